@@ -1,7 +1,6 @@
 import { z } from "zod";
+import { checkDepth, parseBounded } from "./bounded_json.ts";
 import type { Command } from "./command.ts";
-
-const MAX_DEPTH = 32;
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 export type ObjectSchema = { type: "object"; properties: Record<string, JsonSchema>; required?: string[] };
@@ -60,7 +59,7 @@ export function parseArguments<Schema extends z.ZodObject>(
 ): z.output<Schema> {
   const holder = { args: given ?? {} };
   for (;;) {
-    checkDepth(holder.args, 0);
+    checkDepth(holder.args);
     const outcome = schema.safeParse(holder.args, { reportInput: true });
     if (outcome.success) return outcome.data;
     const { issues } = outcome.error;
@@ -72,12 +71,6 @@ export function parseArguments<Schema extends z.ZodObject>(
   }
 }
 
-function checkDepth(value: unknown, depth: number): void {
-  if (typeof value !== "object" || value === null) return;
-  if (depth > MAX_DEPTH) throw new Error(`Arguments may be nested at most ${MAX_DEPTH} levels deep.`);
-  for (const part of Object.values(value)) checkDepth(part, depth + 1);
-}
-
 /** Replaces the text at `path` with the data it spells, if it spells any. */
 function readAsJson(root: object, path: PropertyKey[]): boolean {
   type Parent = Record<PropertyKey, unknown> | undefined;
@@ -85,11 +78,12 @@ function readAsJson(root: object, path: PropertyKey[]): boolean {
   const text = parent?.[path.at(-1)!];
   if (typeof text !== "string") return false;
   try {
-    const value = JSON.parse(text);
+    const value = parseBounded(text);
     if (typeof value === "string") return false;
     parent![path.at(-1)!] = value;
     return true;
-  } catch {
+  } catch (error) {
+    if (error instanceof RangeError) throw error;
     return false;
   }
 }

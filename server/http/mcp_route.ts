@@ -1,7 +1,8 @@
-import { createMcpHandler, type RequestId, type Server } from "@modelcontextprotocol/server";
+import { createMcpHandler, isJSONRPCRequest, type RequestId } from "@modelcontextprotocol/server";
+import { parseBounded } from "../../engine/commands/bounded_json.ts";
 import { pong } from "../mcp/ping.ts";
-import { createServer } from "../mcp/server.ts";
-import { MAX_MESSAGE_BYTES } from "../mcp/stdio_transport.ts";
+import { unparsed } from "../mcp/refusal.ts";
+import { createServer, type TrackedCall } from "../mcp/server.ts";
 import type { ToolService } from "../mcp/tool_service.ts";
 
 const SESSION = "Mcp-Session-Id";
@@ -11,38 +12,43 @@ const SESSION = "Mcp-Session-Id";
  * still given a session id, which tells whose order a call keeps and whose request a cancellation means.
  */
 export function mcpRoute(tools: ToolService): { fetch(request: Request): Promise<Response>; close(): Promise<void> } {
-  const calls = new Set<{ client: string; id: RequestId; server: Server }>();
+  const calls = new Set<{ client: string; id: RequestId; cancel(): Promise<void> }>();
 
   const handler = createMcpHandler(({ era, requestInfo }) => {
     const client = `http ${requestInfo!.headers.get(SESSION)}`;
-    const server = createServer(tools, {
-      era,
-      client,
-      compact: new URL(requestInfo!.url).searchParams.has("compact"),
-      onCall(id) {
-        const call = { client, id, server };
-        if (era === "legacy") calls.add(call);
-        return { [Symbol.dispose]: () => calls.delete(call) };
-      },
-    });
+    // From 2026, a client cancels by hanging up. Before, it does so by a notification, and hanging up must not.
+    const track = (id: RequestId): TrackedCall => {
+      const cancelled = new AbortController();
+      const cancel = (): Promise<void> => server.close().then(() => cancelled.abort());
+      const call = { client, id, cancel };
+      calls.add(call);
+      return { signal: cancelled.signal, [Symbol.dispose]: () => calls.delete(call) };
+    };
+    const compact = new URL(requestInfo!.url).searchParams.has("compact");
+    const server = createServer(tools, { era, client, compact, track: era === "legacy" ? track : undefined });
     // The cancellation comes in a request of its own, so it reaches another instance than the call did.
     server.setNotificationHandler("notifications/cancelled", async ({ params }) => {
       const meant = [...calls].filter((call) => call.client === client && call.id === params.requestId);
-      if (meant.length === 1) await meant[0].server.close();
+      if (meant.length === 1) await meant[0].cancel();
     });
     return server;
-  }, { maxRequestBodySize: MAX_MESSAGE_BYTES });
+  });
 
   return {
     async fetch(request) {
-      if (request.headers.get("Mcp-Method") === "ping") return Response.json(pong((await request.json()).id, true));
-      // Only an older client's opening request has neither header.
-      const opening = !request.headers.has(SESSION) && !request.headers.has("Mcp-Method");
-      const body = opening && request.method === "POST"
-        ? await request.clone().json().catch(() => undefined)
-        : undefined;
-      const response = await handler.fetch(request);
-      if (body?.method === "initialize") response.headers.set(SESSION, crypto.randomUUID());
+      if (request.method !== "POST") return await handler.fetch(request);
+      const text = await request.text();
+      let body: unknown;
+      try {
+        body = parseBounded(text);
+      } catch (error) {
+        return Response.json(unparsed(error as Error, text), { status: 400 });
+      }
+      if (request.headers.get("Mcp-Method") === "ping" && isJSONRPCRequest(body) && body.method === "ping") {
+        return Response.json(pong(body.id, true));
+      }
+      const response = await handler.fetch(request, { parsedBody: body });
+      if ((body as { method?: string })?.method === "initialize") response.headers.set(SESSION, crypto.randomUUID());
       return response;
     },
     close: () => handler.close(),

@@ -2,6 +2,7 @@ import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import pLimit from "p-limit";
 import type { Host } from "../../engine/catalog/catalog.ts";
 import { UnknownName } from "../../engine/commands/arguments.ts";
+import { checkDepth } from "../../engine/commands/bounded_json.ts";
 import type { Call } from "../../engine/commands/scheduler.ts";
 import { VERSION } from "../../engine/version.ts";
 import { lines } from "../mcp/lines.ts";
@@ -56,12 +57,13 @@ export class Relay implements ToolService {
     };
     let result = errorResult(LOST);
     try {
+      checkDepth(args);
       const response = await this.#inOrder(() =>
         this.#send("call", { method: "POST", body: JSON.stringify(request), signal })
       );
       // Reading to the end lets the connection be used again.
-      for await (const text of lines(response.body!)) {
-        const line: RelayLine = JSON.parse(text!);
+      for await (const { text } of lines(response.body!)) {
+        const line: RelayLine = JSON.parse(text);
         if ("tools" in line) this.#compare(line.tools);
         else if ("progress" in line) onProgress?.(...line.progress);
         else if ("result" in line) result = line.result;
@@ -69,7 +71,7 @@ export class Relay implements ToolService {
       }
     } catch (error) {
       if (error instanceof UnknownName) throw error;
-      if (error instanceof NoServer) return errorResult(error);
+      if (error instanceof NoServer || error instanceof RangeError) return errorResult(error);
     }
     return result;
   }

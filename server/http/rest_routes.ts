@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { parseBounded } from "../../engine/commands/bounded_json.ts";
 import { ImageResult } from "../../engine/commands/command.ts";
 import type { Call } from "../../engine/commands/scheduler.ts";
 import type { Studio } from "../../engine/commands/studio.ts";
@@ -28,8 +29,9 @@ export async function answerCommand(studio: Studio, id: string, request: Request
 
 function parseBody(text: string): unknown {
   try {
-    return text.trim() ? JSON.parse(text) : {};
+    return text.trim() ? parseBounded(text) : {};
   } catch (cause) {
+    if (cause instanceof RangeError) throw cause;
     throw new Error(`The body is not valid JSON: ${(cause as Error).message}`, { cause });
   }
 }

@@ -1,9 +1,9 @@
 import { hostHeaderValidationResponse, localhostAllowedHostnames } from "@modelcontextprotocol/server";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { MAX_MESSAGE_BYTES } from "../../engine/commands/bounded_json.ts";
 import type { Studio } from "../../engine/commands/studio.ts";
 import { VERSION } from "../../engine/version.ts";
-import { MAX_MESSAGE_BYTES } from "../mcp/stdio_transport.ts";
 import { StudioTools } from "../mcp/studio_tools.ts";
 import { mcpRoute } from "./mcp_route.ts";
 import { relayRoutes } from "./relay_routes.ts";

@@ -75,7 +75,7 @@ into close calls with render_preview and region.
       { name: "look", description: "The look you want" },
     ],
     text: (host, { photo, look }) =>
-      `Edit ${photo ? `photo ${photo}` : "the active photo"}. Aim for ${look ?? "a natural, finished look"}.
+      `Edit ${photo ? `photo ${photo}` : "the active photo"}. Aim for ${look || "a natural, finished look"}.
 
 1. Look with render_preview, get numbers with measure_photos, and read ${tool(host, "develop.get")}.
 2. With ${tool(host, "develop.set")}, fix white balance, then exposure, then highlights and shadows, then contrast and \

@@ -1,14 +1,16 @@
 import { Buffer } from "node:buffer";
 
-/** The lines of a stream. One that is too long is dropped as it arrives, and given as undefined. */
+const KEPT_END_BYTES = 1024;
+
+/** The lines of a stream. The middle of one that is too long is dropped as it arrives. */
 export async function* lines(
   stream: ReadableStream<Uint8Array>,
   maxBytes = Infinity,
-): AsyncGenerator<string | undefined> {
+): AsyncGenerator<{ text: string; tooLong: boolean }> {
   let parts: Uint8Array[] = [];
   let size = 0;
-  const take = (): string | undefined => {
-    const line = size > maxBytes ? undefined : new TextDecoder().decode(Buffer.concat(parts));
+  const take = (): { text: string; tooLong: boolean } => {
+    const line = { text: new TextDecoder().decode(Buffer.concat(parts)), tooLong: size > maxBytes };
     [parts, size] = [[], 0];
     return line;
   };
@@ -16,7 +18,11 @@ export async function* lines(
     for (;;) {
       const end = chunk.indexOf(0x0a);
       const part = end < 0 ? chunk : chunk.subarray(0, end);
-      if ((size += part.length) <= maxBytes) parts.push(part);
+      parts.push(part);
+      if ((size += part.length) > maxBytes) {
+        const whole = Buffer.concat(parts);
+        parts = [whole.subarray(0, KEPT_END_BYTES), whole.subarray(-KEPT_END_BYTES)];
+      }
       if (end < 0) break;
       yield take();
       chunk = chunk.subarray(end + 1);

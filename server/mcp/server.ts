@@ -21,26 +21,34 @@ export interface ServerOptions {
   compact: boolean;
   /** Whose order these calls keep. */
   client: string;
-  /** Told of each tool call as it starts; what it returns is disposed of when the call ends. */
-  onCall?(id: RequestId): Disposable;
+  /** The connection lasts, so a changed tool list can be announced on it. */
+  announces?: boolean;
+  /** For a transport that decides itself when a tool call is cancelled. */
+  track?(id: RequestId): TrackedCall;
+}
+
+/** Disposed of when the call ends. */
+export interface TrackedCall extends Disposable {
+  signal: AbortSignal;
 }
 
 /** One MCP connection to the tools. It holds no state, so HTTP can make one for each request. */
-export function createServer(tools: ToolService, { era, compact, client, onCall }: ServerOptions): Server {
+export function createServer(tools: ToolService, options: ServerOptions): Server {
+  const { era, compact, client, announces = false, track } = options;
   const server = new (era === "legacy" ? LegacyServer : Server)({
     name: "lighthand",
     title: "Lighthand",
     version: VERSION,
   }, {
-    capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} },
+    capabilities: { tools: { listChanged: announces }, resources: {}, prompts: {} },
     instructions: instructions(tools.host),
   });
 
   server.setRequestHandler("tools/list", async () => ({ tools: await tools.list(compact) }));
   server.setRequestHandler("tools/call", async ({ params }, context) => {
-    using _tracked = onCall?.(context.mcpReq.id);
+    using tracked = track?.(context.mcpReq.id);
     try {
-      return await tools.call(params.name, params.arguments ?? {}, callOf(context, client));
+      return await tools.call(params.name, params.arguments ?? {}, callOf(context, client, tracked?.signal));
     } catch (error) {
       throw error instanceof UnknownName ? new ProtocolError(ProtocolErrorCode.InvalidParams, error.message) : error;
     }
@@ -79,14 +87,14 @@ export function createServer(tools: ToolService, { era, compact, client, onCall 
   return server;
 }
 
-function callOf({ mcpReq }: ServerContext, client: string): Call {
+function callOf({ mcpReq }: ServerContext, client: string, signal: AbortSignal = mcpReq.signal): Call {
   const progressToken = mcpReq._meta?.progressToken;
-  if (progressToken === undefined) return { client, signal: mcpReq.signal };
+  if (progressToken === undefined) return { client, signal };
   const onProgress = (progress: number, total: number): void => {
     // A client that has gone away has nobody to tell.
     mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress, total } }).catch(() => {});
   };
-  return { client, signal: mcpReq.signal, onProgress };
+  return { client, signal, onProgress };
 }
 
 /** Revisions before 2026 call an unknown resource -32002. The SDK sends the newer code to everyone. */

@@ -44,9 +44,8 @@ function connection(stdio: StdioTransport, tools: ToolService, compact: boolean)
   };
   let server: Server | undefined;
   let used = false;
-  const handle = serveStdio(({ era }) => server = createServer(tools, { era, compact, client: "stdio" }), {
-    transport,
-  });
+  const options = { compact, client: "stdio", announces: true };
+  const handle = serveStdio(({ era }) => server = createServer(tools, { era, ...options }), { transport });
   return {
     receive(message) {
       used = true;

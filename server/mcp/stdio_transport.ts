@@ -5,9 +5,11 @@ import {
   ProtocolErrorCode,
   type RequestId,
 } from "@modelcontextprotocol/server";
+import { MAX_MESSAGE_BYTES, parseBounded } from "../../engine/commands/bounded_json.ts";
 import { lines } from "./lines.ts";
+import { refusal, unparsed } from "./refusal.ts";
 
-export const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
+const TOO_LONG = `A message may have at most ${MAX_MESSAGE_BYTES} bytes.`;
 
 /** The replies to one JSON-RPC batch, which revision 2025-03-26 allows and which go out together. */
 type Batch = { waiting: number; replies: object[] };
@@ -41,12 +43,9 @@ export class StdioTransport {
   }
 
   async #read(): Promise<void> {
-    for await (const line of lines(Deno.stdin.readable, MAX_MESSAGE_BYTES)) {
-      if (line === undefined) {
-        await this.#write(
-          refusal(ProtocolErrorCode.InvalidRequest, `A message may have at most ${MAX_MESSAGE_BYTES} bytes.`),
-        );
-      } else if (line.trim()) await this.#receive(line);
+    for await (const { text, tooLong } of lines(Deno.stdin.readable, MAX_MESSAGE_BYTES)) {
+      if (tooLong) await this.#write(unparsed(new RangeError(TOO_LONG), text));
+      else if (text.trim()) await this.#receive(text);
     }
     this.#inputOpen = false;
     if (this.#unanswered.size === 0) this.#finished.resolve();
@@ -55,9 +54,9 @@ export class StdioTransport {
   async #receive(line: string): Promise<void> {
     let json: unknown;
     try {
-      json = JSON.parse(line);
+      json = parseBounded(line);
     } catch (error) {
-      return await this.#write(refusal(ProtocolErrorCode.ParseError, `Parse error: ${(error as Error).message}`));
+      return await this.#write(unparsed(error as Error, line));
     }
     const batch: Batch | undefined = Array.isArray(json) && json.length > 0 ? { waiting: 1, replies: [] } : undefined;
     for (const item of batch ? json as unknown[] : [json]) {
@@ -65,7 +64,8 @@ export class StdioTransport {
       try {
         message = parseJSONRPCMessage(item);
       } catch {
-        const reply = refusal(ProtocolErrorCode.InvalidRequest, "Invalid request: not a JSON-RPC 2.0 message.", item);
+        const id = (item as { id?: unknown } | null)?.id;
+        const reply = refusal(ProtocolErrorCode.InvalidRequest, "Invalid request: not a JSON-RPC 2.0 message.", id);
         if (batch) batch.replies.push(reply);
         else await this.#write(reply);
         continue;
@@ -101,9 +101,4 @@ export class StdioTransport {
   #write(json: object): Promise<void> {
     return this.#output.write(Buffer.from(`${JSON.stringify(json)}\n`)).catch(() => this.#finished.resolve());
   }
-}
-
-function refusal(code: number, message: string, request?: unknown): object {
-  const id = (request as { id?: unknown } | null)?.id;
-  return { jsonrpc: "2.0", id: typeof id === "string" || typeof id === "number" ? id : null, error: { code, message } };
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { command } from "../../../engine/commands/command.ts";
 import { ENGINE_COMMANDS } from "../../../engine/commands/registry.ts";
 import { Studio } from "../../../engine/commands/studio.ts";
@@ -38,6 +39,32 @@ Deno.test("long calls and changing tools, on each way in", async (t) => {
   await using oldHttp = await httpAgent(server);
   await using newHttp = await httpAgent(server, true);
   const call = { name: "command_run", arguments: { id: "test.slow" } };
+
+  await t.step("before 2026, hanging up does not cancel a call", async () => {
+    const response = await fetch(server.url, {
+      method: "POST",
+      headers: {
+        "Authorization": "Bearer any",
+        "Content-Type": "application/json",
+        "Accept": "application/json, text/event-stream",
+      },
+      body: JSON.stringify({
+        jsonrpc: "2.0",
+        id: 1,
+        method: "tools/call",
+        params: { ...call, _meta: { progressToken: 1 } },
+      }),
+    });
+    for await (const _progress of response.body!) break;
+    await sleep(100);
+    release();
+    assert.equal((await newHttp.tool("get_job", { wait: true })).jobs[0].state, "done");
+  });
+
+  await t.step("only a lasting connection promises to announce a changed tool list", () => {
+    const promises = (agent: Agent) => agent.client.getServerCapabilities()!.tools!.listChanged;
+    assert.deepEqual([oldRelay, newRelay, oldHttp, newHttp].map(promises), [true, true, false, false]);
+  });
 
   for (const [way, agent] of Object.entries({ oldRelay, newRelay, oldHttp, newHttp })) {
     await t.step(`${way}: a silent call becomes a job, and one with progress can be cancelled`, async () => {
