@@ -1,5 +1,5 @@
 import { isMirrored, orientSize, type Size, toStored, toUpright } from "../image/orientation.ts";
-import { fitInside, tidyRect } from "./crop.ts";
+import { fitInside, moveRect, tidyRect } from "./crop.ts";
 import type { Rect } from "./settings.ts";
 
 /** A photo's upright size, and the EXIF orientation that makes its stored pixels upright. */
@@ -14,9 +14,8 @@ export interface Crop {
 }
 
 function reorient({ rect, angle }: Crop, orientation: number, move: typeof toStored): Crop {
-  const [[ax, ay], [bx, by]] = [move(rect.slice(0, 2), orientation), move(rect.slice(2), orientation)];
   return {
-    rect: [Math.min(ax, bx), Math.min(ay, by), Math.max(ax, bx), Math.max(ay, by)],
+    rect: moveRect(rect, (point) => move(point, orientation)),
     angle: isMirrored(orientation) ? 0 - angle : angle,
   };
 }

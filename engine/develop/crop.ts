@@ -1,4 +1,5 @@
 import { orientSize, type Size, turnOrientation } from "../image/orientation.ts";
+import { clamp } from "./curves.ts";
 import { type Rect, type Settings, settingValue, sliderValue } from "./settings.ts";
 
 /** The photo's size after the user's quarter turns. `photo` is upright by its file's orientation. */
@@ -48,5 +49,11 @@ export function developedSize(photo: Size, settings: Settings): Size {
 
 /** Rounds a rect for storage, well below a pixel. */
 export function tidyRect(rect: readonly number[]): Rect {
-  return rect.map((edge) => Math.max(0, Math.min(1, Number(edge.toFixed(6))))) as Rect;
+  return rect.map((edge) => clamp(Number(edge.toFixed(6)), 0, 1)) as Rect;
+}
+
+/** A rect after a quarter turn or a flip that `move` makes of each point. */
+export function moveRect(rect: Rect, move: (point: number[]) => readonly number[]): Rect {
+  const [[ax, ay], [bx, by]] = [move(rect.slice(0, 2)), move(rect.slice(2))];
+  return [Math.min(ax, bx), Math.min(ay, by), Math.max(ax, bx), Math.max(ay, by)];
 }

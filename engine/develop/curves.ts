@@ -45,7 +45,8 @@ export interface LightTable {
 }
 
 export function lightTable(range: number, curve: Curve): LightTable {
-  const values = tabulate(STEPS, (root) => curve(root * root * range));
+  // Light that is a rounding error short of `range` lands on the last step, and reads the one after it.
+  const values = Float64Array.from({ length: STEPS + 2 }, (_, i) => curve((i / STEPS) ** 2 * range));
   const endSlope = (curve(range * 1.01) - values[STEPS]) / (range * 0.01);
   return { values, range, scale: STEPS / Math.sqrt(range), endSlope };
 }
@@ -53,7 +54,7 @@ export function lightTable(range: number, curve: Curve): LightTable {
 /** Takes a `LightTable`'s fields one by one, so that kernels can keep them in registers. */
 export function lookUp(values: Float64Array, range: number, scale: number, endSlope: number, light: number): number {
   if (light <= 0) return values[0] + light;
-  if (light >= range) return values[1024] + (light - range) * endSlope;
-  const at = Math.sqrt(light) * scale, below = at & 1023;
+  if (light >= range) return values[STEPS] + (light - range) * endSlope;
+  const at = Math.sqrt(light) * scale, below = at | 0;
   return values[below] + (at - below) * (values[below + 1] - values[below]);
 }

@@ -11,6 +11,8 @@ interface Warp {
   radians: number;
   zoom: number;
   offset: Point;
+  /** Whether the photo has been shrunk or moved, and so may not fill the frame. */
+  leavesMargin?: boolean;
 }
 
 /** Where each output pixel comes from. Everything is upright, after the user's quarter turns. */
@@ -79,7 +81,8 @@ function planWarp(photo: Size, settings: Settings): Warp | undefined {
     offset: [0, 0],
   };
   const zoom = fillingZoom(photo, corrections) * share("geometry.scale");
-  return { ...corrections, zoom, offset: [share("geometry.offsetX") / 2, -share("geometry.offsetY") / 2] };
+  const offset: Point = [share("geometry.offsetX") / 2, -share("geometry.offsetY") / 2];
+  return { ...corrections, zoom, offset, leavesMargin: share("geometry.scale") < 1 || offset.some(Boolean) };
 }
 
 /** A full-size export copies whole pixels, so every smaller one starts from the same whole pixels. */

@@ -5,6 +5,7 @@ import { type CurvePoints, type Settings, sliderValue } from "./settings.ts";
 import { blownWhiteStage, calibrationMatrix, matrixStage, shadowTintStage } from "./stages/balance.ts";
 import { shiftMatrix, whiteBalanceMatrix } from "./stages/balance.ts";
 import { type Detail, outputSharpening } from "./stages/detail.ts";
+import { marginStage } from "./stages/geometry.ts";
 import { gradingStage } from "./stages/grading.ts";
 import { grainStage } from "./stages/grain.ts";
 import { lightingOf, RAW_GAIN } from "./stages/lighting.ts";
@@ -113,6 +114,7 @@ export function planLook(scene: Scene, detail: Detail): Look {
     gradingStage(settings),
     vignetteStage(settings, layout),
     grainStage(settings, layout),
+    marginStage(layout),
   ]);
   return { matrix: scaled(multiply(color, encoding.toWorking), gain), stages };
 }

@@ -1,5 +1,5 @@
 import { type Size, toUpright, turnOrientation } from "../image/orientation.ts";
-import { developedSize, effectiveCrop, tidyRect, turnedSize } from "./crop.ts";
+import { developedSize, effectiveCrop, moveRect, tidyRect, turnedSize } from "./crop.ts";
 import type { Mask, Shape, Spot } from "./masks.ts";
 import { parseSettings } from "./parse_settings.ts";
 import { applyPatch, MIN_CROP_SHARE, type Rect, type Settings, type SettingsPatch } from "./settings.ts";
@@ -55,7 +55,21 @@ export function planCrop(photo: Size, settings: Settings, { rect, angle, aspect,
   return patch;
 }
 
-/** The patch that turns a photo clockwise by a multiple of 90 degrees, taking its crop, masks and spots along. */
+/** The geometry sliders that give the same picture after a quarter turn clockwise; none if there are none to turn. */
+function turnGeometry(settings: Settings): Settings {
+  const value = (name: string): number => sliderValue(settings, `geometry.${name}`);
+  const turned = {
+    vertical: value("horizontal"),
+    horizontal: 0 - value("vertical"),
+    aspect: 0 - value("aspect"),
+    offsetX: value("offsetY"),
+    offsetY: 0 - value("offsetX"),
+  };
+  const changed = Object.entries(turned).filter(([name, to]) => to !== value(name));
+  return Object.fromEntries(changed.map(([name, to]) => [`geometry.${name}`, to]));
+}
+
+/** The patch that turns a photo clockwise by 90, 180 or 270 degrees, with its geometry, crop, masks and spots. */
 export function planRotation(settings: Settings, degrees: number): SettingsPatch {
   const orientation = turnOrientation(1, degrees);
   const turn = (point: readonly number[]): number[] => toUpright(point, orientation).map((n) => Number(n.toFixed(6)));
@@ -67,10 +81,9 @@ export function planRotation(settings: Settings, degrees: number): SettingsPatch
     ...(shape.points && { points: shape.points.map(turn) }),
   });
   const patch: SettingsPatch = { rotation: ((sliderValue(settings, "rotation") + degrees) % 360 + 360) % 360 };
-  const rect = settings["crop.rect"] as Rect | undefined;
-  if (rect) {
-    const [[ax, ay], [bx, by]] = [turn(rect.slice(0, 2)), turn(rect.slice(2))];
-    patch["crop.rect"] = [Math.min(ax, bx), Math.min(ay, by), Math.max(ax, bx), Math.max(ay, by)];
+  if (settings["crop.rect"]) patch["crop.rect"] = moveRect(settings["crop.rect"] as Rect, turn);
+  for (let turned = 0; turned < degrees; turned += 90) {
+    Object.assign(patch, turnGeometry({ ...settings, ...patch } as Settings));
   }
   if (settings.masks) {
     patch.masks = (settings.masks as Mask[]).map((mask) => ({ ...mask, shapes: mask.shapes.map(turnShape) }));

@@ -1,6 +1,7 @@
 import { hash } from "../stages/row.ts";
 
 const SIDE = 512;
+const WRAP = SIDE - 1;
 
 /** Smooth noise that repeats every `period` units. */
 function tiledNoise(x: number, y: number, period: number, seed: number): number {
@@ -36,8 +37,8 @@ export function fractalMap(ridged: boolean): Float32Array {
 
 /** Reads a map, which repeats every unit. */
 export function readMap(map: Float32Array, x: number, y: number): number {
-  const u = (x + 1024) * 512, v = (y + 1024) * 512, column = u | 0, line = v | 0, across = u - column;
-  const left = column & 511, right = column + 1 & 511, top = (line & 511) << 9, bottom = (line + 1 & 511) << 9;
+  const u = (x + 1024) * SIDE, v = (y + 1024) * SIDE, column = u | 0, line = v | 0, across = u - column;
+  const left = column & WRAP, right = column + 1 & WRAP, top = (line & WRAP) * SIDE, bottom = (line + 1 & WRAP) * SIDE;
   const upper = map[top + left] + across * (map[top + right] - map[top + left]);
   return upper + (v - line) * (map[bottom + left] + across * (map[bottom + right] - map[bottom + left]) - upper);
 }

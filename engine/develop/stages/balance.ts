@@ -18,7 +18,9 @@ function gainsFor(fromXyz: Matrix, current: Light, wanted: Light): Matrix {
 }
 
 function keepLuminance(matrix: Matrix): Matrix {
-  const brightness = Math.max(0.2, dot(LUMA, transform(matrix, [1, 1, 1])));
+  const white = transform(matrix, [1, 1, 1]);
+  // A light bluer than any real one has next to no luminance, and making up for that would blow the whole picture out.
+  const brightness = Math.max(0.2, dot(LUMA, white), LUMA[2] * Math.max(...white));
   return matrix.map((value) => value / brightness);
 }
 

@@ -3,6 +3,7 @@ import { toStored, turnOrientation } from "../../image/orientation.ts";
 import { type Samples, samplesOf, type Source } from "../../image/raster.ts";
 import type { Strip } from "../../image/strips.ts";
 import { type Layout, locateRow } from "../layout.ts";
+import type { Stage } from "./row.ts";
 
 /** A source seen upright: pixel (x, y) starts at `origin + x * right + y * down`. */
 export interface Upright {
@@ -17,8 +18,6 @@ export interface Upright {
 /** An upright source, with a table from stored value to linear light for each channel. */
 export interface Sampler extends Upright {
   tables: Float32Array[];
-  /** What lies outside the photo. */
-  blank: number;
 }
 
 export function upright(source: Source, { rotation, sourceSize: { width, height } }: Layout): Upright {
@@ -37,7 +36,7 @@ export function sampler(source: Source, layout: Layout): Sampler {
     for (let i = 0; i <= top; i++) table[i] = toLinear(curve, i / top) || 0;
     return table;
   });
-  return { ...upright(source, layout), tables: [0, 1, 2].map((c) => tables[c] ?? tables[0]), blank: 1 };
+  return { ...upright(source, layout), tables: [0, 1, 2].map((c) => tables[c] ?? tables[0]) };
 }
 
 function copyRow({ samples, right, tables }: Sampler, from: number, out: Float32Array, at: number, end: number): void {
@@ -66,10 +65,6 @@ function interpolateRow(source: Sampler, positions: Float64Array, out: Float32Ar
   const red = tables[0], green = tables[1], blue = tables[2], top = red.length - 1;
   for (let p = 0; p < positions.length; p += 2, at += 3) {
     const x = positions[p] * width - 0.5, y = positions[p + 1] * height - 0.5;
-    if (!(x > -1.5 && y > -1.5 && x < width + 0.5 && y < height + 0.5)) {
-      out[at] = out[at + 1] = out[at + 2] = source.blank;
-      continue;
-    }
     taps(x, width, right, 0);
     taps(y, height, down, 4);
     const w0 = weights[0], w1 = weights[1], w2 = weights[2], w3 = weights[3];
@@ -109,4 +104,18 @@ export function sampleStrip(source: Sampler, layout: Layout, { top, bottom }: St
       (y - top) * length,
     );
   }
+}
+
+/** Paints what lies outside the photo white. It comes last, so that no control tints it. */
+export function marginStage(layout: Layout): Stage | undefined {
+  const { warp, window } = layout;
+  if (!warp?.leavesMargin) return undefined;
+  const positions = new Float64Array(2 * window.width);
+  return ({ rgb, y }) => {
+    locateRow(layout, window.left + 0.5, window.top + y + 0.5, 1, positions);
+    for (let p = 0, i = 0; p < positions.length; p += 2, i += 3) {
+      const inside = Math.abs(positions[p] - 0.5) < 0.5 && Math.abs(positions[p + 1] - 0.5) < 0.5;
+      if (!inside) rgb[i] = rgb[i + 1] = rgb[i + 2] = 1;
+    }
+  };
 }

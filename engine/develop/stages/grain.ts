@@ -1,6 +1,15 @@
 import type { Layout } from "../layout.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { larger, luminance, type Row, smaller, type Stage, valueNoise } from "./row.ts";
+import { hash, larger, luminance, type Row, smaller, type Stage } from "./row.ts";
+
+/** Smooth noise from -0.5 to 0.5 with features one unit wide, for positions that are not negative. */
+function valueNoise(x: number, y: number): number {
+  const column = x | 0, line = y | 0, u = x - column, v = y - line;
+  const across = u * u * (3 - 2 * u), down = v * v * (3 - 2 * v);
+  const topLeft = hash(column, line), bottomLeft = hash(column, line + 1);
+  const top = topLeft + across * (hash(column + 1, line) - topLeft);
+  return top + down * (bottomLeft + across * (hash(column + 1, line + 1) - bottomLeft) - top);
+}
 
 function grainRow({ rgb, from, to }: Row, left: number, y: number, step: number, fine: number, coarse: number): void {
   for (let x = from, i = 3 * from; x < to; x++, i += 3) {

@@ -2,6 +2,7 @@ import { clamp, smoothstep, tabulate } from "../curves.ts";
 import type { Layout } from "../layout.ts";
 import { type Guide, guideFields, guideReader, LEVELS } from "./guide.ts";
 import { amplify, larger, type Row, smaller, type Stage } from "./row.ts";
+import { toneStage } from "./tone.ts";
 
 const STEPS = 512;
 
@@ -80,9 +81,7 @@ export function dehazeStage(amount: number, around: () => Surroundings): Stage |
   const { guide, layout, top, clip } = around();
   if (amount < 0) {
     const share = (amount / 100) ** 2 * 0.3 - amount / 100 * 0.2, air = 0.6 * Math.min(1, clip);
-    return ({ rgb, from, to }) => {
-      for (let i = 3 * from; i < 3 * to; i++) rgb[i] += share * (air - smaller(rgb[i], air));
-    };
+    return toneStage(top, [(light) => light + share * Math.max(0, air - light)]);
   }
   const { broad } = guideFields(guide);
   const veils = guideReader(guide, layout, (out, start) => {

@@ -107,7 +107,9 @@ export function noiseFilter(
   const unit = Math.sqrt(white), left = Math.min(1, scale) ** 0.7;
   const lumaSigma = Math.max(0.6, (1.3 + 1.2 * luminance) * scale);
   const colorSigma = Math.max(0.6, (2 + 6 * color) * scale);
-  const edgeSigma = Math.max(0.7, (2 + 3 * Math.max(purple, green)) * scale);
+  const fringeWidth = (2 + 3 * Math.max(purple, green)) * scale, edgeSigma = Math.max(0.7, fringeWidth);
+  // Where a fringe is narrower than a pixel, the wider look round finds more contrast than the export will.
+  const edgeUnit = unit * (edgeSigma / fringeWidth) ** 0.5;
   return {
     margin: Math.max(luminance && 2 * blurReach(lumaSigma), color && blurReach(colorSigma)) +
       (purple || green ? blurReach(edgeSigma) : 0),
@@ -118,7 +120,7 @@ export function noiseFilter(
         smooth(luma, width, lumaSigma, 0.044 * luminance * (1.4 - 0.8 * detail) * left * unit, 0.15 * detail);
       }
       if (color) smoothColor(red, blue, width, colorSigma, (0.012 + 0.045 * color) * left * unit);
-      if (purple || green) defringe(moments(luma, width, edgeSigma)[1], red, blue, purple, green, unit);
+      if (purple || green) defringe(moments(luma, width, edgeSigma)[1], red, blue, purple, green, edgeUnit);
       join(rgb, luma, red, blue);
     },
   };

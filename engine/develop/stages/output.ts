@@ -23,9 +23,9 @@ function encodingTable(space: ColorSpaceName, bits: number): Float32Array {
 }
 
 function storeRow({ rgb, y, to }: Row, table: Float32Array, out: Samples, line: number): void {
-  const last = table.length - 1, scale = last * last / 2, dither = DITHER, phase = hash(y, 2) * 4096 | 0;
+  const last = table.length - 1, scale = last * last / 2, dither = DITHER, phase = hash(y, 2) * DITHER_LENGTH | 0;
   for (let x = 0, i = 0, at = line * to * 3; x < to; x++, i += 3, at += 3) {
-    const noise = dither[x + phase & 4095], r = rgb[i], g = rgb[i + 1], b = rgb[i + 2];
+    const noise = dither[x + phase & DITHER_LENGTH - 1], r = rgb[i], g = rgb[i + 1], b = rgb[i + 2];
     out[at] = table[Math.min(last, Math.sqrt((r + Math.abs(r)) * scale) + 0.5 | 0)] + noise | 0;
     out[at + 1] = table[Math.min(last, Math.sqrt((g + Math.abs(g)) * scale) + 0.5 | 0)] + noise | 0;
     out[at + 2] = table[Math.min(last, Math.sqrt((b + Math.abs(b)) * scale) + 0.5 | 0)] + noise | 0;

@@ -41,12 +41,3 @@ export function hash(x: number, y: number): number {
   bits = Math.imul(bits ^ bits >>> 15, 0x85ebca6b);
   return Math.imul(bits ^ bits >>> 13, 0xc2b2ae35) / 4294967296;
 }
-
-/** Smooth noise from -0.5 to 0.5 with features one unit wide, for positions that are not negative. */
-export function valueNoise(x: number, y: number): number {
-  const column = x | 0, line = y | 0, u = x - column, v = y - line;
-  const across = u * u * (3 - 2 * u), down = v * v * (3 - 2 * v);
-  const topLeft = hash(column, line), bottomLeft = hash(column, line + 1);
-  const top = topLeft + across * (hash(column + 1, line) - topLeft);
-  return top + down * (bottomLeft + across * (hash(column + 1, line + 1) - bottomLeft) - top);
-}

@@ -14,7 +14,7 @@ function shadeRow(
   spare: number,
 ): void {
   for (let x = from, i = 3 * from; x < to; x++, i += 3) {
-    const value = table[Math.sqrt(Math.sqrt(columns[x] + line)) * 4096 + 0.5 | 0];
+    const value = table[Math.sqrt(Math.sqrt(columns[x] + line)) * STEPS + 0.5 | 0];
     const r = rgb[i], g = rgb[i + 1], b = rgb[i + 2], light = smaller(larger(luminance(r, g, b), 0), 1);
     const gain = lighten ? 1 - value : value + (1 - value) * spare * light, veil = lighten ? value : 0;
     rgb[i] = r * gain + veil;

@@ -1,19 +1,21 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { CONTROLS } from "../../../engine/develop/controls.ts";
-import { developedSize } from "../../../engine/develop/crop.ts";
+import { developedSize, turnedSize } from "../../../engine/develop/crop.ts";
 import { planLayout } from "../../../engine/develop/layout.ts";
 import { planLook } from "../../../engine/develop/look.ts";
 import { adjustmentsSchema } from "../../../engine/develop/masks.ts";
 import { developStrips } from "../../../engine/develop/pipeline.ts";
 import type { Scene } from "../../../engine/develop/scene.ts";
 import { parseSettings } from "../../../engine/develop/parse_settings.ts";
+import { planRotation } from "../../../engine/develop/reframing.ts";
 import { applyPatch, type Settings } from "../../../engine/develop/settings.ts";
 import { detailOf } from "../../../engine/develop/stages/detail.ts";
 import { buildGuide, guideShape } from "../../../engine/develop/stages/guide.ts";
 import { hueChannel, hueOf } from "../../../engine/develop/stages/mixer.ts";
 import { hash, newRow } from "../../../engine/develop/stages/row.ts";
-import { COLOR_SPACES, encodingOf, srgbToLinear } from "../../../engine/image/color_spaces.ts";
+import { COLOR_SPACES, encodingOf, srgbToLinear, WORKING_TO_XYZ } from "../../../engine/image/color_spaces.ts";
+import { invert } from "../../../engine/image/matrix.ts";
 import { blankRaster, samplesOf, type Source } from "../../../engine/image/raster.ts";
 import { companionsOf } from "./companions.ts";
 
@@ -26,7 +28,10 @@ function paint(width: number, height: number, color: (x: number, y: number) => n
 function sceneOf(source: Source, given: object, top = 0): Scene {
   const settings = applyPatch({}, parseSettings(given));
   const frame = developedSize(source, settings);
-  const layout = { ...planLayout(source, settings, frame, [0, top / frame.height, 1, 1]), sourceSize: source };
+  const layout = {
+    ...planLayout(source, settings, frame, [0, top / frame.height, 1, 1]),
+    sourceSize: turnedSize(source, settings),
+  };
   const { bytes, ...shape } = guideShape(layout);
   const guide = { ...shape, buffer: new ArrayBuffer(bytes) };
   if (/highlights|shadows|clarity|dehaze/.test(JSON.stringify(settings))) buildGuide(source, layout, guide);
@@ -40,6 +45,9 @@ function develop(source: Source, settings: object, top = 0) {
   developStrips(new Int32Array(1), scene, target);
   return samplesOf(target);
 }
+
+const linearHue = (color: number[]) =>
+  60 * hueOf(...color.map((level) => srgbToLinear(level / 255)) as [number, number, number]);
 
 const RAMP = paint(256, 8, (x) => [x, x, x]);
 /** Every hue across and every brightness down, with noise, and hard edges that have fringes. */
@@ -180,9 +188,49 @@ Deno.test("no tone control reverses a gradient", () => {
 
 Deno.test("exposure and contrast keep hues", () => {
   const out = develop(paint(1, 1, () => [200, 120, 60]), { "light.exposure": 1.5, "light.contrast": 60 });
-  const hue = (color: number[]) =>
-    60 * hueOf(...color.map((level) => srgbToLinear(level / 255)) as [number, number, number]);
-  assert(Math.abs(hue([...out]) - hue([200, 120, 60])) < 2);
+  assert(Math.abs(linearHue([...out]) - linearHue([200, 120, 60])) < 2);
+});
+
+Deno.test("a clipped channel leaves no speckles at any exposure", () => {
+  const sky = paint(256, 8, (x, y) => [x, 255 - 9 * y, 255]);
+  for (let exposure = 0.1; exposure < 5; exposure += 0.1) {
+    assert(develop(sky, { "light.exposure": exposure }).every((level, i) => i % 3 < 2 || level > 253), `${exposure}`);
+  }
+});
+
+Deno.test("added haze keeps a sky's hue", () => {
+  const sky = [110, 170, 240], out = develop(paint(1, 1, () => sky), { "effects.dehaze": -100 });
+  assert(out[0] > sky[0] + 30 && Math.abs(linearHue([...out]) - linearHue(sky)) < 2);
+});
+
+Deno.test("the margin round a shrunken photo is white whatever the edits", () => {
+  const out = develop(CHART, { "geometry.scale": 60, "light.exposure": -2, "wb.warmth": 40, "vignette.amount": -50 });
+  assert(out.subarray(0, 3 * 96 * 12).every((level) => level === 255) && out[3 * (96 * 30 + 48)] < 100);
+});
+
+Deno.test("a quarter turn takes perspective, crop and masks along", () => {
+  const masks = [{
+    id: 1,
+    shapes: [{ kind: "radial", center: [0.3, 0.4], radius: [0.3, 0.2], angle: 20 }],
+    adjust: { exposure: -2 },
+  }];
+  const geometry = { vertical: 40, horizontal: -15, aspect: 30, offsetX: 6, offsetY: -3, rotate: 2 };
+  const settings = applyPatch({}, parseSettings({ geometry, masks, "crop.rect": [0.125, 0.25, 1, 1] }));
+  const waves = paint(320, 240, (x, y) => [128 + 100 * Math.sin(x / 20), 128 + 100 * Math.sin(y / 20), 90]);
+  const [plain, { width, height }] = [develop(waves, settings), developedSize(waves, settings)];
+  const turned = develop(waves, applyPatch(settings, planRotation(settings, 90)));
+  const gaps = [...plain].map((level, i) => {
+    const [x, y] = [Math.floor(i / 3) % width, Math.floor(i / 3 / width)];
+    return Math.abs(level - turned[3 * (x * height + height - 1 - y) + i % 3]);
+  });
+  assert(gaps.reduce((a, b) => a + b) / gaps.length < 1);
+  assert.deepEqual(planRotation({ "geometry.vertical": 40 }, 180)["geometry.vertical"], -40);
+});
+
+Deno.test("a raw keeps its shadows under a light that no lamp gives", () => {
+  const fromXyz = invert(WORKING_TO_XYZ), asShot = { temp: 6500, tint: 10 };
+  const raw = { ...RAMP, sensor: { fromXyz, asShot, saturation: 1, baselineExposure: 0 } };
+  assert(develop(raw, { "wb.temp": 2000, "wb.tint": 150 })[3 * 15 + 2] < 160);
 });
 
 Deno.test("highlights, shadows and clarity leave no halo at a hard edge", () => {
