@@ -10,10 +10,8 @@ import {
   PER_PHOTO_GROUPS,
   type Settings,
   type SettingsPatch,
-  type SettingValue,
-  settingValue,
 } from "../develop/settings.ts";
-import { shiftLight } from "../develop/white_balance.ts";
+import { presentValue, shiftFromPresent } from "../develop/white_balance.ts";
 import { type Command, command, photoId, photoTarget, photoTargets } from "./command.ts";
 import { resolvePhoto } from "./targets.ts";
 
@@ -31,11 +29,6 @@ async function stateOf(catalog: Catalog, photo: number): Promise<DevelopState> {
 /** The keys of the given groups. What a host keeps only for undo belongs to no group. */
 function keysIn(wanted: readonly string[], ...settings: Settings[]): string[] {
   return [...new Set(settings.flatMap(Object.keys))].filter((key) => wanted.includes(groupOf(key)));
-}
-
-function currentValue({ settings, asShot }: DevelopState, key: string): SettingValue | null {
-  const shot = key === "wb.temp" ? asShot?.temp : key === "wb.tint" ? asShot?.tint : undefined;
-  return settingValue(settings, key) ?? shot ?? null;
 }
 
 /** The patch that makes these groups of `to` equal to those of `from`. */
@@ -59,7 +52,7 @@ const get = command({
     const state = await stateOf(catalog, photo);
     const basics = CONTROLS.filter(({ section }) => BASIC_SECTIONS.includes(section)).map(({ id }) => id);
     const keys = [...basics, ...keysIn(GROUPS, state.settings)];
-    const settings = nestSettings(Object.fromEntries(keys.map((key) => [key, currentValue(state, key)])));
+    const settings = nestSettings(Object.fromEntries(keys.map((key) => [key, presentValue(state, key)])));
     return { id: photo, raw: state.raw, asShot: state.asShot, settings };
   },
 });
@@ -93,7 +86,7 @@ const set = command({
     // On a raw, a shift is stored as Kelvin.
     if (state.raw && ids.delete("wb.warmth")) ids.add("wb.temp");
     if (state.raw && ids.delete("wb.tintShift")) ids.add("wb.tint");
-    const controls = [...ids].map((id) => ({ id, value: (dryRun ? patch[id] : null) ?? currentValue(state, id) }));
+    const controls = [...ids].map((id) => ({ id, value: (dryRun ? patch[id] : null) ?? presentValue(state, id) }));
     return { ok: !result.skipped, ...result, controls: controls.filter(({ value }) => value !== null) };
   },
 });
@@ -112,7 +105,7 @@ const adjust = command({
     return develop(`Adjust ${moves.map(({ id }) => id).join(", ")}`, photos, (state) => {
       const patch: SettingsPatch = {};
       for (const { id, min, max, delta } of moves) {
-        const present = currentValue(state, id) as number | null;
+        const present = presentValue(state, id) as number | null;
         if (present === null) {
           return { id: state.id, reason: `This photo has no ${id}. Move wb.warmth or wb.tintShift.` };
         }
@@ -121,19 +114,10 @@ const adjust = command({
           return { id: state.id, reason: `${id} must be between ${min} and ${max}, but would be ${value}.` };
         }
       }
-      return state.raw ? shiftFromPresent(patch, state) : patch;
+      return shiftFromPresent(patch, state);
     });
   },
 });
-
-/** On a raw, a warmth shift counts from the present white balance here, not from as shot. */
-function shiftFromPresent(patch: SettingsPatch, state: DevelopState): SettingsPatch {
-  const { "wb.warmth": warmth, "wb.tintShift": tintShift, ...rest } = patch;
-  const [temp, tint] = ["wb.temp", "wb.tint"].map((key) => (patch[key] ?? currentValue(state, key)) as number | null);
-  if ((warmth ?? tintShift) === undefined || temp === null || tint === null) return patch;
-  const light = shiftLight({ temp, tint }, Number(warmth ?? 0), Number(tintShift ?? 0));
-  return { ...rest, "wb.temp": light.temp, "wb.tint": light.tint };
-}
 
 const reset = command({
   id: "develop.reset",
@@ -187,7 +171,7 @@ const controls = command({
         max: control.max,
         step: control.step === 1 ? undefined : control.step,
         default: control.default ?? undefined,
-        value: (state && currentValue(state, control.id)) ?? undefined,
+        value: (state && presentValue(state, control.id)) ?? undefined,
       })),
     };
   },

@@ -2,25 +2,30 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import type { Skipped } from "../catalog/catalog.ts";
 import { LISTED } from "../catalog/answer_budget.ts";
-import { autoTone, autoWhiteBalance, lookOf, matchLook, neutralize } from "../develop/judgement/corrections.ts";
+import { clamp } from "../develop/curves.ts";
+import { autoTone, autoWhiteBalance, neutralize } from "../develop/judgement/corrections.ts";
+import { matchLook } from "../develop/judgement/match.ts";
 import { type Measures, percentile } from "../develop/judgement/measure.ts";
-import { addChange, type Change, SAMPLE_SIZE, trialOf } from "../develop/judgement/solver.ts";
+import { addChange, type Correction, SAMPLE_SIZE, trialOf } from "../develop/judgement/solver.ts";
 import type { Picture } from "../develop/picture.ts";
 import type { Rect, SettingsPatch } from "../develop/settings.ts";
 import { NAMED_LIGHTS } from "../develop/white_balance.ts";
 import { type Command, command, type Context, ImageResult, paging, photoId, photoTargets } from "./command.ts";
 import { photoPage } from "./page.ts";
 import { pictureOf } from "./picture.ts";
+import { shortLists } from "./short_lists.ts";
 import { resolvePhoto } from "./targets.ts";
 
 const MEASURED_SIZE = 1024;
+/** The picture that a host is asked for, to take samples from. */
+const SOLVED_SIZE = 4 * SAMPLE_SIZE;
 const MEASURED_PHOTOS = 48;
 /** Pictures are asked for this many at a time: Lightroom exports each, and progress should not wait for all. */
 const BATCH = 8;
 /** Half the side of the patch that a picked point stands for. */
 const PICK_REACH = 0.008;
 
-/** Works on each photo's picture. One that fails is skipped, with the reason. */
+/** Works on each photo's picture. One that fails is skipped, with the reason, unless it is the only one. */
 async function eachPicture<T>(
   { catalog, task }: Context,
   photos: number[],
@@ -39,6 +44,7 @@ async function eachPicture<T>(
     });
   }
   const ordered = photos.map((id) => ({ id, ...outcomes.get(id)! }));
+  if (ordered.length === 1 && "reason" in ordered[0]) throw new Error(ordered[0].reason);
   return {
     done: new Map(ordered.flatMap((it) => "value" in it ? [[it.id, it.value]] : [])),
     skipped: ordered.filter((it) => "reason" in it),
@@ -50,19 +56,19 @@ async function correct(
   context: Context,
   label: string,
   photos: number[],
-  solve: (picture: Picture) => Promise<Change>,
-  size = 4 * SAMPLE_SIZE,
+  solve: (picture: Picture) => Promise<Correction>,
+  size = SOLVED_SIZE,
 ): Promise<object> {
   const { done, skipped } = await eachPicture(context, photos, size, solve);
-  if (done.size === 0 && skipped.length === 1) throw new Error(skipped[0].reason);
   const values: { id: number; values: SettingsPatch }[] = [];
   const result = await context.develop(label, photos, (state) => {
-    const change = done.get(state.id);
-    if (!change) return skipped.find(({ id }) => id === state.id)!;
-    values.push({ id: state.id, values: addChange(state, change) });
+    const correction = done.get(state.id);
+    if (!correction) return skipped.find(({ id }) => id === state.id)!;
+    values.push({ id: state.id, values: addChange(state, correction.change) });
     return values.at(-1)!.values;
   });
-  return { ...result, photos: values.slice(0, LISTED) };
+  const warnings = [...done].flatMap(([id, { warning }]) => warning ? [`Photo ${id}: ${warning}`] : []);
+  return { ...result, photos: values.slice(0, LISTED), ...shortLists({}, [...result.warnings ?? [], ...warnings]) };
 }
 
 const rounded = (value: number, digits = 0): number => Number(value.toFixed(digits)) + 0;
@@ -102,7 +108,6 @@ const measure = command({
       MEASURED_SIZE,
       (picture) => darkroom.measure(picture, MEASURED_SIZE),
     );
-    if (done.size === 0 && skipped.length === 1) throw new Error(skipped[0].reason);
     const answer = {
       photos: [...done].map(([id, measures]) => ({ id, ...report(measures) })),
       ...(nextOffset && { total: photos.length, nextOffset }),
@@ -126,7 +131,7 @@ const auto = command({
   menu: "Develop",
   params: photoTargets,
   run: ({ photos }, context) =>
-    correct(context, "Auto-correct", photos, (it) => autoTone(trialOf(context.darkroom, it))),
+    correct(context, "Auto-correct", photos, (it) => trialOf(context.darkroom, it).then(autoTone)),
 });
 
 const whiteBalance = command({
@@ -145,19 +150,17 @@ const whiteBalance = command({
     const { darkroom } = context;
     if (mode && point) throw new Error("Give mode or point, not both.");
     if (point) {
-      const patch = [-PICK_REACH, PICK_REACH].flatMap((reach) =>
-        point.map((at) => Math.max(0, Math.min(1, at + reach)))
-      );
+      const patch = [-PICK_REACH, PICK_REACH].flatMap((reach) => point.map((at) => clamp(at + reach, 0, 1)));
       return correct(
         context,
         "Pick white balance",
         photos,
-        (it) => neutralize(trialOf(darkroom, it, patch as Rect)),
+        (it) => trialOf(darkroom, it, patch as Rect).then(neutralize),
         MEASURED_SIZE,
       );
     }
     if (mode && mode !== "auto") return context.develop(`White balance: ${mode}`, photos, { "wb.mode": mode });
-    return correct(context, "Auto white balance", photos, (it) => autoWhiteBalance(trialOf(darkroom, it)));
+    return correct(context, "Auto white balance", photos, (it) => trialOf(darkroom, it).then(autoWhiteBalance));
   },
 });
 
@@ -172,9 +175,9 @@ const match = command({
   async run({ photos, reference }, context) {
     const others = photos.filter((id) => id !== reference);
     if (others.length === 0) throw new Error("Name the photos that should look like the reference.");
-    const model = await pictureOf(context, await resolvePhoto(context.catalog, reference), 4 * SAMPLE_SIZE);
-    const look = lookOf(await trialOf(context.darkroom, model)({}));
-    return correct(context, `Match photo ${reference}`, others, (it) => matchLook(trialOf(context.darkroom, it), look));
+    const model = await pictureOf(context, await resolvePhoto(context.catalog, reference), SOLVED_SIZE);
+    const look = await context.darkroom.sample(model, { size: SAMPLE_SIZE });
+    return correct(context, `Match photo ${reference}`, others, (it) => matchLook(context.darkroom, it, look));
   },
 });
 

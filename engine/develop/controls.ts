@@ -1,4 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
+import { clamp } from "./curves.ts";
 
 /** The part of the pipeline that a control feeds, in the order they run. */
 export type Stage = "geometry" | "noise" | "balance" | "local" | "tone" | "color" | "finish";
@@ -149,4 +150,9 @@ export function findControl(name: string): Control {
   const control = byName.get(name);
   if (!control) throw unknownControl(name);
   return control;
+}
+
+/** The nearest value that the slider can stand at. */
+export function onSlider({ min, max, step }: Control, value: number): number {
+  return clamp(Number(value.toFixed(step < 1 ? 2 : 0)), min, max);
 }

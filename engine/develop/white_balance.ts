@@ -1,5 +1,6 @@
 import type { Light } from "../image/light.ts";
-import type { SettingsPatch } from "./settings.ts";
+import { clamp } from "./curves.ts";
+import { type Settings, type SettingsPatch, type SettingValue, settingValue } from "./settings.ts";
 
 export type { Light };
 
@@ -16,12 +17,10 @@ export const NAMED_LIGHTS: Readonly<Record<string, Light>> = {
 const MIREDS_PER_WARMTH = 1.2;
 const VALUE_KEYS = ["wb.temp", "wb.tint", "wb.warmth", "wb.tintShift"];
 
-const within = (value: number, limit: number): number => Math.max(-limit, Math.min(limit, value));
-
 /** The light that a warmth and tint shift lead to, kept on the Kelvin scale. */
 export function shiftLight({ temp, tint }: Light, warmth: number, tintShift: number): Light {
-  const mireds = Math.max(20, Math.min(500, 1e6 / temp - warmth * MIREDS_PER_WARMTH));
-  return { temp: 1e6 / mireds, tint: within(tint + tintShift, 150) };
+  const mireds = clamp(1e6 / temp - warmth * MIREDS_PER_WARMTH, 1e6 / 50_000, 1e6 / 2000);
+  return { temp: 1e6 / mireds, tint: clamp(tint + tintShift, -150, 150) };
 }
 
 /** The warmth and tint shift that lead from one light to another. */
@@ -33,6 +32,25 @@ export function shiftBetween(from: Light, to: Light): [warmth: number, tintShift
 export interface BalancedPhoto {
   raw: boolean;
   asShot?: Light;
+}
+
+/** A photo with its edits. */
+export interface EditedPhoto extends BalancedPhoto {
+  settings: Settings;
+}
+
+/** The value of a key on a photo. Kelvin and tint are as shot until they are set; `null` if it has none. */
+export function presentValue({ settings, asShot }: Omit<EditedPhoto, "raw">, key: string): SettingValue | null {
+  return settingValue(settings, key) ?? { "wb.temp": asShot?.temp, "wb.tint": asShot?.tint }[key] ?? null;
+}
+
+/** On a raw, turns a patch's warmth and tint shift into Kelvin and tint, counting from the present white balance. */
+export function shiftFromPresent(patch: SettingsPatch, photo: EditedPhoto): SettingsPatch {
+  const { "wb.warmth": warmth, "wb.tintShift": tintShift, ...others } = patch;
+  const [temp, tint] = ["wb.temp", "wb.tint"].map((key) => patch[key] ?? presentValue(photo, key));
+  if (!photo.raw || (warmth ?? tintShift) === undefined || temp === null) return patch;
+  const light = shiftLight({ temp: Number(temp), tint: Number(tint) }, Number(warmth ?? 0), Number(tintShift ?? 0));
+  return { ...others, "wb.temp": Math.round(light.temp), "wb.tint": Math.round(light.tint) };
 }
 
 /** A patch that suits one photo, and the reason if part of it had to be left out. */
@@ -49,7 +67,7 @@ function expandMode(patch: SettingsPatch, raw: boolean): void {
   else {
     // A finished picture does not say what it was balanced for; daylight is the likeliest.
     const [warmth, tintShift] = shiftBetween(NAMED_LIGHTS.daylight, light);
-    Object.assign(patch, { "wb.warmth": within(Math.round(warmth), 100), "wb.tintShift": tintShift });
+    Object.assign(patch, { "wb.warmth": clamp(Math.round(warmth), -100, 100), "wb.tintShift": tintShift });
   }
 }
 

@@ -1,6 +1,6 @@
 import { linearToSrgb, srgbToLinear } from "../../image/color_spaces.ts";
 import { type Raster, samplesOf } from "../../image/raster.ts";
-import { tabulate } from "../curves.ts";
+import { clamp, tabulate } from "../curves.ts";
 import { luminance } from "../stages/row.ts";
 import { type Cast, findCast } from "./cast.ts";
 
@@ -25,7 +25,7 @@ export function percentile(histogram: readonly number[], share: number): number 
   let below = 0;
   for (let bin = 0; bin < histogram.length; bin++) {
     if (histogram[bin] > 0 && below + histogram[bin] >= share) {
-      return Math.max(0, Math.min(histogram.length - 1, bin - 0.5 + (share - below) / histogram[bin]));
+      return clamp(bin - 0.5 + (share - below) / histogram[bin], 0, histogram.length - 1);
     }
     below += histogram[bin];
   }
@@ -49,7 +49,7 @@ function sharpnessOf(grey: Uint8Array, width: number, height: number): number {
     }
   }
   const ratio = tiles.sort((a, b) => a - b)[Math.floor(0.9 * tiles.length)] ?? 0;
-  return Math.max(0, Math.min(1, (ratio - 0.2) / 0.6));
+  return clamp((ratio - 0.2) / 0.6, 0, 1);
 }
 
 export function measure(raster: Raster): Measures {

@@ -1,3 +1,4 @@
+import { clamp } from "../curves.ts";
 import type { Sample } from "../darkroom.ts";
 
 const around = (count: number, distance: number): number[][] =>
@@ -8,7 +9,7 @@ export function findSpotSource({ width, height, pixels }: Sample, at: readonly n
   const reach = Math.max(1.5, 1.3 * radius * Math.max(width, height));
   const [x, y] = [at[0] * width, at[1] * height];
   const color = (x: number, y: number): number[] => {
-    const i = 3 * (Math.max(0, Math.min(height - 1, y | 0)) * width + Math.max(0, Math.min(width - 1, x | 0)));
+    const i = 3 * (clamp(y | 0, 0, height - 1) * width + clamp(x | 0, 0, width - 1));
     return [...pixels.subarray(i, i + 3)].map(Math.sqrt);
   };
   const apart = (a: number[], b: number[]): number => a.reduce((sum, value, c) => sum + (value - b[c]) ** 2, 0);
@@ -22,5 +23,5 @@ export function findSpotSource({ width, height, pixels }: Sample, at: readonly n
   };
   const [{ place }] = [2.1, 3, 4.2].flatMap((distance) => around(16, distance * reach))
     .map(([dx, dy]) => ({ place: [x + dx, y + dy], cost: cost([x + dx, y + dy]) })).sort((a, b) => a.cost - b.cost);
-  return [place[0] / width, place[1] / height].map((share) => Number(Math.max(0, Math.min(1, share)).toFixed(4)));
+  return [place[0] / width, place[1] / height].map((share) => Number(clamp(share, 0, 1).toFixed(4)));
 }

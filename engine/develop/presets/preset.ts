@@ -1,7 +1,7 @@
-import { controlNamed } from "../controls.ts";
+import { controlNamed, onSlider } from "../controls.ts";
 import { clamp, spline } from "../curves.ts";
-import { type CurvePoints, defaultValue, type Settings, type SettingsPatch, settingValue } from "../settings.ts";
-import type { Light } from "../white_balance.ts";
+import { type CurvePoints, defaultValue, type Settings, type SettingsPatch } from "../settings.ts";
+import { type Light, presentValue } from "../white_balance.ts";
 
 /** A named set of values. What it does not mention stays as the photo has it. */
 export interface Preset {
@@ -32,20 +32,16 @@ export function presetPatch(
   if (amount === 100) return preset.settings;
   if (amount === 0) return {};
   const share = amount / 100;
-  const asShot: Record<string, number | undefined> = { "wb.temp": photo.asShot?.temp, "wb.tint": photo.asShot?.tint };
   return Object.fromEntries(
     Object.entries(preset.settings).map(([key, value]) => {
-      const [from, to] = [settingValue(photo.settings, key) ?? asShot[key], value ?? defaultValue(key)];
+      const [from, to] = [presentValue(photo, key), value ?? defaultValue(key)];
       const control = controlNamed(key);
       if (key.startsWith("curve.") && !control) {
         return [key, blendCurves(from as CurvePoints, to as CurvePoints, share)];
       }
       // Half of a hue is another colour, not less of it.
       if (!control || typeof from !== "number" || typeof to !== "number" || control.max === 360) return [key, value];
-      return [
-        key,
-        clamp(Number((from + share * (to - from)).toFixed(control.step < 1 ? 2 : 0)), control.min, control.max),
-      ];
+      return [key, onSlider(control, from + share * (to - from))];
     }),
   );
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { linearToSrgb, srgbToLinear } from "../../../engine/image/color_spaces.ts";
 import { type Agent, stdioAgent } from "../../support/agent.ts";
 import { lighthand } from "../../support/lighthand.ts";
 import { scratchFolder } from "../../support/scratch.ts";
@@ -74,8 +75,15 @@ Deno.test("an agent looks, measures, corrects and retouches", OPTIONS, async (t)
     assert(Math.max(...grey) - Math.min(...grey) <= 3, `${grey}`);
     await agent.run("develop.wb", { id: raw, mode: "shade" });
     assert.deepEqual((await settingsOf(raw)).wb, { temp: 7500, tint: 10, mode: "shade" });
-    await agent.run("develop.wb", { id: raw });
-    assert(Math.abs((await measure(raw)).cast.warmth) < 8);
+    for (const mode of ["shade", "tungsten"]) {
+      await agent.run("develop.wb", { id: raw, mode });
+      await agent.run("develop.wb", { id: raw, ...(mode === "tungsten" && { point: [0.75, 0.1] }) });
+      assert(Math.abs((await measure(raw)).cast.warmth) < (mode === "shade" ? 8 : 25), mode);
+    }
+    assert.match(
+      (await agent.run("develop.wb", { id: car, point: [0.8, 0.85] })).warnings[0],
+      /could not make it neutral/,
+    );
     await agent.tool("set_develop", { id: snow, values: { "light.exposure": 5, "light.whites": 100 } });
     assert.match(await agent.refusal("develop.wb", { id: snow, point: [0.2, 0.7] }), /blown out/);
   });
@@ -93,6 +101,34 @@ Deno.test("an agent looks, measures, corrects and retouches", OPTIONS, async (t)
         assert(await apart() < 0.2 * before, `${before} became ${await apart()}`);
       }
     }
+  });
+
+  await step("match goes by what is not blown, and says when it falls short", async () => {
+    const { width, height, at } = await look(rocks);
+    const overexposed = async (gain: number) => {
+      const blow = (level: number) => Math.round(255 * linearToSrgb(Math.min(1, gain * srgbToLinear(level / 255))));
+      return add(agent, await paintPng(dir.path, width, height, (x, y) => at(x, y).map(blow)));
+    };
+    const [sound, blown, worse, lost] = [
+      await overexposed(1),
+      await overexposed(2.5),
+      await overexposed(8),
+      await overexposed(400),
+    ];
+    const { photos, warnings, skipped } = await agent.run("develop.match", {
+      ids: [sound, blown, worse, lost],
+      reference: rocks,
+    });
+    const { "light.exposure": exposure, ...others } = photos[1].values;
+    assert(Math.abs(exposure + Math.log2(2.5)) < 0.2, `${exposure}`);
+    assert(Object.values(others).every((it) => Math.abs(Number(it)) < 20), JSON.stringify(others));
+    assert((await measure(worse)).luminance.p95 > 205, "the blown sky is not grey");
+    assert.deepEqual(warnings.map((text: string) => Number(/^Photo (\d+): \d+% of it is blown/.exec(text)![1])), [
+      blown,
+      worse,
+    ]);
+    assert(skipped.length === 1 && skipped[0].id === lost && /cannot be matched/.test(skipped[0].reason));
+    assert.match((await agent.run("develop.match", { id: snow, reference: car })).warnings[0], /too unlike/);
   });
 
   await step("a contact sheet shows each photo, and names those it cannot", async () => {
