@@ -4,7 +4,7 @@ import { blockBytes } from "./header/bytes.ts";
 import type { Container } from "./header/container.ts";
 import { readJpeg } from "./header/jpeg.ts";
 import { readContainer } from "./header/read_container.ts";
-import { attempt, tagText } from "./header/tiff_directory.ts";
+import { attempt, tagNumbers, tagText } from "./header/tiff_directory.ts";
 import { decodeHeic, type HeicPixels } from "./heic.ts";
 import { profileEncoding } from "./icc.ts";
 import { orientSize, type Size } from "./orientation.ts";
@@ -17,14 +17,17 @@ export type Layer = "flat" | "color" | "alpha";
 /** A file above this size is streamed rather than copied into libvips. */
 const STREAM_BYTES = 24 << 20;
 const LOST_DATA = /premature end|bad (huffman|arithmetic) code|instead of RST/i;
-const SRGB = encodingOf(COLOR_SPACES.srgb);
+const [SRGB, ADOBE_RGB] = [COLOR_SPACES.srgb, COLOR_SPACES.adobeRgb].map(encodingOf);
 
 /** The encoding that a file states without a profile. */
 function statedEncoding({ primaries, exif }: Container): Encoding {
   const space = primaries === 12 ? COLOR_SPACES.displayP3 : primaries === 9 ? COLOR_SPACES.rec2020 : undefined;
   if (space) return encodingOf({ toXyz: space.toXyz, parameters: COLOR_SPACES.srgb.parameters });
-  // Cameras set to Adobe RGB embed no profile; DCF has them write this interoperability index instead.
-  return exif && tagText(exif.interop, 1) === "R03" ? encodingOf(COLOR_SPACES.adobeRgb) : SRGB;
+  if (!exif) return SRGB;
+  // Cameras set to Adobe RGB embed no profile. DCF has them write this interoperability index, which an editor may
+  // leave behind when it converts to sRGB (1); some write a colour space of 2 instead.
+  const [stated] = tagNumbers(exif.photo, 0xa001);
+  return stated === 2 || (stated !== 1 && tagText(exif.interop, 1) === "R03") ? ADOBE_RGB : SRGB;
 }
 
 function load(vips: Libvips, file: Deno.FsFile | Uint8Array, options: object): VipsImage {
@@ -131,9 +134,15 @@ export async function decode(
   }
 }
 
+/** A raw's embedded JPEG. It is in the colour space that the camera was set to, and seldom says so itself. */
+export interface Preview {
+  jpeg: Uint8Array;
+  adobeRgb: boolean;
+}
+
 /** Decodes a raw's embedded JPEG to between 1 and 2 times `scale`. Nothing, if it is too small or of another shape. */
 export function decodePreview(
-  jpeg: Uint8Array,
+  { jpeg, adobeRgb }: Preview,
   info: FileInfo,
   scale: number,
   buffer: ArrayBufferLike,
@@ -147,6 +156,7 @@ export function decodePreview(
   const inCodec = Math.min(shrink, 8);
   return withVips((vips) => ({
     ...finish(vips, load(vips, jpeg, { shrink: inCodec }), container, "flat", shrink / inCodec, buffer),
+    ...(adobeRgb && !container.icc && { encoding: ADOBE_RGB }),
     orientation: info.orientation,
   })).catch(() => undefined);
 }

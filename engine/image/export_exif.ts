@@ -1,11 +1,12 @@
+import { CREDIT_TAGS } from "./header/iptc.ts";
 import { type Exif, INTEROP_POINTER, type TiffDirectory, type TiffEntry } from "./header/tiff_directory.ts";
-import { type ExifToWrite, shortEntry, textEntry } from "./tiff_writer.ts";
+import { type ExifToWrite, opaqueEntry, shortEntry, textEntry } from "./tiff_writer.ts";
 
-const CREDIT_TAGS = [0x13b, 0x8298];
-/** Description, make, model and date. The rest of a main directory describes the old file's pixels. */
-const MAIN_TAGS = [...CREDIT_TAGS, 0x10e, 0x10f, 0x110, 0x132];
+const RIGHTS_TAGS = [CREDIT_TAGS.creator, CREDIT_TAGS.copyright];
+/** With the make, model and date. The rest of a main directory describes the old file's pixels. */
+const MAIN_TAGS = [...Object.values(CREDIT_TAGS), 0x10f, 0x110, 0x132];
 /** Tags that describe the old file's pixels: compression, size, subject position, sensor pattern and gamma. */
-const STALE_TAGS = [INTEROP_POINTER, 0x9102, 0xa002, 0xa003, 0x9214, 0xa214, 0xa302, 0xa500];
+const STALE_TAGS = [INTEROP_POINTER, 0x9101, 0x9102, 0xa002, 0xa003, 0x9214, 0xa214, 0xa302, 0xa500];
 /** The body's and the lens's serial numbers, which tie every picture to its owner. They go with the location. */
 const SERIAL_TAGS = [0xa431, 0xa435];
 /** Keeps the block well inside a JPEG segment. */
@@ -16,6 +17,8 @@ export interface ExifPolicy {
   metadata: "all" | "copyright" | "none";
   removeLocation: boolean;
   colorSpace: string;
+  /** The photo's texts as they are now. They replace the original's, which most readers would prefer to the XMP. */
+  credits?: Partial<Record<keyof typeof CREDIT_TAGS, string>>;
 }
 
 function pick(tags: TiffDirectory | undefined, wanted: (tag: number) => boolean): TiffDirectory {
@@ -27,10 +30,18 @@ function pick(tags: TiffDirectory | undefined, wanted: (tag: number) => boolean)
 export function exportExif(source: Exif | undefined, policy: ExifPolicy): ExifToWrite | undefined {
   if (policy.metadata === "none") return undefined;
   const all = policy.metadata === "all";
-  const main = pick(source?.main, (tag) => (all ? MAIN_TAGS : CREDIT_TAGS).includes(tag));
+  const stated = new Map(source?.main);
+  for (const [name, tag] of policy.credits ? Object.entries(CREDIT_TAGS) : []) {
+    const text = policy.credits![name as keyof typeof CREDIT_TAGS];
+    if (text) stated.set(tag, textEntry(text));
+    else stated.delete(tag);
+  }
+  const main = pick(stated, (tag) => (all ? MAIN_TAGS : RIGHTS_TAGS).includes(tag));
   const dropped = [...STALE_TAGS, ...(policy.removeLocation ? SERIAL_TAGS : [])];
   const photo = pick(source?.photo, (tag) => all && tag >= 0x8000 && tag < 0xa500 && !dropped.includes(tag));
   main.set(0x112, shortEntry(1)).set(0x131, textEntry("Lighthand"));
+  // The versions of EXIF and of Flashpix, which every block must state.
+  photo.set(0x9000, opaqueEntry("0232")).set(0xa000, opaqueEntry("0100"));
   photo.set(0xa001, shortEntry(policy.colorSpace === "srgb" ? 1 : 0xffff));
   return { main, photo, gps: pick(source?.gps, () => all && !policy.removeLocation) };
 }

@@ -2,9 +2,10 @@ import type { LibRawSettings, Metadata, RawImageData, RawSensorData, ThumbnailIm
 import { WORKING_TO_XYZ } from "./color_spaces.ts";
 import type { FileInfo } from "./file_info.ts";
 import { damaged, fileBytes } from "./header/bytes.ts";
+import type { Container } from "./header/container.ts";
 import { defined } from "./header/fields.ts";
 import { xyzToLight } from "./light.ts";
-import { diagonal, invert, type Matrix, multiply, transform } from "./matrix.ts";
+import { diagonal, IDENTITY, invert, type Matrix, multiply, transform } from "./matrix.ts";
 import type { Size } from "./orientation.ts";
 import type { Sensor } from "./raster.ts";
 
@@ -35,6 +36,7 @@ const LINEAR = {
 };
 
 const CODEC_HEADER = 32 << 10;
+const UNREAD = "it is damaged or truncated, or LibRaw does not know its camera or its compression";
 
 let loading: Promise<{ LibRaw: new () => RawFile }> | undefined;
 
@@ -46,18 +48,23 @@ function loadLibRaw(): NonNullable<typeof loading> {
   });
 }
 
-/** The file with zeros for its pixels, but for the start of each run of them, where a codec's own header is. */
+/**
+ * A file without its pixels, but for the start of each run of them, where a codec's own header is. They are zeros,
+ * or left off where nothing follows them: the binding copies all that it is given, twice.
+ */
 function readAround(path: string, pixelRanges: number[][]): Uint8Array {
   using file = Deno.openSync(path);
-  const bytes = new Uint8Array(file.statSync().size);
-  const source = fileBytes(file, bytes.length);
+  const source = fileBytes(file, file.statSync().size);
+  const kept: number[][] = [];
   let from = 0;
-  for (const [start, end] of [...pixelRanges.toSorted((a, b) => a[0] - b[0]), [bytes.length, bytes.length]]) {
-    if (from === 0 || start > from + 16) {
-      bytes.set(source.at(from, Math.min(bytes.length, start + CODEC_HEADER) - from), from);
-    } else if (end - start > 16 * CODEC_HEADER) bytes.set(source.at(start, CODEC_HEADER), start);
+  for (const [start, end] of pixelRanges.toSorted((a, b) => a[0] - b[0])) {
+    if (from === 0 || start > from + 16) kept.push([from, start + CODEC_HEADER]);
+    else if (end - start > 16 * CODEC_HEADER) kept.push([start, start + CODEC_HEADER]);
     from = Math.max(from, end);
   }
+  if (from + 16 < source.size) kept.push([from, source.size]);
+  const bytes = new Uint8Array(Math.min(source.size, kept.reduce((most, [, end]) => Math.max(most, end), 0)));
+  for (const [start, end] of kept) bytes.set(source.at(start, Math.min(end, bytes.length) - start), start);
   return bytes;
 }
 
@@ -75,31 +82,44 @@ export async function withRaw<T>(
   } catch (error) {
     if (error instanceof WebAssembly.RuntimeError) loading = undefined;
     // C++ exceptions arrive as bare pointers, without their message.
-    throw error instanceof Error ? error : new Error("it is damaged or truncated, or LibRaw does not know its camera");
+    throw error instanceof Error ? error : new Error(UNREAD);
   } finally {
     if (loading) raw.delete();
   }
 }
 
-/** Where the picture lies in the sensor's visible area: a DNG's default crop, or all of it. Unturned. */
-export function pictureArea(meta: RawMetadata): Size & { left: number; top: number } {
-  const [width, height] = meta.flip >= 5 ? [meta.height, meta.width] : [meta.width, meta.height];
-  const { cleft, ctop, cwidth, cheight } = meta.raw_inset_crops[0];
-  const [left, top] = [cleft - meta.left_margin, ctop - meta.top_margin];
-  const cropped = meta.dng_version > 0 && cwidth > 0 && cheight > 0 && left >= 0 && top >= 0 &&
-    left + cwidth <= width && top + cheight <= height;
-  return cropped ? { left, top, width: cwidth, height: cheight } : { left: 0, top: 0, width, height };
+/** The part of the sensor that LibRaw takes for the picture. Unturned. */
+export function visibleSize({ flip, width, height }: RawMetadata): Size {
+  return flip >= 5 ? { width: height, height: width } : { width, height };
 }
 
+/** Where the picture lies in the visible area, unturned, once its pixels are stretched square. */
+export function pictureArea(meta: RawMetadata): Size & { left: number; top: number } {
+  const { width, height } = visibleSize(meta);
+  const { cleft, ctop, cwidth, cheight } = meta.raw_inset_crops[0];
+  const [left, top] = [cleft - meta.left_margin, ctop - meta.top_margin];
+  // Every Canon sensor has a masked border, which LibRaw leaves in for the crop modes that it does not know.
+  const masked = meta.camera_make === "Canon" && meta.filters > 0 && meta.left_margin + meta.top_margin === 0;
+  const cropped = (meta.dng_version > 0 || masked) && cwidth > 0 && cheight > 0 && left >= 0 && top >= 0 &&
+    left + cwidth <= width && top + cheight <= height;
+  const stretch = [Math.max(1, meta.pixel_aspect), Math.max(1, 1 / meta.pixel_aspect)];
+  const area = (cropped ? [left, top, cwidth, cheight] : [0, 0, width, height])
+    .map((pixels, i) => Math.round(pixels * stretch[i % 2]));
+  return { left: area[0], top: area[1], width: area[2], height: area[3] };
+}
+
+const usable = (gains: number[]): boolean => gains.slice(0, 3).every((gain) => gain > 0);
+
+/** Whether the file says how the camera balanced it. If not, it is balanced for daylight. */
+export const hasShotBalance = (meta: RawMetadata): boolean => meta.colors > 1 && usable(meta.color_data.cam_mul);
+
 /** A camera's colour. Read it before processing, which overwrites the daylight multipliers. */
-export function cameraColor(
-  { color_data: color }: RawMetadata,
-): { gains: number[]; toWorking: Matrix; sensor: Sensor } {
-  const usable = (gains: number[]): boolean => gains.slice(0, 3).every((gain) => gain > 0);
-  const daylight = usable(color.pre_mul) ? color.pre_mul.slice(0, 3) : [1, 1, 1];
-  const shot = usable(color.cam_mul) ? color.cam_mul.slice(0, 3) : daylight;
+export function cameraColor(meta: RawMetadata): { gains: number[]; toWorking: Matrix; sensor: Sensor } {
+  const [color, grey] = [meta.color_data, meta.colors === 1];
+  const daylight = !grey && usable(color.pre_mul) ? color.pre_mul.slice(0, 3) : [1, 1, 1];
+  const shot = hasShotBalance(meta) ? color.cam_mul.slice(0, 3) : daylight;
   const gains = shot.map((gain) => gain / Math.max(...shot));
-  const toWorking = color.rgb_cam.flatMap((row) => row.slice(0, 3));
+  const toWorking = grey ? IDENTITY : color.rgb_cam.flatMap((row) => row.slice(0, 3));
   const fromXyz = multiply(
     diagonal(gains.map((gain, i) => gain / daylight[i])),
     invert(toWorking),
@@ -116,8 +136,8 @@ export function cameraColor(
 }
 
 /** A raw's stored size and what else LibRaw reads from its header. */
-export function describeRaw(path: string, pixelRanges?: number[][]): Promise<Size & Partial<FileInfo>> {
-  return withRaw(pixelRanges ? readAround(path, pixelRanges) : path, {}, (raw) => {
+export function describeRaw(path: string, { pixelRanges, exif }: Container): Promise<Size & Partial<FileInfo>> {
+  const describe = (raw: RawFile): Size & Partial<FileInfo> => {
     const meta = raw.metadata(true);
     const { width, height } = pictureArea(meta);
     const { temp, tint } = cameraColor(meta).sensor.asShot;
@@ -132,6 +152,15 @@ export function describeRaw(path: string, pixelRanges?: number[][]): Promise<Siz
       lens: meta.lens.Lens || meta.lens.makernotes.Lens || undefined,
       iso: Math.round(meta.iso_speed) || undefined,
       asShot: { temp: Math.round(temp), tint: Math.round(tint) + 0 },
+      // A CRW has no EXIF, and counts its local time in seconds.
+      ...(!exif && {
+        captured: Number(meta.timestamp) ? new Date(Number(meta.timestamp) * 1000).toJSON().slice(0, 19) : undefined,
+        aperture: Number(meta.aperture.toPrecision(2)) || undefined,
+        shutterSpeed: Number(meta.shutter.toPrecision(3)) || undefined,
+        focalLength: Number(meta.focal_len.toPrecision(4)) || undefined,
+      }),
     });
-  });
+  };
+  const whole = (): Promise<Size & Partial<FileInfo>> => withRaw(path, {}, describe);
+  return pixelRanges?.length ? withRaw(readAround(path, pixelRanges), {}, describe).catch(whole) : whole();
 }

@@ -1,6 +1,11 @@
 import { type Encoding, gammaCurve } from "./color_spaces.ts";
+import type { Preview } from "./decode.ts";
 import type { FileInfo } from "./file_info.ts";
-import { cameraColor, pictureArea, type RawFile, type RawMetadata, withRaw } from "./libraw.ts";
+import { applyGainMap, type GainMap, readGainMaps } from "./gain_maps.ts";
+import { readContainer } from "./header/read_container.ts";
+import { cameraColor, hasShotBalance, pictureArea, type RawFile, type RawMetadata } from "./libraw.ts";
+import { visibleSize, withRaw } from "./libraw.ts";
+import { isIdentity } from "./matrix.ts";
 import { orientSize, type Size } from "./orientation.ts";
 import { type Sensor, type Source } from "./raster.ts";
 import { storeRecovered } from "./raw_highlights.ts";
@@ -22,10 +27,23 @@ export interface Mosaic extends Size {
 
 /** The side of the patch that LibRaw processes so that we can read its black levels off the result. */
 const PROBE = 48;
+/** LibRaw's number for this colour space. */
+const ADOBE_RGB = 2;
 
 const linear = (toWorking: Encoding["toWorking"]): Encoding => ({ curves: [{ parameters: gammaCurve(1) }], toWorking });
 const colorAt = ({ filters }: RawMetadata, x: number, y: number): number =>
   [0, 1, 2, 1][filters >>> ((y << 1 & 14 | x & 1) << 1) & 3];
+
+/** Refuses the sensors whose picture would come out wrong. */
+function requireSupported(meta: RawMetadata): void {
+  if (meta.colors !== 1 && meta.colors !== 3) throw new Error("its sensor has four colours, which is not supported");
+  if (visibleSize(meta).height > meta.raw_height) {
+    throw new Error("its sensor's pixels lie diagonally (Fujifilm's Super CCD), which is not supported");
+  }
+  if (meta.colors === 3 && !meta.dng_version && isIdentity(cameraColor(meta).toWorking)) {
+    throw new Error(`LibRaw does not know the colours of the ${meta.camera_model}. Convert the file to DNG first`);
+  }
+}
 
 function isBayer(meta: RawMetadata): boolean {
   const repeats = meta.filters === (meta.filters & 255) * 0x01010101;
@@ -53,8 +71,15 @@ function measureBlacks(
   return found.every(({ size }) => size === 1) ? found.map((blacks) => [...blacks][0]) : undefined;
 }
 
-function unpack(raw: RawFile, corner: number[], info: FileInfo, buffer: ArrayBufferLike): Mosaic | undefined {
+function unpack(
+  raw: RawFile,
+  corner: number[],
+  info: FileInfo,
+  shading: GainMap[],
+  buffer: ArrayBufferLike,
+): Mosaic | undefined {
   const meta = raw.metadata(true);
+  requireSupported(meta);
   // Panasonic marks dead pixels with zeros, which only LibRaw's own processing fills in.
   if (!isBayer(meta) || /Panasonic|Leica/i.test(meta.camera_make)) return undefined;
   const { gains, toWorking, sensor } = cameraColor(meta);
@@ -79,37 +104,49 @@ function unpack(raw: RawFile, corner: number[], info: FileInfo, buffer: ArrayBuf
   let peak = 0;
   for (let i = 0; i < values.length; i += 7) if (values[i] > peak) peak = values[i];
   const reached = (peak - Math.max(...measured)) / range;
-  const colors = pattern(left, top);
-  return {
+  const [colors, saturation] = [pattern(left, top), reached > 0.75 ? Math.min(1, reached) : 1];
+  const mosaic = {
     width,
     height,
     buffer,
     colors,
     blacks: measured.map((_, i) => measured[i ^ (top & 1) * 2 ^ left & 1]),
     scales: colors.map((color) => gains[color] / range),
-    limits: gains.map((gain) => gain * (reached > 0.75 ? Math.min(1, reached) : 1)),
+    limits: gains.map((gain) => gain * saturation),
     encoding: linear(toWorking),
     orientation: info.orientation,
     sensor,
   };
+  const white = Math.min(...measured) + range * saturation;
+  for (const map of shading) applyGainMap(map, mosaic, { left, top }, visibleSize(meta), white);
+  return mosaic;
 }
 
 /** Unpacks a Bayer raw into `buffer`, to be demosaiced on every core. Nothing for any other kind of sensor. */
-export function readMosaic(path: string, info: FileInfo, buffer: ArrayBufferLike): Promise<Mosaic | undefined> {
+export async function readMosaic(path: string, info: FileInfo, buffer: ArrayBufferLike): Promise<Mosaic | undefined> {
   const { width, height } = orientSize(info, info.orientation);
   const corner = [width, height].map((side) => side >> 5 << 4);
   const cropbox: [number, number, number, number] = [corner[0], corner[1], PROBE, PROBE];
   const settings = { cropbox, noAutoScale: true, noInterpolation: true, adjustMaximumThr: 0 };
-  if (Math.min(width, height) < 4 * PROBE) return Promise.resolve(undefined);
+  if (Math.min(width, height) < 4 * PROBE) return undefined;
+  const shading = info.fileType === "dng" ? readGainMaps(readContainer(path).opcodes) : [];
   // If the fault is the file's, `processRaw` will meet it too.
-  return withRaw(path, settings, (raw) => unpack(raw, corner, info, buffer)).catch(() => undefined);
+  return await withRaw(path, settings, (raw) => unpack(raw, corner, info, shading, buffer)).catch(() => undefined);
 }
 
 /** Has LibRaw demosaic a raw of any kind, X-Trans and linear DNG among them, into `buffer`. */
-export function processRaw(path: string, info: FileInfo, halfSize: boolean, buffer: ArrayBufferLike): Promise<Source> {
-  return withRaw(path, { halfSize, useCameraWb: true, userQual: 2 }, (raw) => {
+export async function processRaw(
+  path: string,
+  info: FileInfo,
+  halfSize: boolean,
+  buffer: ArrayBufferLike,
+): Promise<Source> {
+  const bytes = await Deno.readFile(path);
+  // Asked for a balance that the file lacks, LibRaw would guess one from the pixels.
+  const useCameraWb = await withRaw(bytes, {}, (raw) => hasShotBalance(raw.metadata(true)));
+  return withRaw(bytes, { halfSize, useCameraWb, userQual: 2 }, (raw) => {
     const meta = raw.metadata(true);
-    if (meta.colors !== 1 && meta.colors !== 3) throw new Error("its sensor has four colours, which is not supported");
+    requireSupported(meta);
     const { gains, toWorking, sensor } = cameraColor(meta);
     const image = raw.imageData();
     const shrink = image.width < orientSize(info, info.orientation).width * 0.6 ? 2 : 1;
@@ -129,9 +166,10 @@ export function processRaw(path: string, info: FileInfo, halfSize: boolean, buff
 }
 
 /** The JPEG that the camera put in a raw, if it did. */
-export function embeddedPreview(path: string): Promise<Uint8Array | undefined> {
+export function embeddedPreview(path: string): Promise<Preview | undefined> {
   return withRaw(path, {}, (raw) => {
-    const thumbnail = raw.thumbnailData();
-    return thumbnail?.format === "jpeg" ? thumbnail.data : undefined;
+    const [thumbnail, meta] = [raw.thumbnailData(), raw.metadata(true)];
+    const adobeRgb = !meta.dng_version && meta.metadata_common.ColorSpace === ADOBE_RGB;
+    return thumbnail?.format === "jpeg" ? { jpeg: thumbnail.data, adobeRgb } : undefined;
   });
 }

@@ -1,7 +1,8 @@
 import type { FileInfo } from "./file_info.ts";
 import { damaged, utf8 } from "./header/bytes.ts";
 import type { Container } from "./header/container.ts";
-import { defined, exifFields, iptcFields } from "./header/fields.ts";
+import { defined, exifFields } from "./header/fields.ts";
+import { iptcFields } from "./header/iptc.ts";
 import { readContainer } from "./header/read_container.ts";
 import { attempt } from "./header/tiff_directory.ts";
 import { profileName } from "./icc.ts";
@@ -13,7 +14,7 @@ const MAX_MEGAPIXELS = 500;
 async function describe(path: string, container: Container): Promise<FileInfo> {
   const { fileType, exif, xmp, icc } = container;
   const raw = fileType === "raw" || fileType === "dng";
-  const sensor = raw ? await (await import("./libraw.ts")).describeRaw(path, container.pixelRanges) : undefined;
+  const sensor = raw ? await (await import("./libraw.ts")).describeRaw(path, container) : undefined;
   const fields = exif ? exifFields(exif) : {};
   const { width, height, bits } = sensor ?? container;
   if (!(width > 0 && height > 0)) throw damaged("its header gives no size");

@@ -10,16 +10,24 @@ const entry = (type: number, bytes: ArrayBufferView): TiffEntry => (
 );
 
 export const textEntry = (text: string): TiffEntry => entry(2, new TextEncoder().encode(`${text}\0`));
-export const shortEntry = (value: number): TiffEntry => entry(3, Uint16Array.of(value));
-export const longEntry = (value: number): TiffEntry => entry(4, Uint32Array.of(value));
+export const byteEntry = (...values: number[]): TiffEntry => entry(1, Uint8Array.from(values));
+/** Bytes of the type "undefined", one for each character. */
+export const opaqueEntry = (bytes: string): TiffEntry => entry(7, Buffer.from(bytes, "latin1"));
+export const shortEntry = (...values: number[]): TiffEntry => entry(3, Uint16Array.from(values));
+export const longEntry = (...values: number[]): TiffEntry => entry(4, Uint32Array.from(values));
 /** From numerators and denominators in turn. */
 export const rationalEntry = (...parts: number[]): TiffEntry => entry(5, Uint32Array.from(parts));
+/** Rationals, to six decimals. */
+export const decimalEntry = (values: readonly number[], { signed = true } = {}): TiffEntry =>
+  entry(signed ? 10 : 5, Int32Array.from(values.flatMap((value) => [Math.round(value * 1e6), 1e6])));
 
 function valueBytes({ type, littleEndian, bytes }: TiffEntry, wantLittle: boolean): Uint8Array {
   const copy = Uint8Array.from(bytes());
-  const size = isRational(type) ? 4 : TYPE_SIZES[type];
+  // A comment in UTF-16 is in the file's byte order, after the eight bytes that name its encoding.
+  const wideText = type === 7 && latin(copy.subarray(0, 8)) === "UNICODE\0";
+  const size = wideText ? 2 : isRational(type) ? 4 : TYPE_SIZES[type];
   if (littleEndian !== wantLittle) {
-    for (let at = 0; at < copy.length; at += size) copy.subarray(at, at + size).reverse();
+    for (let at = wideText ? 8 : 0; at < copy.length; at += size) copy.subarray(at, at + size).reverse();
   }
   return copy;
 }
@@ -63,7 +71,10 @@ function append(tiff: Uint8Array, exif: ExifToWrite): Uint8Array {
 
 /** A JPEG with an EXIF segment put first. */
 export function jpegWithExif(jpeg: Uint8Array, exif: ExifToWrite): Uint8Array {
-  const block = append(Buffer.from("II*\0\0\0\0\0"), exif);
+  // A JPEG's EXIF must say that its components are Y, Cb and Cr, and centred.
+  const main = new Map(exif.main).set(0x213, shortEntry(1));
+  const photo = new Map(exif.photo).set(0x9101, opaqueEntry("\x01\x02\x03\0"));
+  const block = append(Buffer.from("II*\0\0\0\0\0"), { ...exif, main, photo });
   const head = Buffer.from("\xff\xe1\0\0Exif\0\0", "latin1");
   head.writeUInt16BE(block.length + 8, 2);
   return Buffer.concat([jpeg.subarray(0, 2), head, block, jpeg.subarray(2)]);

@@ -1,4 +1,5 @@
-import { type Attr, type Document, DOMParser, type Element, type Node, XMLSerializer } from "@xmldom/xmldom";
+import type { Attr, Document, Element, Node } from "@xmldom/xmldom";
+import { parseXml, serializeXml } from "./xml.ts";
 
 const NAMESPACES = {
   rdf: "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -18,6 +19,8 @@ const { rdf: RDF } = NAMESPACES;
 const XML = "http://www.w3.org/XML/1998/namespace";
 const XMLNS = "http://www.w3.org/2000/xmlns/";
 const EMPTY = `<x:xmpmeta xmlns:x="adobe:ns:meta/">\n <rdf:RDF xmlns:rdf="${RDF}">\n </rdf:RDF>\n</x:xmpmeta>`;
+/** Removing one takes time for each of the others. */
+const MAX_PROPERTIES = 5000;
 /** Characters that XML cannot hold in any form. */
 const FORBIDDEN = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
@@ -38,35 +41,19 @@ export class XmpPacket {
     const root = [document.documentElement!, ...children(document.documentElement!)].find((it) => isRdf(it, "RDF"));
     if (!root) throw new Error("it is XML, but not XMP: there is no rdf:RDF element.");
     this.#root = root;
-    for (const node of children(root).flatMap(fieldsOf)) this.#index(node);
+    const nodes = children(root).flatMap(fieldsOf);
+    if (nodes.length > MAX_PROPERTIES) {
+      throw new Error(`it has ${nodes.length} properties, and the limit is ${MAX_PROPERTIES}.`);
+    }
+    for (const node of nodes) this.#index(node);
   }
 
   static empty(): XmpPacket {
     return XmpPacket.parse(EMPTY);
   }
 
-  /** Refuses XML that is not well-formed: repairing it would mean guessing, and later saving the guess. */
   static parse(text: string): XmpPacket {
-    let fault = "";
-    const parser = new DOMParser({
-      locator: false,
-      // XML 1.0's rule. The default also takes U+2028 and U+0085 in a caption for line ends.
-      normalizeLineEndings: (source) => source.replace(/\r\n?/g, "\n"),
-      onError: (_, message) => {
-        if (!message.startsWith("Unicode replacement")) throw new Error(fault ||= message);
-      },
-    });
-    // Packets inside files are padded, with spaces or zeros.
-    const xml = text.slice(0, text.lastIndexOf(">") + 1).trimStart();
-    let document: Document;
-    try {
-      document = parser.parseFromString(xml, "text/xml");
-    } catch (error) {
-      throw new Error(
-        `it is not well-formed XML (${(fault || (error as Error).message).split("\n")[0].slice(0, 160)}).`,
-      );
-    }
-    return new XmpPacket(document);
+    return new XmpPacket(parseXml(text));
   }
 
   get(property: Property): XmpValue | undefined {
@@ -114,7 +101,12 @@ export class XmpPacket {
     const { description, namespace, name } = this.#placeFor(property);
     const element = this.#append(description, namespace, name, 3);
     const array = this.#append(element, RDF, `rdf:${kind}`, 4);
-    for (const item of items) this.#append(array, RDF, "rdf:li", 5).textContent = item.replace(FORBIDDEN, "");
+    // Appended, since inserting takes time for each item that is there already.
+    for (const item of items) {
+      array.appendChild(this.#indent(5));
+      array.appendChild(this.#document.createElementNS(RDF, "rdf:li")).textContent = item.replace(FORBIDDEN, "");
+    }
+    array.appendChild(this.#indent(4));
     this.#index(element);
     return array;
   }
@@ -132,14 +124,13 @@ export class XmpPacket {
   }
 
   toString(): string {
-    const xml = new XMLSerializer().serializeToString(this.#document).replaceAll("\r", "&#13;");
     // We always write UTF-8, whatever was read.
-    return `${xml.replace(/^(<\?xml [^>]*encoding=["'])[^"']*/, "$1UTF-8")}\n`;
+    return `${serializeXml(this.#document).replace(/^(<\?xml [^>]*encoding=["'])[^"']*/, "$1UTF-8")}\n`;
   }
 
   /** The packet as it goes inside a file. */
   embeddable(): string {
-    const xml = new XMLSerializer().serializeToString(this.#document.documentElement!).replaceAll("\r", "&#13;");
+    const xml = serializeXml(this.#document.documentElement!);
     return `<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>\n${xml}\n<?xpacket end="w"?>`;
   }
 
@@ -159,12 +150,15 @@ export class XmpPacket {
     return { description, namespace, name: `${prefix}:${local}` };
   }
 
+  #indent(width: number): Node {
+    return this.#document.createTextNode(`\n${" ".repeat(width)}`);
+  }
+
   #append(parent: Element, namespace: string, name: string, depth: number): Element {
-    const indent = (width: number): Node => this.#document.createTextNode(`\n${" ".repeat(width)}`);
     const closing = parent.lastChild?.nodeValue?.trim() === ""
       ? parent.lastChild
-      : parent.appendChild(indent(depth - 1));
-    parent.insertBefore(indent(depth), closing);
+      : parent.appendChild(this.#indent(depth - 1));
+    parent.insertBefore(this.#indent(depth), closing);
     return parent.insertBefore(this.#document.createElementNS(namespace, name), closing) as Element;
   }
 }

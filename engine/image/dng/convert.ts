@@ -7,7 +7,7 @@ import { diagonal, multiply } from "../matrix.ts";
 import type { Size } from "../orientation.ts";
 import type { Sensor } from "../raster.ts";
 import { type Mosaic, processRaw, readMosaic } from "../raw_decode.ts";
-import { longEntry, rationalEntry, shortEntry, textEntry, tiffWithExif } from "../tiff_writer.ts";
+import { byteEntry, decimalEntry, longEntry, shortEntry, textEntry, tiffWithExif } from "../tiff_writer.ts";
 
 /** Tag numbers, from the TIFF and DNG specifications. */
 const TAGS = {
@@ -40,7 +40,6 @@ const TAGS = {
 const [CFA, LINEAR_RAW, D65] = [32803, 34892, 21];
 /** A TIFF header and an empty directory, which `tiffWithExif` replaces. The pixels follow. */
 const HEADER = Buffer.from("II*\0\x08\0\0\0\0\0\0\0\0\0\0\0", "latin1");
-const DENOMINATOR = 1_000_000;
 
 type Tags = Partial<Record<keyof typeof TAGS, TiffEntry>>;
 
@@ -51,15 +50,6 @@ interface RawData extends Size {
   sensor: Sensor;
   tags: Tags;
 }
-
-const typed = (type: number, values: Uint8Array | Uint16Array | Int32Array): TiffEntry => (
-  { type, littleEndian: true, bytes: () => new Uint8Array(values.buffer) }
-);
-const bytes = (...values: number[]): TiffEntry => typed(1, Uint8Array.from(values));
-const shorts = (...values: number[]): TiffEntry => typed(3, Uint16Array.from(values));
-const fractions = (values: readonly number[]): number[] =>
-  values.flatMap((value) => [Math.round(value * DENOMINATOR), DENOMINATOR]);
-const signed = (values: readonly number[]): TiffEntry => typed(10, Int32Array.from(fractions(values)));
 
 /** An uncompressed DNG: a Bayer sensor's own values, or for any other sensor, linear demosaiced ones. */
 export async function convertToDng(path: string, info: FileInfo): Promise<Uint8Array> {
@@ -75,7 +65,7 @@ export async function convertToDng(path: string, info: FileInfo): Promise<Uint8A
     NewSubfileType: longEntry(0),
     ImageWidth: longEntry(width),
     ImageLength: longEntry(height),
-    BitsPerSample: shorts(...Array(samples).fill(16)),
+    BitsPerSample: shortEntry(...Array(samples).fill(16)),
     Compression: shortEntry(1),
     Make: textEntry(make),
     Model: textEntry(model),
@@ -84,12 +74,12 @@ export async function convertToDng(path: string, info: FileInfo): Promise<Uint8A
     RowsPerStrip: longEntry(height),
     StripByteCounts: longEntry(pixels.length),
     PlanarConfiguration: shortEntry(1),
-    DNGVersion: bytes(1, 4, 0, 0),
-    DNGBackwardVersion: bytes(1, 1, 0, 0),
+    DNGVersion: byteEntry(1, 4, 0, 0),
+    DNGBackwardVersion: byteEntry(1, 1, 0, 0),
     UniqueCameraModel: textEntry(model.startsWith(make.split(" ")[0]) ? model : `${make} ${model}`),
-    ColorMatrix1: signed(unitScale(multiply(diagonal(neutral), sensor.fromXyz))),
+    ColorMatrix1: decimalEntry(unitScale(multiply(diagonal(neutral), sensor.fromXyz))),
     CalibrationIlluminant1: shortEntry(D65),
-    AsShotNeutral: rationalEntry(...fractions(neutral)),
+    AsShotNeutral: decimalEntry(neutral, { signed: false }),
     ...tags,
   };
   const exif = exportExif(readContainer(path).exif, { metadata: "all", removeLocation: false, colorSpace: "camera" })!;
@@ -103,12 +93,12 @@ function bayerData({ width, height, colors, blacks, scales, limits, sensor }: Mo
   const reached = Math.max(...limits);
   const tags = {
     PhotometricInterpretation: shortEntry(CFA),
-    CFARepeatPatternDim: shorts(2, 2),
-    CFAPattern: bytes(...colors),
-    BlackLevelRepeatDim: shorts(2, 2),
-    BlackLevel: shorts(...blacks),
+    CFARepeatPatternDim: shortEntry(2, 2),
+    CFAPattern: byteEntry(...colors),
+    BlackLevelRepeatDim: shortEntry(2, 2),
+    BlackLevel: shortEntry(...blacks),
     WhiteLevel: longEntry(Math.round(Math.min(...blacks) + reached / Math.max(...gains))),
-    BaselineExposure: signed([sensor.baselineExposure + Math.log2(reached)]),
+    BaselineExposure: decimalEntry([sensor.baselineExposure + Math.log2(reached)]),
   };
   return { width, height, samples: 1, gains, sensor, tags };
 }
@@ -118,7 +108,7 @@ async function linearData(path: string, info: FileInfo, buffer: ArrayBuffer): Pr
   const { width, height, sensor } = await processRaw(path, info, false, buffer);
   const tags = {
     PhotometricInterpretation: shortEntry(LINEAR_RAW),
-    BaselineExposure: signed([sensor!.baselineExposure - Math.log2(sensor!.saturation)]),
+    BaselineExposure: decimalEntry([sensor!.baselineExposure - Math.log2(sensor!.saturation)]),
   };
   return { width, height, samples: 3, gains: [1, 1, 1], sensor: sensor!, tags };
 }

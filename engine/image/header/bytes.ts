@@ -1,3 +1,5 @@
+import { isUtf8 } from "node:buffer";
+
 /** Random access to a file or a block, so that headers are read without the pixels. */
 export interface Bytes {
   size: number;
@@ -59,3 +61,5 @@ const [utf8Decoder, latinDecoder] = [new TextDecoder(), new TextDecoder("latin1"
 export const utf8 = (bytes: Uint8Array): string => utf8Decoder.decode(bytes);
 /** One character per byte: for signatures. */
 export const latin = (bytes: Uint8Array): string => latinDecoder.decode(bytes);
+/** Text in EXIF or IPTC. Neither marks its encoding reliably, so the Metadata Working Group says to go by validity. */
+export const legacyText = (bytes: Uint8Array): string => isUtf8(bytes) ? utf8(bytes) : latin(bytes);

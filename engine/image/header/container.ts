@@ -13,8 +13,10 @@ export interface Container {
   orientation?: number;
   /** The colour primaries by their ITU-T H.273 code, where there is no profile. */
   primaries?: number;
-  /** For a raw: `[start, end]` of the strips and tiles, which its header can be read without. */
+  /** `[start, end]` of the strips and tiles, which a raw's header can be read without. */
   pixelRanges?: number[][];
+  /** For a DNG: its corrections for before and for after demosaicing. */
+  opcodes?: (Uint8Array | undefined)[];
   exif?: Exif;
   xmp?: Uint8Array;
   icc?: Uint8Array;

@@ -1,18 +1,5 @@
-import { isUtf8 } from "node:buffer";
-import type { FileInfo, IptcFields } from "../file_info.ts";
-import { latin, uint, utf8 } from "./bytes.ts";
+import type { FileInfo } from "../file_info.ts";
 import { type Exif, tagNumbers, tagText, type TiffDirectory } from "./tiff_directory.ts";
-
-const IPTC_NAMES: Record<number, Exclude<keyof IptcFields, "keywords">> = {
-  5: "title",
-  80: "creator",
-  90: "city",
-  92: "location",
-  95: "state",
-  101: "country",
-  116: "copyright",
-  120: "caption",
-};
 
 /** The same record without its undefined fields. */
 export function defined<T extends object>(record: T): T {
@@ -45,6 +32,9 @@ export function exifFields({ main, photo, gps }: Exif): Partial<FileInfo> {
     const [value] = tagNumbers(photo.has(tag) ? photo : main, tag);
     return Number.isFinite(value) ? Number(value.toPrecision(6)) : undefined;
   };
+  // Some cameras give the aperture and the time only in stops.
+  const fromStops = (tag: number, base: number): number | undefined =>
+    Math.abs(number(tag) ?? NaN) < 32 ? Number((base ** number(tag)!).toPrecision(2)) : undefined;
   const orientation = tagNumbers(main, 0x112)[0];
   return defined({
     orientation: orientation >= 1 && orientation <= 8 ? orientation : undefined,
@@ -53,26 +43,12 @@ export function exifFields({ main, photo, gps }: Exif): Partial<FileInfo> {
     make: tagText(main, 0x10f),
     camera: tagText(main, 0x110),
     lens: tagText(photo, 0xa434),
-    iso: number(0x8827) || undefined,
-    aperture: number(0x829d) || undefined,
-    shutterSpeed: number(0x829a) || undefined,
+    // The usual tag ends at 65535.
+    iso: (number(0x8827) !== 65535 && number(0x8827)) || number(0x8832) || number(0x8833) || undefined,
+    aperture: number(0x829d) || (number(0x9202) ? fromStops(0x9202, Math.SQRT2) : undefined),
+    shutterSpeed: number(0x829a) || (number(0x9201) ? fromStops(0x9201, 0.5) : undefined),
     focalLength: number(0x920a) || undefined,
     exposureBias: number(0x9204),
     gps: position(gps),
   });
-}
-
-/** The descriptive fields of an IPTC-IIM block, over EXIF's artist and copyright. */
-export function iptcFields(block: Uint8Array = new Uint8Array(), exif?: Exif): IptcFields | undefined {
-  const fields: IptcFields = exif ? { creator: tagText(exif.main, 0x13b), copyright: tagText(exif.main, 0x8298) } : {};
-  for (let at = 0; block[at] === 0x1c;) {
-    const [record, dataset] = block.subarray(at + 1);
-    const value = block.subarray(at + 5, at += 5 + uint(block.subarray(at + 3, at + 5)));
-    // IIM's own marker for UTF-8 is so often missing that the Metadata Working Group says to go by validity.
-    const text = (isUtf8(value) ? utf8(value) : latin(value)).replaceAll("\0", "").trim();
-    if (record !== 2 || !text) continue;
-    if (dataset === 25) (fields.keywords ??= []).push(text);
-    else if (dataset in IPTC_NAMES) fields[IPTC_NAMES[dataset]] = text;
-  }
-  return Object.values(fields).some(Boolean) ? defined(fields) : undefined;
 }

@@ -41,6 +41,18 @@ function propertiesOf(source: Bytes, ipma: Box, properties: Box[], item: number)
   return [];
 }
 
+/** The items that describe only other pictures, such as an iPhone's gain map and depth map. */
+function aboutOthers(source: Bytes, iref: Box | undefined, primary: number): Set<number> {
+  if (!iref) return new Set();
+  const wide = source.at(iref.start, 1)[0] ? 4 : 2;
+  const descriptions = readBoxes(source, iref.start + 4, iref.end).filter(({ type }) => type === "cdsc");
+  return new Set(descriptions.flatMap((box) => {
+    const next = boxReader(source, box);
+    const item = next(wide);
+    return Array.from({ length: next(2) }, () => next(wide)).includes(primary) ? [] : item;
+  }));
+}
+
 function readColor(found: Container, body: Uint8Array): void {
   if (latin(body.subarray(0, 4)) !== "nclx") found.icc ??= body.subarray(4);
   else stateColor(found, uint(body.subarray(4, 6)), uint(body.subarray(6, 8)));
@@ -62,7 +74,8 @@ export function readHeif(source: Bytes, fileType: "heic" | "avif"): Container {
   const locations = readLocations(source, need(meta, "iloc"), meta.find(({ type }) => type === "idat"));
   const iprp = inside(need(meta, "iprp"));
   const all = inside(need(iprp, "ipco"));
-  const own = propertiesOf(source, need(iprp, "ipma"), all, uint(boxBody(source, need(meta, "pitm")).subarray(4)));
+  const primary = uint(boxBody(source, need(meta, "pitm")).subarray(4));
+  const own = propertiesOf(source, need(iprp, "ipma"), all, primary);
 
   const found: Container = { fileType, width: 0, height: 0 };
   let orientation = 1;
@@ -81,13 +94,15 @@ export function readHeif(source: Bytes, fileType: "heic" | "avif"): Container {
   if (shared && !found.icc && !found.primaries) readColor(found, boxBody(source, shared));
   found.alpha = all.some((box) => box.type === "auxC" && /alpha|auxid:1/.test(latin(boxBody(source, box))));
 
+  const foreign = aboutOthers(source, meta.find(({ type }) => type === "iref"), primary);
   const iinf = need(meta, "iinf");
   for (const infe of inside(iinf, source.at(iinf.start, 1)[0] ? 8 : 6)) {
     const body = boxBody(source, infe);
     const idEnd = body[0] > 2 ? 8 : 6;
-    const kind = latin(body.subarray(idEnd + 2));
+    const [id, kind] = [uint(body.subarray(4, idEnd)), latin(body.subarray(idEnd + 2))];
+    if (foreign.has(id)) continue;
     const content = (): Uint8Array =>
-      Buffer.concat((locations.get(uint(body.subarray(4, idEnd))) ?? []).map(([at, length]) => source.at(at, length)));
+      Buffer.concat((locations.get(id) ?? []).map(([at, length]) => source.at(at, length)));
     if (kind.startsWith("Exif")) found.exif ??= readExifItem(content());
     else if (kind.includes("application/rdf+xml")) found.xmp ??= content();
   }

@@ -1,18 +1,31 @@
+import { Buffer } from "node:buffer";
 import { crc32, inflateSync } from "node:zlib";
 import { type Bytes, damaged, isFourCharacterCode, latin, uint } from "./bytes.ts";
 import { type Container, stateColor } from "./container.ts";
+import { iptcResource } from "./iptc.ts";
 import { attempt, readExifBlock } from "./tiff_directory.ts";
 
-const XMP_KEYWORD = "XML:com.adobe.xmp\0";
+/** The second form is how ImageMagick, GIMP, darktable and digiKam store metadata. */
+const METADATA_KEYWORD = /^(?:XML:com\.adobe\.xmp|Raw profile type (exif|APP1|iptc|8bim|xmp))\0/;
 
 const inflate = (bytes: Uint8Array): Uint8Array | undefined =>
   attempt(() => inflateSync(bytes, { maxOutputLength: 32 << 20 }));
 
-function xmpText(chunk: Uint8Array): Uint8Array | undefined {
-  if (latin(chunk.subarray(0, XMP_KEYWORD.length)) !== XMP_KEYWORD) return undefined;
-  const afterLanguage = chunk.indexOf(0, XMP_KEYWORD.length + 2) + 1;
-  const text = chunk.subarray(chunk.indexOf(0, afterLanguage) + 1);
-  return chunk[XMP_KEYWORD.length] ? inflate(text) : text;
+function readText(found: Container, type: string, chunk: Uint8Array): void {
+  const [keyword, kind] = METADATA_KEYWORD.exec(latin(chunk.subarray(0, 32))) ?? [];
+  if (!keyword) return;
+  const international = type === "iTXt";
+  const start = international
+    ? chunk.indexOf(0, chunk.indexOf(0, keyword.length + 2) + 1) + 1
+    : keyword.length + Number(type === "zTXt");
+  const deflated = international ? chunk[keyword.length] : type === "zTXt";
+  const text = deflated ? inflate(chunk.subarray(start)) : chunk.subarray(start);
+  // A name, a length, and lines of hexadecimal digits.
+  const bytes = text && kind ? Buffer.from(latin(text).replace(/^\n.*\n *\d+|\s+/g, ""), "hex") : text;
+  if (!bytes) return;
+  if (!kind || kind === "xmp") found.xmp ??= bytes;
+  else if (kind === "exif" || kind === "APP1") found.exif ??= readExifBlock(bytes);
+  else found.iptc ??= bytes[0] === 0x1c ? bytes : iptcResource(bytes);
 }
 
 export function readPng(source: Bytes): Container {
@@ -29,7 +42,7 @@ export function readPng(source: Bytes): Container {
     if (type === "tRNS") found.alpha = true;
     else if (type === "cICP") stateColor(found, body()[0], body()[1]);
     else if (type === "eXIf") found.exif = readExifBlock(body());
-    else if (type === "iTXt") found.xmp ??= xmpText(body());
+    else if (/^[itz].Xt$/.test(type)) readText(found, type, body());
     else if (type === "iCCP") found.icc ??= inflate(body().subarray(body().indexOf(0) + 2));
     at += 12 + length;
   }

@@ -1,11 +1,11 @@
 import { extname } from "node:path";
 import { RAW_EXTENSIONS } from "../file_info.ts";
-import { type Bytes, fileBytes, latin } from "./bytes.ts";
+import { type Bytes, fileBytes, latin, truncated } from "./bytes.ts";
 import type { Container } from "./container.ts";
 import { readHeif } from "./heif.ts";
 import { readJpeg } from "./jpeg.ts";
 import { readPng } from "./png.ts";
-import { readCr3, readRaf } from "./raw_containers.ts";
+import { readCr3, readMrw, readRaf } from "./raw_containers.ts";
 import { readTiff } from "./tiff.ts";
 import { readWebp } from "./webp.ts";
 
@@ -17,6 +17,7 @@ function parse(source: Bytes, namedRaw: boolean): Container {
   if (["II*\0", "MM\0*", "II+\0", "MM\0+"].includes(head.slice(0, 4))) return readTiff(source, namedRaw);
   if (["IIRO", "IIRS", "MMOR", "IIU\0"].includes(head.slice(0, 4))) return readTiff(source, true);
   if (head.startsWith("FUJIFILM")) return readRaf(source);
+  if (head.startsWith("\0MRM")) return readMrw(source);
   if (head.startsWith("ftypcrx ", 4)) return readCr3(source);
   if (head.startsWith("ftyp", 4) && /avi[fs]/.test(head)) return readHeif(source, "avif");
   if (head.startsWith("ftyp", 4) && /hei[cxms]|mif1/.test(head)) return readHeif(source, "heic");
@@ -30,5 +31,7 @@ export function readContainer(path: string): Container {
   if (!stat.isFile) throw new Error(stat.isDirectory ? "it is a folder" : "it is not an ordinary file");
   if (stat.size === 0) throw new Error("it is empty");
   using file = Deno.openSync(path);
-  return parse(fileBytes(file, stat.size), RAW_EXTENSIONS.includes(extname(path).slice(1).toLowerCase()));
+  const found = parse(fileBytes(file, stat.size), RAW_EXTENSIONS.includes(extname(path).slice(1).toLowerCase()));
+  if (found.pixelRanges?.some(([, end]) => end > stat.size)) throw truncated();
+  return found;
 }

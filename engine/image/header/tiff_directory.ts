@@ -1,4 +1,4 @@
-import { blockBytes, type Bytes, latin, uint, utf8 } from "./bytes.ts";
+import { blockBytes, type Bytes, latin, legacyText, uint } from "./bytes.ts";
 
 /** One tag of a TIFF directory. Its value is read when it is asked for. */
 export interface TiffEntry {
@@ -75,8 +75,8 @@ export function tagNumbers(tags: TiffDirectory, tag: number): number[] {
 
 /** The text of a tag, unless it is missing or blank. */
 export function tagText(tags: TiffDirectory, tag: number): string | undefined {
-  const entry = tags.get(tag);
-  return entry && utf8(entry.bytes()).split("\0")[0].trim() || undefined;
+  const bytes = tags.get(tag)?.bytes();
+  return bytes && legacyText(bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes).trim() || undefined;
 }
 
 /** Reads a directory's descriptive tags into memory. Damaged metadata never makes a whole picture unreadable. */

@@ -1,0 +1,151 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { demosaic } from "../../../engine/image/demosaic.ts";
+import { convertToDng } from "../../../engine/image/dng/convert.ts";
+import { pictureArea, type RawMetadata } from "../../../engine/image/libraw.ts";
+import { transform } from "../../../engine/image/matrix.ts";
+import { samplesOf, type Source } from "../../../engine/image/raster.ts";
+import { processRaw, readMosaic } from "../../../engine/image/raw_decode.ts";
+import { readFileInfo } from "../../../engine/image/read_file_info.ts";
+import { byteEntry, decimalEntry, longEntry, rationalEntry, shortEntry } from "../../../engine/image/tiff_writer.ts";
+import { scratchFolder } from "../../support/scratch.ts";
+import { HEIGHT, PATCHES, WHITE, WIDTH, writeDng } from "./synthetic_dng.ts";
+
+const X_TRANS = ["110112", "112110", "201021", "112110", "110112", "021201"];
+
+async function decodeRaw(path: string, half = false): Promise<Source> {
+  const info = await readFileInfo(path);
+  const room = () => new ArrayBuffer(info.width * info.height * 6);
+  const mosaic = await readMosaic(path, info, room());
+  if (!mosaic) return processRaw(path, info, half, room());
+  const source = { ...mosaic, bits: 16, buffer: room() };
+  demosaic(new Int32Array(1), mosaic, 1, source);
+  return source;
+}
+
+/** Checks each patch near the picture's corner and near its centre, in linear sRGB. */
+function assertPatches(source: Source, name: string, patches = PATCHES) {
+  for (const inset of [0.05, 0.45]) {
+    patches.forEach((wanted, i) => {
+      const [x, y] = [i % 2, i >> 1].map((far) => far ? 1 - inset : inset);
+      const at = 3 * (Math.floor(y * source.height) * source.width + Math.floor(x * source.width));
+      const stored = [...samplesOf(source).subarray(at, at + 3)].map((v) => v / 65535 / source.sensor.saturation);
+      const found = transform(source.encoding.toWorking, stored);
+      assert(found.every((value, c) => Math.abs(value - wanted[c]) < 0.004), `${name}: ${found}, not ${wanted}`);
+    });
+  }
+}
+
+/** An opcode list of gain maps that each run from left to right. */
+function gainMaps(maps: { corner?: number[]; pitch?: number; ends: number[][] }[]) {
+  const numbers = (write: string, size: number, values: number[]) =>
+    values.map((value) => {
+      const bytes = Buffer.alloc(size);
+      bytes[write](value);
+      return bytes;
+    });
+  const words = (...values: number[]) => numbers("writeUInt32BE", 4, values);
+  return byteEntry(...Buffer.concat([
+    ...words(maps.length),
+    ...maps.flatMap(({ corner = [0, 0], pitch = 1, ends }) => [
+      ...words(9, 0x01030000, 0, 76 + 8 * ends.flat().length),
+      ...words(...corner, HEIGHT, WIDTH, 0, ends[0].length, pitch, pitch, 2, 2),
+      ...numbers("writeDoubleBE", 8, [1, 1, 0, 0]),
+      ...words(ends[0].length),
+      ...numbers("writeFloatBE", 4, [ends, ends].flat(2)),
+    ]),
+  ]));
+}
+
+const placeOf = (x: number, y: number) => y % 2 * 2 + x % 2;
+const shaded = (gains: number[]) => (light: number, x: number, y: number) =>
+  light * WHITE / (1 + (gains[placeOf(x, y)] - 1) * (x + 0.5) / WIDTH);
+const CROP = { 50719: longEntry(4, 6), 50720: longEntry(520, 500) };
+
+Deno.test("every kind of sensor gives the scene's colours, at the size that its header promised", async () => {
+  using dir = scratchFolder();
+  const blacks = [500, 620, 380, 900];
+  const kinds = {
+    "RGGB": [{}, WIDTH, HEIGHT],
+    "GBRG, cropped": [{ pattern: ["12", "01"], tags: CROP }, 520, 500],
+    "a black for each place": [
+      {
+        record: (light, x, y) => blacks[placeOf(x, y)] + light * (WHITE - 380),
+        tags: { 50713: shortEntry(2, 2), 50714: shortEntry(...blacks), ...CROP },
+      },
+      520,
+      500,
+    ],
+    "X-Trans": [{ pattern: X_TRANS }, WIDTH, HEIGHT],
+    "linear": [{ pattern: null, samples: 3, tags: CROP }, 520, 500],
+    "linear, with no balance": [{ pattern: null, samples: 3, tags: { 50728: null } }, WIDTH, HEIGHT],
+    "tall pixels": [{ tags: { 50718: rationalEntry(1, 1, 2, 1) } }, WIDTH, 2 * HEIGHT],
+    "wide pixels, cropped": [{ tags: { 50718: rationalEntry(2, 1, 1, 1), ...CROP } }, 1040, 500],
+    "shading, as phones state it": [
+      {
+        record: shaded([2, 1.5, 1.6, 3]),
+        tags: {
+          51009: gainMaps(
+            [2, 1.5, 1.6, 3].map((gain, i) => ({ corner: [i >> 1, i % 2], pitch: 2, ends: [[1], [gain]] })),
+          ),
+          ...CROP,
+        },
+      },
+      520,
+      500,
+    ],
+    "shading, as drones state it": [
+      {
+        record: shaded([2, 1.5, 1.5, 3]),
+        tags: { 51022: gainMaps([{ ends: [[1, 1, 1], [2, 1.5, 3]] }]) },
+      },
+      WIDTH,
+      HEIGHT,
+    ],
+  };
+  for (const [name, [options, ...size]] of Object.entries(kinds)) {
+    const path = writeDng(dir.path, options);
+    const [info, source] = [await readFileInfo(path), await decodeRaw(path)];
+    assert.deepEqual([info.width, info.height, source.width, source.height], [...size, ...size], name);
+    assertPatches(source, name);
+    assertPatches(await decodeRaw(path, true), `${name}, halved`);
+  }
+});
+
+Deno.test("a monochrome sensor is grey, whatever colour tags it has", async () => {
+  using dir = scratchFolder();
+  for (const tags of [{ 50721: null, 50728: null }, { 50721: null, 50728: decimalEntry([1]) }, {}]) {
+    const source = await decodeRaw(writeDng(dir.path, { pattern: null, tags }));
+    assertPatches(source, "grey", PATCHES.map(([, green]) => [green, green, green]));
+  }
+});
+
+Deno.test("a raw converted to DNG keeps its colours", async () => {
+  using dir = scratchFolder();
+  for (const pattern of [["12", "01"], X_TRANS]) {
+    const path = writeDng(dir.path, { pattern });
+    Deno.writeFileSync(path, await convertToDng(path, await readFileInfo(path)));
+    const source = await decodeRaw(path);
+    source.sensor.saturation /= 2 ** source.sensor.baselineExposure;
+    assertPatches(source, `${pattern}`);
+  }
+});
+
+Deno.test("a raw that would come out wrong is refused with the cause", async () => {
+  using dir = scratchFolder();
+  const refused = (options, cause: RegExp) => assert.rejects(decodeRaw(writeDng(dir.path, options)), cause);
+  await refused({ pattern: ["01", "32"], tags: { 50710: byteEntry(0, 1, 2, 3), 50721: null } }, /four colours/);
+  await refused({ tags: { 50711: shortEntry(2) } }, /diagonally/);
+  await refused({ tags: { 259: shortEntry(52546) } }, /its compression/);
+  await refused({ tags: { 51009: gainMaps([{ pitch: 0, ends: [[1], [2]] }]) } }, /lens corrections/);
+  const unknown = writeDng(dir.path, { tags: { 50706: null, 50721: null } });
+  Deno.renameSync(unknown, `${unknown}.nef`);
+  await assert.rejects(decodeRaw(`${unknown}.nef`), /does not know the colours of the Chart/);
+});
+
+Deno.test("the masked border of a Canon's crop mode is cut off", () => {
+  const r6 = { camera_make: "Canon", filters: 0xb4b4b4b4, width: 3584, height: 2386, pixel_aspect: 1 };
+  const raw_inset_crops = [{ cleft: 156, ctop: 108, cwidth: 3408, cheight: 2272 }];
+  const area = pictureArea({ ...r6, left_margin: 0, top_margin: 0, raw_inset_crops } as RawMetadata);
+  assert.deepEqual(area, { left: 156, top: 108, width: 3408, height: 2272 });
+});

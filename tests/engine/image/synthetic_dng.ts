@@ -1,0 +1,59 @@
+import { Buffer } from "node:buffer";
+import { join } from "node:path";
+import { WORKING_TO_XYZ } from "../../../engine/image/color_spaces.ts";
+import { diagonal, invert, multiply } from "../../../engine/image/matrix.ts";
+import * as tiff from "../../../engine/image/tiff_writer.ts";
+
+const { byteEntry: octets, decimalEntry, longEntry: longs, shortEntry: shorts, textEntry: text, tiffWithExif } = tiff;
+
+/** LibRaw demosaics no X-Trans picture under 512 pixels a side. */
+export const [WIDTH, HEIGHT, WHITE] = [528, 516, 16000];
+/** What the sensor records of white. */
+export const NEUTRAL = [0.5, 1, 0.625];
+/** Four patches in linear sRGB, row by row. */
+export const PATCHES = [[0.4, 0.1, 0.05], [0.1, 0.3, 0.1], [0.05, 0.1, 0.4], [0.2, 0.2, 0.2]];
+
+const sceneAt = (x: number, y: number) => PATCHES[Math.floor(2 * y / HEIGHT) * 2 + Math.floor(2 * x / WIDTH)];
+
+/** Writes a DNG of the patches. `pattern` is the colour filter's rows; without one, each pixel has `samples` values. */
+export function writeDng(folder: string, {
+  pattern = ["01", "12"],
+  samples = 1,
+  neutral = NEUTRAL,
+  record = (light: number, _x: number, _y: number) => light * WHITE,
+  tags = {},
+} = {}) {
+  const values = Uint16Array.from({ length: WIDTH * HEIGHT * samples }, (_, i) => {
+    const [x, y] = [Math.floor(i / samples) % WIDTH, Math.floor(i / samples / WIDTH)];
+    const color = pattern ? Number(pattern[y % pattern.length][x % pattern.length]) % 3 : samples > 1 ? i % 3 : 1;
+    return Math.round(record(sceneAt(x, y)[color] * neutral[color], x, y));
+  });
+  const all = {
+    254: longs(0),
+    256: longs(WIDTH),
+    257: longs(HEIGHT),
+    258: shorts(...Array(samples).fill(16)),
+    259: shorts(1),
+    262: shorts(pattern ? 32803 : 34892),
+    271: text("Test"),
+    272: text("Chart"),
+    273: longs(16),
+    277: shorts(samples),
+    278: longs(HEIGHT),
+    279: longs(values.byteLength),
+    33421: pattern && shorts(pattern.length, pattern.length),
+    33422: pattern && octets(...[...pattern.join("")].map(Number)),
+    50706: octets(1, 4, 0, 0),
+    50717: longs(...Array(samples).fill(WHITE)),
+    50721: decimalEntry(multiply(diagonal(neutral), invert(WORKING_TO_XYZ))),
+    50728: decimalEntry(neutral, { signed: false }),
+    50778: shorts(21),
+    ...tags,
+  };
+  const main = new Map(Object.entries(all).flatMap(([tag, entry]) => entry ? [[Number(tag), entry]] : []));
+  const head = Buffer.concat([Buffer.from("II*\0\x08", "latin1")], 16);
+  const path = join(folder, `${crypto.randomUUID()}.dng`);
+  const file = Buffer.concat([head, new Uint8Array(values.buffer)]);
+  Deno.writeFileSync(path, tiffWithExif(file, { main, photo: new Map(), gps: new Map() }));
+  return path;
+}
