@@ -1,7 +1,7 @@
 // Changes that only Lightroom can work out: presets, snapshots, virtual copies and imports.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import type { HostPreset, IncomingFile, Skipped } from "../engine/catalog/catalog.ts";
+import type { HostPreset, IncomingFile, Original, Skipped } from "../engine/catalog/catalog.ts";
 import type { Task } from "../engine/catalog/task.ts";
 import { awaitsAuto } from "./develop_state.ts";
 import { runGate, snapshotName } from "./edits.ts";
@@ -143,17 +143,12 @@ export function addFiles(
 }
 
 /** Lightroom cannot search by size, so this reads every photo's, in one batch. */
-export async function lookalikes(session: Session, files: IncomingFile[]): Promise<{ id: number; path: string }[][]> {
+export async function lookalikes(session: Session, files: IncomingFile[]): Promise<Original[]> {
   const [paths, sizes] = [new Set(files.map(({ path }) => path)), new Set(files.map(({ bytes }) => bytes))];
   const rows = (await findRows(session, {}, ["path", "fileSize", "isVirtualCopy"]))
     .filter((row) => !row.isVirtualCopy && (paths.has(row.path!) || sizes.has(row.fileSize!)));
-  const photos = session.store.ids(rows.map(({ uuid }) => uuid)).map((id, index) => ({ id, path: rows[index].path! }));
-  const bySize = Map.groupBy(photos, (_, index) => rows[index].fileSize);
-  const byPath = new Map(photos.map((photo) => [photo.path, photo]));
-  return files.map(({ path, bytes }) => {
-    const [same, equal] = [byPath.get(path), bySize.get(bytes) ?? []];
-    return same && !equal.includes(same) ? [same, ...equal] : equal;
-  });
+  return session.store.ids(rows.map(({ uuid }) => uuid))
+    .map((id, index) => ({ id, path: rows[index].path!, bytes: rows[index].fileSize! }));
 }
 
 /** A file may be named through a link, or in another case, so its real path is asked for too. */

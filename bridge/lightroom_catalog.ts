@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
 import type { Capability, Catalog, ExportedFile, HostPreset, IncomingFile } from "../engine/catalog/catalog.ts";
-import type { Skipped, Source, View, Written } from "../engine/catalog/catalog.ts";
+import type { Original, Skipped, Source, Tally, View, Written } from "../engine/catalog/catalog.ts";
 import type { Cell, Change, Value } from "../engine/catalog/cell.ts";
 import type { Collection } from "../engine/catalog/collection.ts";
 import { type Filter, NEWEST_FIRST, type Sort } from "../engine/catalog/filter.ts";
@@ -19,7 +19,7 @@ import { checkExport } from "./export_settings.ts";
 import * as actions from "./host_actions.ts";
 import { details, developStates, PhotoGone, readEach, readRows, summaries } from "./photos.ts";
 import { exportFiles, Pictures } from "./pictures.ts";
-import { find, findRows, listCollections } from "./search.ts";
+import { find, findRows, listCollections, tally } from "./search.ts";
 import type { Session } from "./session.ts";
 import { openLightroomDatabase, Store } from "./store.ts";
 import { openSource, readView, select } from "./view.ts";
@@ -158,6 +158,11 @@ export class LightroomCatalog implements Catalog {
     return this.#doubting(summaries(this.session, ids));
   }
 
+  async tally(ids: number[]): Promise<Tally[]> {
+    if (ids.length > MANY_PHOTOS) return await tally(this.session, ids);
+    return (await this.summaries(ids)).map((photo) => ({ ...photo, photos: 1 }));
+  }
+
   details(ids: number[]): Promise<PhotoDetails[]> {
     return this.#doubting(details(this.session, ids));
   }
@@ -175,8 +180,8 @@ export class LightroomCatalog implements Catalog {
     return (await this.#keywordTree(false)).map(({ path }) => path).filter((path) => wanted.has(fold(path.at(-1)!)));
   }
 
-  async collections(): Promise<Collection[]> {
-    return (await listCollections(this.session, true)).sort(byPath);
+  async collections({ counts } = { counts: false }): Promise<Collection[]> {
+    return (await listCollections(this.session, counts)).sort(byPath);
   }
 
   async snapshots(id: number): Promise<string[]> {
@@ -216,7 +221,7 @@ export class LightroomCatalog implements Catalog {
     return actions.createVirtualCopies(this.session, ids, name, task);
   }
 
-  lookalikes(files: IncomingFile[]): Promise<{ id: number; path: string }[][]> {
+  lookalikes(files: IncomingFile[]): Promise<Original[]> {
     return actions.lookalikes(this.session, files);
   }
 

@@ -1,9 +1,10 @@
 import { isAbsolute } from "node:path";
+import type { Tally } from "../engine/catalog/catalog.ts";
 import { type Collection, findCollection } from "../engine/catalog/collection.ts";
-import type { Filter, Sort } from "../engine/catalog/filter.ts";
+import { type Filter, NEWEST_FIRST, type Sort } from "../engine/catalog/filter.ts";
 import { containsNames, fold, parsePath, showPath } from "../engine/catalog/tree_path.ts";
 import { userPath } from "../engine/home.ts";
-import { capturedOf, fileTypeOf } from "./fields.ts";
+import { capturedOf, fieldsOf, fileTypeOf } from "./fields.ts";
 import { isSearchableType, narrowingRules } from "./search_rules.ts";
 import { type Columns, type Key, type Row, rowsOf, type Session, wanted } from "./session.ts";
 
@@ -87,4 +88,14 @@ export async function find(session: Session, filter: Filter, sort: Sort, view = 
     .map((id, index) => ({ id, value: valueOf(rows[index]) }))
     .sort((a, b) => a.value === b.value ? a.id - b.id : a.value < b.value ? -direction : direction)
     .map(({ id }) => id);
+}
+
+/** Two searches, because telling edited photos from their settings means reading each photo by itself. */
+export async function tally(session: Session, ids: number[]): Promise<Tally[]> {
+  const [among, edited] = [new Set(ids), new Set(await find(session, { edited: true }, NEWEST_FIRST))];
+  const rows = await findRows(session, {}, ["rating", "pickStatus", "colorNameForLabel"]);
+  return session.store.ids(rows.map(({ uuid }) => uuid)).flatMap((id, index) => {
+    const { rating, flag, label } = fieldsOf(rows[index]);
+    return among.has(id) ? { rating, flag, label, edited: edited.has(id), photos: 1 } : [];
+  });
 }

@@ -65,6 +65,12 @@ export interface IncomingFile {
   bytes: number;
 }
 
+/** A photo's original, with the size that the catalog has for it. */
+export type Original = IncomingFile & { id: number };
+
+/** How many photos have these marks. */
+export type Tally = Pick<PhotoSummary, "rating" | "flag" | "label" | "edited"> & { photos: number };
+
 export type ExportedFile = { id: number; file: string; width: number; height: number; sidecar?: string };
 
 /** A develop preset that belongs to the host and that only the host can apply. */
@@ -101,14 +107,16 @@ export interface Catalog {
   unknown(ids: number[]): Promise<number[]>;
   find(filter: Filter, sort: Sort): Promise<number[]>;
   summaries(ids: number[]): Promise<PhotoSummary[]>;
+  /** The photos' marks, in rows that add up to them all. */
+  tally(ids: number[]): Promise<Tally[]>;
   details(ids: number[]): Promise<PhotoDetails[]>;
   developStates(ids: number[]): Promise<DevelopState[]>;
   /** Every keyword, parents first, with the number of photos that have it themselves. */
   keywords(): Promise<{ path: TreePath; count: number }[]>;
   /** The keywords, at any depth, that have one of these names. */
   keywordsNamed(names: string[]): Promise<TreePath[]>;
-  /** Every collection and set, parents first. */
-  collections(): Promise<Collection[]>;
+  /** Every collection and set, parents first. Counting their photos takes a search for each smart one. */
+  collections(options?: { counts: boolean }): Promise<Collection[]>;
   snapshots(id: number): Promise<string[]>;
 
   read(cells: Cell[]): Promise<Value[]>;
@@ -129,8 +137,8 @@ export interface Catalog {
 
   /** These make photos, which the caller then `record`s as "presence" changes. */
   createVirtualCopies(ids: number[], name: string | undefined, task: Task): Promise<number[]>;
-  /** For each file, the photos that may be the same file: those at its path, or with as many bytes. */
-  lookalikes(files: IncomingFile[]): Promise<{ id: number; path: string }[][]>;
+  /** The originals that may be one of these files: those at the path of one, or with as many bytes. */
+  lookalikes(files: IncomingFile[]): Promise<Original[]>;
   /** Adds files where they are, with what their sidecars say. On disk by the time it returns. */
   addFiles(paths: string[], task: Task): Promise<({ id: number; warnings?: string[] } | { reason: string })[]>;
   /** Those of `paths` that are a photo's original. Nothing may overwrite these. */
@@ -142,7 +150,7 @@ export interface Catalog {
   thumbnails(ids: number[], size: number, task: Task): Promise<({ id: number; path: string } | Skipped)[]>;
   /** Throws if the host cannot honour the options. */
   checkExport(options: OutputOptions): void;
-  /** Renders each photo into a file in `folder`, in any order, for the caller to put in its place. */
+  /** Renders each photo into a file in `folder`, in any order, for the caller to copy to its place. */
   exportFiles(ids: number[], options: OutputOptions, folder: string, task: Task): AsyncIterable<ExportedFile | Skipped>;
 
   close(): Promise<void>;

@@ -7,7 +7,7 @@ export type CollectionKind = { type: "collection" | "set" } | { type: "smart"; f
 export interface Collection {
   path: TreePath;
   type: CollectionKind["type"];
-  /** How many photos; absent for a set. */
+  /** How many photos, if that was asked for; absent for a set. */
   count?: number;
 }
 

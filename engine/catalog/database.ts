@@ -8,15 +8,21 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
   const db = new DatabaseSync(path);
   try {
     db.exec("PRAGMA busy_timeout = 5000");
-    const version = Number(db.prepare("PRAGMA user_version").get()!.user_version);
+    const sql =
+      "SELECT user_version AS version, (SELECT count(*) FROM sqlite_schema) AS items FROM pragma_user_version";
+    const { version, items } = db.prepare(sql).get() as { version: number; items: number };
     if (version > migrations.length) {
       throw new Error(
         `it was written by a newer Lighthand (format ${version}; this one reads up to ${migrations.length}). ` +
           "Upgrade Lighthand to open it",
       );
     }
-    // FULL, because a reply that says "done" must survive a power cut.
-    db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+    // darktable and others call theirs library.db too.
+    if (version === 0 && items > 0) {
+      throw new Error("it is another program's database. Choose another folder");
+    }
+    // A reply that says "done" must survive a power cut. On macOS only fullfsync empties the drive's own cache.
+    db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON");
     for (let next = version; next < migrations.length; next++) {
       transaction(db, () => db.exec(`${migrations[next]}; PRAGMA user_version = ${next + 1}`));
     }

@@ -1,3 +1,4 @@
+import type { DatabaseSync } from "node:sqlite";
 import { transaction } from "./database.ts";
 import type { Records } from "./records.ts";
 
@@ -13,19 +14,36 @@ export interface ResultSet {
   stored?: true;
 }
 
+/** The sets that a full disk had no room for, oldest first. */
+const unsaved = new WeakMap<DatabaseSync, (ResultSet & { catalog: string })[]>();
+
 /** Stores photos under a new name, such as `s3`. `origin` says what found them. */
-export function saveSet({ db, catalog }: Records, origin: string, photos: number[], scores?: number[]): ResultSet {
-  const id = transaction(db, () => {
+export function saveSet(records: Records, origin: string, photos: number[], scores?: number[]): ResultSet {
+  try {
+    return { name: `s${insertSet(records, origin, photos, scores)}`, photos, scores };
+  } catch (error) {
+    if (!/disk is full/.test((error as Error).message)) throw error;
+    // A random number, so that no later run gives the name to other photos.
+    const set = { name: `s${crypto.getRandomValues(new Uint32Array(1))[0] + 2 ** 32}`, photos, scores };
+    const { db, catalog } = records;
+    unsaved.set(db, [...unsaved.get(db) ?? [], { ...set, catalog }].slice(-KEPT_SETS));
+    return set;
+  }
+}
+
+function insertSet({ db, catalog }: Records, origin: string, photos: number[], scores?: number[]): number | bigint {
+  return transaction(db, () => {
     const { lastInsertRowid } = db
       .prepare("INSERT INTO result_sets (catalog, photos, scores, origin) VALUES (?, ?, ?, ?)")
       .run(catalog, bytesOf(Uint32Array.from(photos)), scores ? bytesOf(Float64Array.from(scores)) : null, origin);
     db.prepare("DELETE FROM result_sets WHERE id <= ?").run(Number(lastInsertRowid) - KEPT_SETS);
     return lastInsertRowid;
   });
-  return { name: `s${id}`, photos, scores };
 }
 
 export function loadSet({ db, catalog }: Records, name: string): ResultSet {
+  const held = unsaved.get(db)?.find((set) => set.name === name && set.catalog === catalog);
+  if (held) return held;
   const row = db.prepare("SELECT photos, scores FROM result_sets WHERE id = ? AND catalog = ?")
     .get(Number(/^s(\d+)$/.exec(name)?.[1] ?? 0), catalog) as
       | { photos: Uint8Array | null; scores: Uint8Array | null }

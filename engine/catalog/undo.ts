@@ -3,10 +3,13 @@ import type { Catalog } from "./catalog.ts";
 import { type Cell, cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { type Editing, sameValue, whatWasMade, withJournal } from "./editor.ts";
 import { countChanged, type Journal, type Step } from "./journal.ts";
+import { Rehearsal } from "./rehearsal.ts";
 import { type ChangeReport, reportChange } from "./write_result.ts";
 
 /** When a host says why it refuses one of these, the reason is a passing one, so the way back is kept for another try. */
 const RETRIED: Cell["kind"][] = ["field", "develop", "tag"];
+
+type Cells = Pick<Catalog, "read" | "write">;
 
 /** A value that undo or redo did not touch. */
 export interface Left {
@@ -39,11 +42,10 @@ export function travel(
     const steps: Travelled["steps"] = [];
     const moves: Change[][] = [];
     const lefts: Left[][] = [];
-    // A dry run changes nothing, so later steps must be told what the earlier ones would have done.
-    const supposed = new Map<string, unknown>();
+    const cells = editing.dryRun ? new Rehearsal(editing.catalog) : editing.catalog;
     for (const step of chooseSteps(journal, editing, direction, count, chosen)) {
       if (steps.length > 0 && editing.task.signal.aborted) break;
-      const { moved, left } = await travelStep(editing, journal, step, direction, supposed).catch((cause) => {
+      const { moved, left } = await travelStep(editing, journal, step, direction, cells).catch((cause) => {
         if (steps.length === 0) throw cause;
         throw new Error(`Only ${steps.length} of the steps went through. ${cause.message}`, { cause });
       });
@@ -87,13 +89,13 @@ function reversed(changes: Change[]): Change[] {
 }
 
 /** The changes whose keyword or collection is no longer at its path. Their cells read false wherever it has gone. */
-async function withoutHome(catalog: Catalog, changes: Change[]): Promise<Set<Change>> {
+async function withoutHome(cells: Cells, changes: Change[]): Promise<Set<Change>> {
   const byHome = Map.groupBy(changes, ({ cell }) => {
     if (cell.kind !== "tag" && cell.kind !== "member") return "";
     return JSON.stringify({ kind: cell.kind === "tag" ? "keyword" : "collection", path: cell.path });
   });
   byHome.delete("");
-  const exists = byHome.size > 0 ? await catalog.read([...byHome.keys()].map((home) => JSON.parse(home))) : [];
+  const exists = byHome.size > 0 ? await cells.read([...byHome.keys()].map((home) => JSON.parse(home))) : [];
   return new Set([...byHome.values()].filter((_, index) => !exists[index]).flat());
 }
 
@@ -102,13 +104,13 @@ async function travelStep(
   journal: Journal,
   step: Step,
   direction: "undo" | "redo",
-  supposed: Map<string, unknown>,
+  cells: Cells,
 ): Promise<{ moved: Change[]; left: Left[] }> {
   const oriented = (changes: Change[]): Change[] => direction === "undo" ? reversed(changes) : changes;
   const wanted = oriented(journal.contents(step.id).changes);
-  const present = await catalog.read(wanted.map(({ cell }) => cell));
+  const present = await cells.read(wanted.map(({ cell }) => cell));
   const homeless = await withoutHome(
-    catalog,
+    cells,
     wanted.filter(({ after }, index) => after === false && present[index] === false),
   );
   const left: Left[] = [];
@@ -119,22 +121,20 @@ async function travelStep(
   const arrived = new Set<Change>();
   const replaced: Change[] = [];
   const possible = wanted.filter((change, index) => {
-    const key = dryRun ? JSON.stringify(change.cell) : "";
-    const value = supposed.has(key) ? supposed.get(key) : present[index];
+    const value = present[index];
     const impossible = direction === "undo" ? catalog.irreversible(reversed([change])[0]) : undefined;
-    if (homeless.has(change) && !supposed.has(key)) leave(change.cell, "It has been renamed or removed since.");
+    if (homeless.has(change)) leave(change.cell, "It has been renamed or removed since.");
     else if (sameValue(value, change.after)) arrived.add(change);
     else if (impossible) leave(change.cell, impossible);
     else if (!sameValue(value, change.before)) {
       leave(change.cell, changedSince(value));
       replaced.push(change);
-    } else if (dryRun) return supposed.set(key, change.after);
-    else return true;
+    } else return true;
   });
-  if (dryRun) return { moved: possible, left };
 
   const label = `${direction === "undo" ? "Undo" : "Redo"} ${step.label}`;
-  const written = possible.length > 0 ? await catalog.write(label, possible, task) : [];
+  const written = possible.length > 0 ? await cells.write(label, possible, task) : [];
+  if (dryRun) return { moved: possible, left };
   const refused: Left[] = [];
   possible.forEach((change, index) => {
     const { value, before, reason } = written[index];

@@ -89,7 +89,7 @@ const list = command({
   effect: "read",
   params: fittedPaging,
   async run(page, { catalog }) {
-    const all = (await catalog.collections()).map(({ path, type, count }) => ({
+    const all = (await catalog.collections({ counts: true })).map(({ path, type, count }) => ({
       name: path.at(-1),
       path: showPath(path),
       type,

@@ -6,6 +6,7 @@ import { changesFor, whatWasMade, withJournal } from "../catalog/editor.ts";
 import { saveSet } from "../catalog/result_sets.ts";
 import { UNWATCHED } from "../catalog/task.ts";
 import { callerPath } from "../library/caller_path.ts";
+import { ImportReport } from "../library/import/report.ts";
 import type { Filing } from "../library/import/transfer.ts";
 import { parseNaming, parseTemplate } from "../library/templates.ts";
 import { planAddToCollection } from "./collection.ts";
@@ -98,7 +99,7 @@ const importPhotos = command({
     const { paths, mode, album, skipRemoved } = args;
     const filing = await planFiling(catalog, args);
     if (album) await planAddToCollection(catalog, album, []);
-    const { importFiles, ImportReport } = await import("../library/import/import_files.ts");
+    const { importFiles } = await import("../library/import/import_files.ts");
     const report = new ImportReport();
     const { photos, planned, failed, moved, kept, warnings } = report;
     try {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Tally } from "../catalog/catalog.ts";
 import { filterSchema, NEWEST_FIRST, type PhotoFilter, type Sort, sortSchema } from "../catalog/filter.ts";
 import { listSets, saveSet } from "../catalog/result_sets.ts";
 import { photosOf } from "../index/people.ts";
@@ -82,20 +83,16 @@ const stats = command({
   effect: "read",
   params: { filter: filterSchema.default({}) },
   async run({ filter }, context) {
-    const matching = new Set(await findPhotos(context, filter, NEWEST_FIRST));
-    const count = async (part: PhotoFilter): Promise<number> =>
-      (await findPhotos(context, part, NEWEST_FIRST)).filter((id) => matching.has(id)).length;
-    const tally = async <T>(values: readonly T[], part: (value: T) => PhotoFilter): Promise<object> => {
-      const counts = await Promise.all(values.map(async (value) => [value, await count(part(value))]));
-      return Object.fromEntries(counts.filter(([, photos]) => photos));
-    };
-    return {
-      total: matching.size,
-      edited: await count({ edited: true }),
-      ratings: await tally([1, 2, 3, 4, 5], (stars) => ({ ratingMin: stars, ratingMax: stars })),
-      flags: await tally(["pick", "reject"] as const, (flag) => ({ flag })),
-      labels: await tally(["red", "yellow", "green", "blue", "purple"] as const, (label) => ({ label })),
-    };
+    const photos = await findPhotos(context, filter, NEWEST_FIRST);
+    const rows = await context.catalog.tally(photos);
+    const total = (group: Tally[]): number => group.reduce((sum, { photos }) => sum + photos, 0);
+    const by = (mark: "rating" | "flag" | "label"): object =>
+      Object.fromEntries(
+        [...Map.groupBy(rows, (row) => row[mark])].filter(([value]) => value !== 0 && value !== "none")
+          .map(([value, group]) => [value, total(group)]),
+      );
+    const edited = total(rows.filter(({ edited }) => edited));
+    return { total: photos.length, edited, ratings: by("rating"), flags: by("flag"), labels: by("label") };
   },
 });
 

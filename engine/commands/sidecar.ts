@@ -36,7 +36,7 @@ const read = command({
     const library = catalog as LocalLibrary;
     const plan = await (await import("../library/sidecar_sync.ts")).planReadMetadata(library, photos, task);
     const result = await write("Read metadata from files", plan);
-    if (!dryRun) library.noteSynced(plan.synced);
+    if (!dryRun) plan.finish();
     return { ...result, ...(plan.failed.length > 0 && shortLists({ failed: plan.failed })) };
   },
 });

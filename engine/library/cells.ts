@@ -4,7 +4,9 @@ import type { CollectionKind } from "../catalog/collection.ts";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { showPath, type TreePath } from "../catalog/tree_path.ts";
 import { applyPatch, PROCESS_VERSION, type SettingValue } from "../develop/settings.ts";
-import { indexWords, NO_FIELDS, photoRow, photosAt, repoint } from "./photo_rows.ts";
+import { masterAt, photosAt } from "./originals.ts";
+import { indexWords, NO_FIELDS, photoRow, repoint } from "./photo_rows.ts";
+import { hasSnapshot, writeSnapshot } from "./snapshots.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, keywordTree, type Tree } from "./tree.ts";
 
@@ -25,7 +27,7 @@ export function readCell(store: Store, cell: Cell): Value {
     case "member":
       return collectionTree(store).holds(cell.path, cell.photo);
     case "snapshot":
-      return store.value("SELECT 1 FROM snapshots WHERE photo = ? AND name = ?", cell.photo, cell.name) === 1;
+      return hasSnapshot(store, cell.photo, cell.name);
     case "presence":
       return store.value("SELECT present FROM photos WHERE id = ?", cell.photo) === 1;
     case "file":
@@ -57,13 +59,7 @@ export function writeCell(store: Store, cell: Cell, value: Value): string | unde
     case "member":
       return writeMember(store, cell.path, cell.photo, value === true);
     case "snapshot":
-      return void store.run(
-        value
-          ? "INSERT OR IGNORE INTO snapshots SELECT id, ?2, process_version, settings FROM photos WHERE id = ?1"
-          : "DELETE FROM snapshots WHERE photo = ? AND name = ?",
-        cell.photo,
-        cell.name,
-      );
+      return void writeSnapshot(store, cell.photo, cell.name, value === true);
     case "presence":
       return writePresence(store, cell.photo, value === true);
     case "file":
@@ -146,11 +142,6 @@ function writeLink(store: Store, photo: number, to: string): string | undefined 
   for (const { id } of bytes ? photosAt(store, to) : []) {
     store.run("UPDATE photos SET bytes = ? WHERE id = ?", bytes!, id);
   }
-}
-
-/** The photo in the library, other than `except`, whose own original this is. */
-export function masterAt(store: Store, path: string, except?: number): number | undefined {
-  return photosAt(store, path).find(({ id, present, master }) => present && master === null && id !== except)?.id;
 }
 
 function treeOf(store: Store, { kind }: NameCell): Tree<true> | Tree<CollectionKind> {

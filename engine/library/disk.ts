@@ -47,10 +47,16 @@ export async function sameContent(a: string, b: string): Promise<boolean> {
   return first === second;
 }
 
-/** Whether two names lead to one file: through a link, or on a disk that ignores case. */
+/** Equal for the names that lead to one file, as through a link or in another case. Undefined if there is no file. */
+export function identityOf(path: string): string | undefined {
+  try {
+    const { dev, ino } = Deno.statSync(path);
+    return ino ? `${dev} ${ino}` : Deno.realPathSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
 export function sameFile(a: string, b: string): boolean {
-  if (realLocation(a) === realLocation(b)) return true;
-  if (!isTaken(a) || !isTaken(b)) return false;
-  const [first, second] = [Deno.lstatSync(a), Deno.lstatSync(b)];
-  return Boolean(first.ino) && first.ino === second.ino && first.dev === second.dev;
+  return realLocation(a) === realLocation(b) || (identityOf(a) ?? a) === identityOf(b);
 }

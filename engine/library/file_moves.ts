@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { masterAt } from "./cells.ts";
 import { isTaken, reasonOf, sameFile, syncFolder } from "./disk.ts";
 import type { FolderNames } from "./folder_names.ts";
+import { masterAt } from "./originals.ts";
 import { photoRow, repoint } from "./photo_rows.ts";
 import { companionsOf, followPhoto } from "./sidecar_names.ts";
 import type { Store } from "./store.ts";

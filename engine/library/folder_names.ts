@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
 import { PHOTO_EXTENSIONS } from "../image/file_info.ts";
@@ -41,13 +42,13 @@ function numbered(stem: string, attempt: number): string {
  */
 export class FolderNames {
   readonly #shots = new Map<string, string[]>();
-  /** The folders that have been read, each with its partial files. */
   readonly #read = new Map<string, string[]>();
+  readonly #swept = new Set<string>();
   readonly #attempts = new Map<string, number>();
 
   /** The paths in the same folder with the same stem, `path` itself included if it exists. */
   sharingStem(path: string): string[] {
-    this.#readFolder(dirname(path));
+    this.inFolder(dirname(path));
     return this.#shots.get(shotKey(path)) ?? [];
   }
 
@@ -77,10 +78,21 @@ export class FolderNames {
     }
   }
 
+  /** The paths that the folder held when it was read. */
+  inFolder(folder: string): string[] {
+    if (!this.#read.has(folder)) {
+      const paths = namesIn(folder).map((name) => join(folder, name));
+      this.#read.set(folder, paths);
+      for (const path of paths) this.add(path);
+    }
+    return this.#read.get(folder)!;
+  }
+
   /** Deletes what a crash left in a folder that we are about to write to. */
   sweep(folder: string): void {
-    this.#readFolder(folder);
-    for (const path of this.#read.get(folder)!.splice(0)) {
+    if (this.#swept.has(folder)) return;
+    this.#swept.add(folder);
+    for (const path of this.inFolder(folder).filter((path) => PARTIAL_FILE.test(basename(path)))) {
       try {
         if (Date.now() - Number(Deno.statSync(path).ctime) > DAY_MS) Deno.removeSync(path);
       } catch {
@@ -88,17 +100,13 @@ export class FolderNames {
       }
     }
   }
+}
 
-  #readFolder(folder: string): void {
-    if (this.#read.has(folder)) return;
-    this.#read.set(folder, []);
-    try {
-      for (const { name } of Deno.readDirSync(folder)) {
-        if (PARTIAL_FILE.test(name)) this.#read.get(folder)!.push(join(folder, name));
-        else this.add(join(folder, name));
-      }
-    } catch {
-      // A folder that is not there yet has no names, and writing to one that is unusable gives the reason.
-    }
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    // A folder that is not there yet has no names, and writing to one that is unusable gives the reason.
+    return [];
   }
 }

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import type { Capability, Catalog, ExportedFile, HostPreset, IncomingFile } from "../catalog/catalog.ts";
-import type { Skipped, Source, View, Written } from "../catalog/catalog.ts";
+import type { Original, Skipped, Source, Tally, View, Written } from "../catalog/catalog.ts";
 import type { Cell, Change, Value } from "../catalog/cell.ts";
 import type { Collection } from "../catalog/collection.ts";
 import { openDatabase } from "../catalog/database.ts";
-import { type Filter, NEWEST_FIRST, type Sort } from "../catalog/filter.ts";
+import type { Filter, Sort } from "../catalog/filter.ts";
 import type { DevelopState, PhotoDetails, PhotoSummary } from "../catalog/photo.ts";
 import type { Records } from "../catalog/records.ts";
 import type { Task } from "../catalog/task.ts";
@@ -14,7 +14,6 @@ import type { TreePath } from "../catalog/tree_path.ts";
 import type { Darkroom } from "../develop/darkroom.ts";
 import type { OutputOptions } from "../develop/output_options.ts";
 import type { Picture } from "../develop/picture.ts";
-import type { Statement } from "../develop/xmp/metadata.ts";
 import { userPath } from "../home.ts";
 import { mapInBatches } from "./batches.ts";
 import { readCell } from "./cells.ts";
@@ -22,11 +21,13 @@ import { applyChanges } from "./changes.ts";
 import { makeFolder, reasonOf } from "./disk.ts";
 import { takeBackUnfinishedMoves } from "./file_moves.ts";
 import { lockLibrary } from "./lock.ts";
-import { copyPhoto, developState, fileKeys, photoDetails, photoRow, photoSummary } from "./photo_rows.ts";
+import { isOriginal, lookalikes } from "./originals.ts";
+import { copyPhoto, developState, photoDetails, photoRow, photoSummary, tallyPhotos } from "./photo_rows.ts";
 import { PreviewCache } from "./previews.ts";
 import { followFolder } from "./relocation.ts";
 import { MIGRATIONS } from "./schema.ts";
-import { findPhotos } from "./search.ts";
+import { countPhotos, findPhotos } from "./search.ts";
+import { restoreSnapshot, snapshotNames } from "./snapshots.ts";
 import { Store } from "./store.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
 import { currentView, openSource, photosInView, saveSelection, showsEverything, unknownPhotos } from "./view_state.ts";
@@ -41,14 +42,14 @@ export interface LibraryOptions {
 export class LocalLibrary implements Catalog {
   readonly host = "library";
   readonly folder: string;
-  readonly #store: Store;
+  readonly store: Store;
   readonly #lock: Deno.FsFile;
   readonly #options: LibraryOptions;
   readonly #previews: PreviewCache;
 
   private constructor(folder: string, store: Store, lock: Deno.FsFile, options: LibraryOptions) {
     this.folder = folder;
-    this.#store = store;
+    this.store = store;
     this.#lock = lock;
     this.#options = options;
     this.#previews = new PreviewCache(join(folder, "previews.lhdata"), options.darkroom);
@@ -80,7 +81,7 @@ export class LocalLibrary implements Catalog {
   }
 
   records(): Promise<Records> {
-    return Promise.resolve({ db: this.#store.db, catalog: "library", folder: this.folder });
+    return Promise.resolve({ db: this.store.db, catalog: "library", folder: this.folder });
   }
 
   status(): Promise<Record<string, unknown>> {
@@ -92,112 +93,93 @@ export class LocalLibrary implements Catalog {
   count(): Promise<number> {
     // Rows are never deleted, so the highest id counts them without a scan.
     const sql = "SELECT coalesce((SELECT max(id) FROM photos), 0) - (SELECT count(*) FROM photos WHERE NOT present)";
-    return Promise.try(() => this.#store.value<number>(sql)!);
+    return Promise.try(() => this.store.value<number>(sql)!);
   }
 
   view(): Promise<View> {
-    return Promise.try(currentView, this.#store);
+    return Promise.try(currentView, this.store);
   }
 
   photosInView(sort?: Sort): Promise<number[]> {
-    return Promise.try(photosInView, this.#store, sort);
+    return Promise.try(photosInView, this.store, sort);
   }
 
   /** How many `photosInView` would give, without listing a whole library to find out. */
   async countInView(): Promise<number> {
-    return showsEverything(this.#store) ? await this.count() : (await this.photosInView()).length;
+    return showsEverything(this.store) ? await this.count() : (await this.photosInView()).length;
   }
 
   open(source: Source): Promise<void> {
-    return Promise.try(openSource, this.#store, source);
+    return Promise.try(openSource, this.store, source);
   }
 
   select(ids: number[], active?: number): Promise<Skipped[]> {
-    return Promise.try(saveSelection, this.#store, ids, active).then(() => []);
+    return Promise.try(saveSelection, this.store, ids, active).then(() => []);
   }
 
   unknown(ids: number[]): Promise<number[]> {
-    return Promise.try(unknownPhotos, this.#store, ids);
+    return Promise.try(unknownPhotos, this.store, ids);
   }
 
   find(filter: Filter, sort: Sort): Promise<number[]> {
-    return Promise.try(() => findPhotos(this.#store, [filter], sort));
+    return Promise.try(() => findPhotos(this.store, [filter], sort));
   }
 
   /** The photos that have been removed and can be restored, the latest imported first. */
   removed(): Promise<number[]> {
-    return Promise.try(() => this.#store.column<number>("SELECT id FROM photos WHERE NOT present ORDER BY id DESC"));
+    return Promise.try(() => this.store.column<number>("SELECT id FROM photos WHERE NOT present ORDER BY id DESC"));
   }
 
   /** The virtual copies of these photos that are in the library. */
   copiesOf(ids: number[]): Promise<number[]> {
     const sql = "SELECT id FROM photos WHERE +present AND master IN (SELECT value FROM json_each(?))";
-    return Promise.try(() => this.#store.column<number>(sql, JSON.stringify(ids)));
-  }
-
-  /** What the library and a photo's sidecar last agreed on, if they ever met. */
-  lastSynced(id: number): Statement | undefined {
-    return JSON.parse(this.#store.value<string>("SELECT synced FROM photos WHERE id = ?", id) ?? "null") ?? undefined;
-  }
-
-  noteSynced(statements: Map<number, Statement>): void {
-    this.#store.transaction(() => {
-      for (const [id, { fields, keywords, settings }] of statements) {
-        this.#store.run(
-          "UPDATE photos SET synced = ? WHERE id = ?",
-          JSON.stringify({ fields, keywords, settings }),
-          id,
-        );
-      }
-    });
+    return Promise.try(() => this.store.column<number>(sql, JSON.stringify(ids)));
   }
 
   summaries(ids: number[]): Promise<PhotoSummary[]> {
-    return mapInBatches(ids, (id) => photoSummary(this.#store, id));
+    return mapInBatches(ids, (id) => photoSummary(this.store, id));
+  }
+
+  tally(ids: number[]): Promise<Tally[]> {
+    return Promise.try(tallyPhotos, this.store, ids);
   }
 
   details(ids: number[]): Promise<PhotoDetails[]> {
-    return mapInBatches(ids, (id) => photoDetails(this.#store, id));
+    return mapInBatches(ids, (id) => photoDetails(this.store, id));
   }
 
   developStates(ids: number[]): Promise<DevelopState[]> {
-    return mapInBatches(ids, (id) => developState(this.#store, id));
+    return mapInBatches(ids, (id) => developState(this.store, id));
   }
 
   keywords(): Promise<{ path: TreePath; count: number }[]> {
-    const tree = keywordTree(this.#store);
+    const tree = keywordTree(this.store);
     return mapInBatches(tree.all(), ({ id, path }) => ({ path, count: tree.count(id) }));
   }
 
   keywordsNamed(names: string[]): Promise<TreePath[]> {
-    return Promise.try(() => keywordTree(this.#store).named(names));
+    return Promise.try(() => keywordTree(this.store).named(names));
   }
 
-  collections(): Promise<Collection[]> {
-    const tree = collectionTree(this.#store);
+  collections({ counts } = { counts: false }): Promise<Collection[]> {
+    const tree = collectionTree(this.store);
     return mapInBatches(tree.all(), (node) => {
       const { id, path, kind: { type } } = node;
-      if (type === "set") return { path, type };
-      return {
-        path,
-        type,
-        count: type === "smart" ? findPhotos(this.#store, [], NEWEST_FIRST, node).length : tree.count(id),
-      };
+      if (type === "set" || !counts) return { path, type };
+      return { path, type, count: type === "smart" ? countPhotos(this.store, node) : tree.count(id) };
     });
   }
 
   snapshots(id: number): Promise<string[]> {
-    return Promise.try(() =>
-      this.#store.column<string>("SELECT name FROM snapshots WHERE photo = ? ORDER BY rowid", id)
-    );
+    return Promise.try(snapshotNames, this.store, id);
   }
 
   read(cells: Cell[]): Promise<Value[]> {
-    return mapInBatches(cells, (cell) => readCell(this.#store, cell));
+    return mapInBatches(cells, (cell) => readCell(this.store, cell));
   }
 
   write(_label: string, changes: Change[], task: Task): Promise<Written[]> {
-    return applyChanges(this.#store, changes, task);
+    return applyChanges(this.store, changes, task);
   }
 
   irreversible({ cell, after }: Change): string | undefined {
@@ -205,11 +187,7 @@ export class LocalLibrary implements Catalog {
   }
 
   restoreSnapshot(ids: number[], name: string): Promise<Skipped[]> {
-    const sql = `UPDATE photos SET settings = saved.settings, process_version = saved.process_version, edited_at = ?
-      FROM snapshots AS saved WHERE id = ? AND saved.photo = id AND saved.name = ? RETURNING id`;
-    const restore = (id: number): Skipped[] =>
-      this.#store.column(sql, Date.now(), id, name).length > 0 ? [] : [{ id, reason: `It has no snapshot "${name}".` }];
-    return Promise.try(() => this.#store.transaction(() => ids.flatMap(restore)));
+    return Promise.try(restoreSnapshot, this.store, ids, name);
   }
 
   presets(): Promise<HostPreset[]> {
@@ -221,35 +199,24 @@ export class LocalLibrary implements Catalog {
   }
 
   createVirtualCopies(ids: number[], name: string | undefined): Promise<number[]> {
-    return Promise.try(() => this.#store.transaction(() => ids.map((id) => copyPhoto(this.#store, id, name))));
+    return Promise.try(() => this.store.transaction(() => ids.map((id) => copyPhoto(this.store, id, name))));
   }
 
-  lookalikes(files: IncomingFile[]): Promise<{ id: number; path: string }[][]> {
-    type Found = { id: number; path: string }[];
-    const masters = "SELECT id, path FROM photos WHERE +present AND +master IS NULL";
-    // Some cameras give every raw the same size, so files of one size share one list.
-    const bySize = new Map<number, Found>();
-    return mapInBatches(files, ({ path, bytes }) => {
-      if (!bySize.has(bytes)) bySize.set(bytes, this.#store.rows(`${masters} AND bytes = ?`, bytes));
-      const atPath = `${masters} AND folder_key = ? AND name_key = ? AND bytes != ?`;
-      const changed: Found = this.#store.rows(atPath, ...fileKeys(path), bytes);
-      return changed.length > 0 ? changed.concat(bySize.get(bytes)!) : bySize.get(bytes)!;
-    });
+  lookalikes(files: IncomingFile[]): Promise<Original[]> {
+    return lookalikes(this.store, files);
   }
 
   async addFiles(paths: string[], task: Task): Promise<({ id: number; warnings?: string[] } | { reason: string })[]> {
-    return await (await import("./import/add_files.ts")).addFiles(this.#store, paths, task);
+    return await (await import("./import/add_files.ts")).addFiles(this.store, paths, task);
   }
 
-  /** Counts removed photos too, since they can be restored. */
   originalsAmong(paths: string[]): Promise<string[]> {
-    const sql = "SELECT 1 FROM photos WHERE folder_key = ? AND name_key = ?";
-    return Promise.try(() => paths.filter((path) => this.#store.value(sql, ...fileKeys(path))));
+    return Promise.try(() => paths.filter((path) => isOriginal(this.store, path)));
   }
 
   pictures(ids: number[]): Promise<(Picture | Skipped)[]> {
     return mapInBatches(ids, (id) => {
-      const { path, settings } = photoRow(this.#store, id);
+      const { path, settings } = photoRow(this.store, id);
       if (existsSync(path)) return { path, settings: JSON.parse(settings) };
       return { id, reason: `${path} is missing. Connect its disk, or find it again with photo.relink.` };
     });
@@ -260,7 +227,7 @@ export class LocalLibrary implements Catalog {
       task.signal.throwIfAborted();
       if ("reason" in picture) return picture;
       try {
-        return { id: ids[index], path: await this.#previews.thumbnail(picture, size) };
+        return { id: ids[index], path: await this.#previews.thumbnail(ids[index], picture, size) };
       } catch (error) {
         return { id: ids[index], reason: reasonOf(error) };
       }
@@ -283,8 +250,8 @@ export class LocalLibrary implements Catalog {
   }
 
   close(): Promise<void> {
-    if (this.#store.db.isOpen) {
-      this.#store.db.close();
+    if (this.store.db.isOpen) {
+      this.store.db.close();
       this.#lock.close();
     }
     return Promise.resolve();

@@ -4,7 +4,9 @@ import { fold } from "../catalog/tree_path.ts";
 import { PHOTO_EXTENSIONS } from "../image/file_info.ts";
 import { callerPath } from "./caller_path.ts";
 import { isTaken, realLocation } from "./disk.ts";
-import { extensionOf, FolderNames, isPhotoName } from "./folder_names.ts";
+import { FolderNames, isPhotoName, isSidecarName } from "./folder_names.ts";
+import { shortSidecar } from "./sidecar_names.ts";
+import { strayOriginals } from "./stray_originals.ts";
 import { type Content, NAME_TAKEN, writeWhole } from "./whole_file.ts";
 
 export const CONFLICTS = ["unique", "overwrite", "skip"] as const;
@@ -28,9 +30,17 @@ export async function writeOutputFile(
   bytes: Uint8Array,
   conflict: Conflict = "unique",
 ): Promise<string | undefined> {
-  const places = new OutputPlaces(catalog, conflict);
+  const places = await outputPlaces(catalog, conflict, [callerPath(path)]);
   const place = await places.choose(callerPath(path));
   return place && (await places.write(place, bytes))?.path;
+}
+
+/** Places in the folders of `wanted` that also spare the originals which the catalog knows by another path. */
+export async function outputPlaces(catalog: Catalog, conflict: Conflict, wanted: string[]): Promise<OutputPlaces> {
+  const strays = conflict === "overwrite" ? await strayOriginals(catalog, wanted) : new Set<string>();
+  const originalsAmong = async (paths: string[]): Promise<string[]> =>
+    paths.filter((path) => strays.has(path)).concat(await catalog.originalsAmong(paths));
+  return new OutputPlaces({ originalsAmong }, conflict);
 }
 
 /** Finds places for the files of one command. None is an original or its sidecar, and no two are the same. */
@@ -45,7 +55,7 @@ export class OutputPlaces {
     const [folder, extension] = [dirname(wanted), extname(wanted)];
     for (const stem of this.#names.candidates(folder, basename(wanted, extension))) {
       const path = join(folder, stem + extension);
-      const sidecar = form && join(folder, `${stem}${form === "long" ? extension : ""}.xmp`);
+      const sidecar = form && (form === "long" ? `${path}.xmp` : shortSidecar(path));
       const paths = sidecar ? [path, sidecar] : [path];
       if (paths.some((it) => this.#claimed.has(fold(it)))) continue;
       const guarded = await this.#guarded(paths);
@@ -84,14 +94,14 @@ export class OutputPlaces {
   async #guarded(paths: string[]): Promise<string | undefined> {
     for (const path of paths) {
       if (LIBRARY_FILE.test(basename(path)) && isTaken(path)) return path;
-      const owners = extensionOf(path) === "xmp" ? this.#ownersOf(path) : [path, this.#names.find(path) ?? path];
+      const owners = isSidecarName(path) ? this.#ownersOf(path) : [path, this.#names.find(path) ?? path];
       const spellings = owners.flatMap((it) => [it, realLocation(it), join(realLocation(dirname(it)), basename(it))]);
       if (spellings.length > 0 && (await this.catalog.originalsAmong([...new Set(spellings)])).length > 0) return path;
     }
   }
 
   #ownersOf(sidecar: string): string[] {
-    const photo = sidecar.slice(0, -".xmp".length);
+    const photo = sidecar.slice(0, -extname(sidecar).length);
     if (isPhotoName(photo)) return [photo];
     // A sidecar may be all that is left of a missing photo.
     const absent = this.#names.find(sidecar) ? PHOTO_EXTENSIONS.flatMap((it) => [it, it.toUpperCase()]) : [];

@@ -16,9 +16,7 @@ export interface PhotoFile {
   info: FileInfo;
   /** The file's own EXIF, IPTC and XMP, each overruling the one before. */
   embedded: Metadata;
-  /** What its sidecars say, the newer overruling the older. */
-  beside: Metadata;
-  /** `embedded`, overruled by `beside`. */
+  /** `embedded`, overruled by its sidecars, the newer last. */
   metadata: Metadata;
   sidecars: string[];
   /** Why a sidecar was left out. */
@@ -49,7 +47,7 @@ export async function readPhotoFile(path: string, names: FolderNames): Promise<P
     warnings.push(`${basename(path)} has settings that Lighthand does not use: ${metadata.unsupported.join(", ")}.`);
   }
   info.captured ??= metadata.captured;
-  return { path, bytes: Deno.statSync(path).size, info, embedded, beside, metadata, sidecars, faults, warnings };
+  return { path, bytes: Deno.statSync(path).size, info, embedded, metadata, sidecars, faults, warnings };
 }
 
 export function loadSidecar(path: string): XmpPacket {

@@ -1,9 +1,13 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, sep } from "node:path";
+import { basename } from "node:path";
+import type { SQLInputValue } from "node:sqlite";
+import type { Tally } from "../catalog/catalog.ts";
 import type { DevelopState, Flag, Label, PhotoDetails, PhotoFields, PhotoSummary } from "../catalog/photo.ts";
 import { TEXT_FIELDS, type TextField } from "../catalog/photo.ts";
 import { fold, lineage, showPath } from "../catalog/tree_path.ts";
 import { PROCESS_VERSION } from "../develop/settings.ts";
+import { agreementText } from "./agreement.ts";
+import { fileKeys, photosAt } from "./originals.ts";
 import type { PhotoFile } from "./photo_file.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
@@ -32,20 +36,13 @@ export interface PhotoRow {
 }
 
 const SUMMARY = "id, path, width, height, captured, rating, flag, label, settings";
+/** What the original's header gives, in the order of `fileValues`. */
+const FILE_COLUMNS = "bytes, file_type, width, height, orientation, captured, camera_key, lens_key, iso, exif, as_shot";
+const FILE_VALUES = FILE_COLUMNS.replace(/\w+/g, "?");
 const SEARCHED: TextField[] = ["title", "caption", "location", "city", "state", "country"];
 const NO_TEXTS = Object.fromEntries(TEXT_FIELDS.map((field) => [field, ""])) as Record<TextField, string>;
 
 export const NO_FIELDS: PhotoFields = { ...NO_TEXTS, rating: 0, flag: "none", label: "none", gps: null };
-
-/** Ends in a separator, so that it is a prefix of the keys of the folders below it and of no others. */
-export function folderKey(folder: string): string {
-  return fold(folder.endsWith(sep) ? folder : folder + sep);
-}
-
-/** The `folder_key` and `name_key` of a file. */
-export function fileKeys(path: string): [string, string] {
-  return [folderKey(dirname(path)), fold(basename(path))];
-}
 
 export function photoRow(store: Store, id: number): PhotoRow {
   return found(id, store.row<PhotoRow>("SELECT * FROM photos WHERE id = ?", id));
@@ -59,6 +56,12 @@ export function developState(store: Store, id: number): DevelopState {
 
 export function photoSummary(store: Store, id: number): PhotoSummary {
   return summaryOf(found(id, store.row<PhotoRow>(`SELECT ${SUMMARY} FROM photos WHERE id = ?`, id)));
+}
+
+export function tallyPhotos(store: Store, ids: number[]): Tally[] {
+  const sql = `SELECT rating, flag, label, settings != '{}' AS edited, count(*) AS photos FROM photos
+    WHERE id IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3, 4`;
+  return store.rows<Tally>(sql, JSON.stringify(ids)).map((row) => ({ ...row, edited: Boolean(row.edited) }));
 }
 
 function fieldsOf({ texts, rating, flag, label, gps }: PhotoRow): PhotoFields {
@@ -81,35 +84,24 @@ export function photoDetails(store: Store, id: number): PhotoDetails {
   };
 }
 
-/** The photos, removed ones too, whose original is this very path. */
-export function photosAt(store: Store, path: string): Pick<PhotoRow, "id" | "present" | "master">[] {
-  const sql = "SELECT id, present, master FROM photos WHERE folder_key = ? AND name_key = ? AND path = ? ORDER BY id";
-  return store.rows(sql, ...fileKeys(path), path);
-}
-
 export function insertPhoto(
   store: Store,
-  { path, bytes, info, metadata, sidecars }: Pick<PhotoFile, "path" | "bytes" | "info" | "metadata" | "sidecars">,
+  file: Pick<PhotoFile, "path" | "bytes" | "info" | "metadata" | "sidecars">,
   importedAt: number,
 ): number {
+  const { path, metadata } = file;
   const { rating, flag, label, gps, ...texts } = { ...NO_FIELDS, ...metadata.fields };
-  const { utcOffset, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias } = info;
-  const [cameraKey, lensKey] = [camera, lens].map((name) => name ? fold(name) : null);
   const id = store.run(
-    `INSERT INTO photos (path, folder_key, name_key, bytes, file_type, width, height, orientation, captured, camera_key,
-       lens_key, iso, imported_at, rating, flag, label, gps, process_version, settings, texts, exif, as_shot, synced)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[path, ...fileKeys(path), bytes, info.fileType, info.width, info.height, info.orientation],
-    ...[info.captured ?? null, cameraKey, lensKey, iso ? Math.round(iso) : null, importedAt, rating, flag, label],
+    `INSERT INTO photos (${FILE_COLUMNS}, path, folder_key, name_key, imported_at, rating, flag, label, gps,
+       process_version, settings, texts, synced)
+     VALUES (${FILE_VALUES}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...fileValues(store, file),
+    ...[path, ...fileKeys(path), importedAt, rating, flag, label],
     ...[gps && JSON.stringify(gps), PROCESS_VERSION, JSON.stringify(metadata.settings ?? {})],
     JSON.stringify(texts, (_, value) => value || undefined),
-    JSON.stringify({ utcOffset, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias }),
-    info.asShot ? JSON.stringify(info.asShot) : null,
-    sidecars.length > 0 ? JSON.stringify(metadata, (key, value) => key === "unsupported" ? undefined : value) : null,
+    agreementText(metadata, file.sidecars.length > 0),
   );
   addFacet(store, "folder", fileKeys(path)[0]);
-  addFacet(store, "camera", cameraKey);
-  addFacet(store, "lens", lensKey);
   storeWords(store, id, path, texts);
   const keywords = keywordTree(store);
   for (const keyword of metadata.keywords ?? []) {
@@ -119,12 +111,34 @@ export function insertPhoto(
   return id;
 }
 
+/** Takes in what the original's header says now: another program may have turned the picture or set its clock. */
+export function refreshPhotos(store: Store, file: Pick<PhotoFile, "path" | "bytes" | "info">): void {
+  for (const { id } of photosAt(store, file.path)) {
+    // A capture time may have come from a sidecar that is gone.
+    const info = { ...file.info, captured: file.info.captured ?? photoSummary(store, id).captured };
+    const values = fileValues(store, { ...file, info });
+    store.run(`UPDATE photos SET (${FILE_COLUMNS}) = (${FILE_VALUES}) WHERE id = ?`, ...values, id);
+  }
+}
+
+function fileValues(store: Store, { bytes, info }: Pick<PhotoFile, "bytes" | "info">): SQLInputValue[] {
+  const { utcOffset, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias } = info;
+  return [
+    ...[bytes, info.fileType, info.width, info.height, info.orientation, info.captured ?? null],
+    camera ? addFacet(store, "camera", fold(camera)) : null,
+    lens ? addFacet(store, "lens", fold(lens)) : null,
+    iso ? Math.round(iso) : null,
+    JSON.stringify({ utcOffset, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias }),
+    info.asShot ? JSON.stringify(info.asShot) : null,
+  ];
+}
+
 /** A virtual copy starts with all that its source has, except collections and snapshots. */
 export function copyPhoto(store: Store, source: number, name: string | undefined): number {
   const master = photoRow(store, source).master ?? source;
   const copies = store.value<number>("SELECT count(*) FROM photos WHERE master = ?", master)!;
-  const shared = `path, folder_key, name_key, bytes, file_type, width, height, orientation, captured, camera_key,
-    lens_key, iso, edited_at, rating, flag, label, gps, process_version, settings, texts, exif, as_shot`;
+  const shared = `${FILE_COLUMNS}, path, folder_key, name_key, edited_at, rating, flag, label, gps, process_version,
+    settings, texts`;
   const id = store.run(
     `INSERT INTO photos (master, copy_name, imported_at, ${shared}) SELECT ?, ?, ?, ${shared} FROM photos WHERE id = ?`,
     ...[master, name ?? `Copy ${copies + 1}`, Date.now(), source],
@@ -155,8 +169,9 @@ function storeWords(store: Store, id: number, path: string, texts: Partial<Recor
   store.run("INSERT INTO photo_words (rowid, name, words) VALUES (?, ?, ?)", id, fold(basename(path)), fold(words));
 }
 
-function addFacet(store: Store, kind: string, key: string | null): void {
-  if (key !== null) store.run("INSERT OR IGNORE INTO facets VALUES (?, ?)", kind, key);
+function addFacet(store: Store, kind: string, key: string): string {
+  store.run("INSERT OR IGNORE INTO facets VALUES (?, ?)", kind, key);
+  return key;
 }
 
 function summaryOf({ id, path, width, height, captured, rating, flag, label, settings }: PhotoRow): PhotoSummary {

@@ -13,15 +13,16 @@ const SHARDS = 256;
 /** A preview that was asked for this lately may not have been read yet. */
 const IN_USE_MS = 10 * 60_000;
 
-/** Rendered thumbnails, named by their file and settings, so an edit makes a new one. The folder can be deleted at will. */
+/** Rendered thumbnails, named by photo, file and settings, so an edit makes a new one. The folder can be deleted at will. */
 export class PreviewCache {
   constructor(readonly folder: string, readonly darkroom: Darkroom, readonly budget = BUDGET_BYTES) {}
 
-  async thumbnail(picture: Picture, size: number): Promise<string> {
+  async thumbnail(photo: number, picture: Picture, size: number): Promise<string> {
     const { size: bytes, mtime } = Deno.statSync(picture.path);
     const settings = Object.entries(picture.settings).sort(([a], [b]) => a < b ? -1 : 1);
     const calibration = RAW_EXTENSIONS.includes(extensionOf(picture.path)) ? this.darkroom.calibration() : 0;
-    const identity = JSON.stringify([PROCESS_VERSION, calibration, picture.path, bytes, mtime, size, settings]);
+    // Not the path: a rename can hand it to the next frame of a burst, which may have the same size and date.
+    const identity = JSON.stringify([PROCESS_VERSION, calibration, photo, bytes, mtime, size, settings]);
     const name = createHash("sha256").update(identity).digest("hex").slice(0, 32);
     const shard = join(this.folder, name.slice(0, 2));
     const path = join(shard, `${name}.jpg`);

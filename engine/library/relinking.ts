@@ -1,5 +1,6 @@
 import { basename, sep } from "node:path";
-import type { Catalog, Skipped } from "../catalog/catalog.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { Assignment } from "../catalog/cell.ts";
 import type { Plan } from "../catalog/editor.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
@@ -7,6 +8,16 @@ import { fold } from "../catalog/tree_path.ts";
 import { readFileInfo } from "../image/read_file_info.ts";
 import { giveWay } from "./batches.ts";
 import { type FoundFile, scan } from "./import/scan.ts";
+
+type Clue = (file: { path: string; bytes?: number }) => string;
+type Looks = Partial<Pick<PhotoDetails, "fileType" | "width" | "height" | "captured" | "bytes">>;
+
+/** The surest first: a burst's frames can share a size in bytes, and an edited copy has the original's name. */
+const CLUES: Clue[] = [
+  ({ path, bytes }) => `${fold(basename(path))}/${bytes}`,
+  ({ bytes }) => `${bytes}`,
+  ({ path }) => fold(basename(path)),
+];
 
 /** Points one photo at a file, or finds the missing ones among several in a folder. Never guesses between files. */
 export async function planRelinking(catalog: Catalog, ids: number[], path: string, task: Task): Promise<Plan> {
@@ -17,67 +28,83 @@ export async function planRelinking(catalog: Catalog, ids: number[], path: strin
 
   if (!Deno.statSync(path).isDirectory) {
     if (photos.length > 1) throw new Error(`One file cannot be ${photos.length} photos. Give a folder, or one id.`);
-    const [{ id }, [file]] = [photos[0], files];
-    if ((await lookingLike(photos[0], files)).length > 0) {
-      return { assignments: [{ cell: { kind: "link", photo: id }, value: file.path }] };
-    }
-    throw new Error(`${path} is not photo ${id}: its size in pixels or its capture time differs. Import it instead.`);
+    const [[photo], [file]] = [photos, files];
+    // The user vouches for the file, so one without a date need not have the same size in bytes.
+    const looks = await looksOf({ ...file, bytes: photo.captured ? file.bytes : photo.bytes! });
+    if (possibleLooks(photo).includes(looks)) return { assignments: [link(photo, file.path)] };
+    throw new Error(
+      `${path} is not photo ${photo.id}: its kind, its size in pixels or its capture time differs. Import it instead.`,
+    );
   }
 
   const missing = photos.filter((photo) => photo.missing);
+  if (missing.length === 0) return { assignments: [], warnings: ["None of these photos is missing."] };
   const taken = new Set(await catalog.originalsAmong(files.map((file) => file.path)));
-  const byName = Map.groupBy(files, (file) => fold(basename(file.path)));
-  const bySize = Map.groupBy(files, (file) => file.bytes);
-  const plan: Plan & { skipped: Skipped[] } = { assignments: [], skipped: [] };
-  for (const [index, photo] of missing.entries()) {
-    await giveWay();
-    task.signal.throwIfAborted();
-    task.progress(index, missing.length);
-    const fitting = async (candidates: FoundFile[] | undefined): Promise<string[]> =>
-      (candidates ? await lookingLike(photo, candidates) : [])
-        // Without a capture time, only the size in bytes tells a photo from another of the same name.
-        .filter((file) => !taken.has(file.path) && (photo.captured || file.bytes === photo.bytes))
-        .map((file) => file.path);
-    const named = await fitting(byName.get(fold(photo.fileName)));
-    const found = nearest(photo.path, named.length > 0 ? named : await fitting(bySize.get(photo.bytes!)));
-    if (found.length === 1) {
-      taken.add(found[0]);
-      plan.assignments.push({ cell: { kind: "link", photo: photo.id }, value: found[0] });
-    } else {
-      const reason = found.length === 0
-        ? `It was not found in ${path}.`
-        : `It could be ${found.slice(0, 5).join(" or ")}. Name one.`;
-      plan.skipped.push({ id: photo.id, reason });
-    }
-  }
-  return missing.length > 0 ? plan : { ...plan, warnings: ["None of these photos is missing."] };
+  // The catalog ignores case and Unicode form, but the disk may not.
+  const vacant = new Set(missing.map((photo) => fold(photo.path)));
+  const free = files.filter(({ path }) => !taken.has(path) || vacant.has(fold(path)));
+  const { found, unsure } = await findFiles(missing, free, task);
+  const why = (paths?: string[]): string =>
+    paths ? `It could be ${paths.join(" or ")}. Relink it by itself, to its file.` : `It was not found in ${path}.`;
+  return {
+    assignments: [...found].map(([path, photo]) => link(photo, path)),
+    skipped: [...unsure].map(([{ id }, paths]) => ({ id, reason: why(paths) })),
+  };
 }
 
-const groups = new WeakMap<FoundFile[], Map<string, FoundFile[]>>();
+function link({ id }: PhotoDetails, path: string): Assignment {
+  return { cell: { kind: "link", photo: id }, value: path };
+}
 
-/** The files with the photo's size in pixels and its capture time. The headers of one list are read once. */
-async function lookingLike(photo: PhotoDetails, files: FoundFile[]): Promise<FoundFile[]> {
-  const keyOf = ({ width, height, captured }: Partial<PhotoDetails> = {}): string => `${width} ${height} ${captured}`;
-  if (!groups.has(files)) {
-    const keys: string[] = [];
-    for (const { path } of files) {
+interface Matches {
+  found: Map<string, PhotoDetails>;
+  /** The other photos, with some of the files that may be theirs. */
+  unsure: Map<PhotoDetails, string[] | undefined>;
+}
+
+/** A file and a photo are matched when, by the best clue that they have, each fits no other. */
+async function findFiles(photos: PhotoDetails[], files: FoundFile[], task: Task): Promise<Matches> {
+  const { found, unsure }: Matches = { found: new Map(), unsure: new Map(photos.map((photo) => [photo, undefined])) };
+  const waiting = (): PhotoDetails[] => photos.filter((photo) => unsure.has(photo) && !unsure.get(photo));
+  for (const clue of CLUES) {
+    const wanted = new Set(waiting().map(clue));
+    const candidates: { path: string; key: string }[] = [];
+    for (const file of files.filter((file) => wanted.has(clue(file)) && !found.has(file.path))) {
       await giveWay();
-      keys.push(keyOf(await readFileInfo(path).catch(() => undefined)));
+      task.signal.throwIfAborted();
+      task.progress(found.size, photos.length);
+      candidates.push({ path: file.path, key: `${clue(file)} ${await looksOf(file)}` });
     }
-    groups.set(files, Map.groupBy(files, (_, index) => keys[index]));
+    // Those whose folders end most alike come first.
+    const deepest = waiting().reduce((most, { path }) => Math.max(most, path.split(sep).length), 0);
+    for (let depth = deepest - 1; depth >= 0; depth--) {
+      await giveWay();
+      const above = (path: string): string => fold(path.split(sep).slice(-1 - depth, -1).join(sep));
+      const unused = candidates.filter(({ path }) => !found.has(path));
+      const groups = Map.groupBy(unused, ({ path, key }) => `${key} ${above(path)}`);
+      const fitting = (photo: PhotoDetails): typeof candidates | undefined =>
+        possibleLooks(photo).map((looks) => groups.get(`${clue(photo)} ${looks} ${above(photo.path)}`)).find(Boolean);
+      for (const [group, claimants] of Map.groupBy(waiting(), fitting)) {
+        if (group?.length === 1 && claimants.length === 1) {
+          found.set(group[0].path, claimants[0]);
+          unsure.delete(claimants[0]);
+        } else claimants.forEach((photo) => unsure.set(photo, group?.slice(0, 5).map(({ path }) => path)));
+      }
+    }
   }
-  const byKey = groups.get(files)!;
-  // A capture time that came from XMP is not in the header.
-  const undated = (): FoundFile[] => byKey.get(keyOf({ ...photo, captured: undefined })) ?? [];
-  return byKey.get(keyOf(photo)) ?? undated().filter(({ bytes }) => bytes === photo.bytes);
+  return { found, unsure };
 }
 
-/** The paths whose folders end most like the old one's. */
-function nearest(old: string, paths: string[]): string[] {
-  const parts = fold(old).split(sep).reverse();
-  const likeness = paths.map((path) =>
-    fold(path).split(sep).reverse().findIndex((part, index) => part !== parts[index])
-  );
-  const best = Math.max(...likeness);
-  return paths.filter((_, index) => likeness[index] === best);
+/** Without a capture time, only the size in bytes tells a photo from another of the same name. */
+function describe({ fileType, width, height, captured, bytes }: Looks): string {
+  return `${fileType === "raw" || fileType === "dng"} ${width} ${height} ${captured ?? bytes}`;
+}
+
+async function looksOf({ path, bytes }: FoundFile): Promise<string> {
+  return describe({ ...await readFileInfo(path).catch(() => undefined), bytes });
+}
+
+/** A capture time that came from XMP is not in the header. */
+function possibleLooks(photo: PhotoDetails): string[] {
+  return [describe(photo), describe({ ...photo, captured: undefined })];
 }

@@ -7,7 +7,7 @@ import { fold } from "../catalog/tree_path.ts";
 import { giveWay } from "./batches.ts";
 import { extensionOf, FolderNames, shotKey } from "./folder_names.ts";
 import { groupShots } from "./shots.ts";
-import { sidecarsOf } from "./sidecar_names.ts";
+import { companionsOf } from "./sidecar_names.ts";
 import { type Template, withoutExtension } from "./templates.ts";
 
 /** Gives each shot its name from the template, or the next free number after it. A raw and its JPEG stay a pair. */
@@ -38,7 +38,7 @@ export async function planRenaming(catalog: Catalog, ids: number[], naming: Temp
     const leader = shot.find(({ fileType }) => fileType === "raw" || fileType === "dng") ?? shot[0];
     const isOwn = (extension: string): boolean => shot.some(({ path }) => extensionOf(path) === extension);
     const wanted = withoutExtension(naming({ ...leader, seq: start + index })[0], isOwn);
-    const own = shot.flatMap(({ path }) => [path, ...sidecarsOf(path, names)]);
+    const own = shot.flatMap(({ path }) => [path, ...companionsOf(path, names)]);
     for (const stem of names.candidates(dirname(leader.path), wanted)) {
       const targets = shot.map(({ path }) => join(dirname(path), stem + extname(path)));
       if (!await isFree(shot, own, targets)) continue;

@@ -3,7 +3,7 @@ import { RECORDS_FORMAT_1 } from "../catalog/records.ts";
 /**
  * A row of `photos` is never deleted, so that undo can bring it back. Columns ending in `_key` hold `fold`ed text.
  * `facets` lists the distinct cameras, lenses and folders, which lets a "contains" filter use an index.
- * `synced` is what the library and the sidecar last agreed on, which tells who has changed what since.
+ * `synced` is described in agreement.ts.
  */
 const FORMAT_1 = `
   CREATE TABLE photos (

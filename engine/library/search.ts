@@ -1,10 +1,11 @@
 import { isAbsolute, sep } from "node:path";
+import { chunksOf } from "../catalog/chunks.ts";
 import { type CollectionKind, findCollection, matchCollections } from "../catalog/collection.ts";
 import { dayRange, type Filter, type Sort } from "../catalog/filter.ts";
 import { fold, parsePath, pathKey } from "../catalog/tree_path.ts";
 import { userPath } from "../home.ts";
 import { realLocation } from "./disk.ts";
-import { folderKey } from "./photo_rows.ts";
+import { folderKey } from "./originals.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, type TreeNode } from "./tree.ts";
 
@@ -37,6 +38,11 @@ export function findPhotos(store: Store, filters: Filter[], sort: Sort, collecti
   const query =
     `SELECT json_group_array(id) AS ids FROM (SELECT id FROM photos WHERE present AND ${sql} ORDER BY ${order})`;
   return JSON.parse(store.db.prepare(query).get(...values)!.ids as string);
+}
+
+export function countPhotos(store: Store, collection: CollectionNode): number {
+  const { sql, values } = inCollection(store, collection, []);
+  return Number(store.db.prepare(`SELECT count(*) AS n FROM photos WHERE +present AND ${sql}`).get(...values)!.n);
 }
 
 /** Counts each condition's photos, though never much further than the narrowest one's. */
@@ -86,10 +92,9 @@ function allOf(parts: Condition[]): Condition {
 }
 
 function among(...selections: Condition[]): Condition {
-  return where(
-    `id IN (${selections.map(({ sql }) => sql).join(" UNION ALL ")})`,
-    ...selections.flatMap((it) => it.values),
-  );
+  // SQLite takes at most 500 selections in one union.
+  const unions = chunksOf(selections, 400).map((some) => some.map(({ sql }) => sql).join(" UNION ALL "));
+  return where(`(${unions.map((sql) => `id IN (${sql})`).join(" OR ")})`, ...selections.flatMap((it) => it.values));
 }
 
 function hasWord(word: string): Condition {

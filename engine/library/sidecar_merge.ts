@@ -36,12 +36,9 @@ export function mergeForSaving(
     });
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   };
-  const fields = { ...NO_FIELDS, ...agreed.fields };
   const statement = {
-    fields: merge(fields, ours.fields, { ...fields, ...theirs.fields }),
-    keywords: Object.values(
-      merge(byKey(agreed.keywords), byKey(ours.keywords), theirs.keywords && byKey(theirs.keywords)),
-    ),
+    fields: merge({ ...NO_FIELDS, ...agreed.fields }, ours.fields, { ...NO_FIELDS, ...theirs.fields }),
+    keywords: Object.values(merge(byKey(agreed.keywords), byKey(ours.keywords), byKey(theirs.keywords))),
     settings: merge(agreed.settings ?? {}, ours.settings ?? {}, theirs.settings),
   };
   return { statement, unread, replaced };

@@ -4,11 +4,13 @@ import type { Plan } from "../catalog/editor.ts";
 import type { Task } from "../catalog/task.ts";
 import { pathKey } from "../catalog/tree_path.ts";
 import type { Statement } from "../develop/xmp/metadata.ts";
+import { lastAgreement, noteAgreement } from "./agreement.ts";
 import { giveWay, inBatches } from "./batches.ts";
 import { reasonOf } from "./disk.ts";
 import { FolderNames } from "./folder_names.ts";
 import type { LocalLibrary } from "./local_library.ts";
 import { type PhotoFile, readPhotoFile } from "./photo_file.ts";
+import { refreshPhotos } from "./photo_rows.ts";
 import { mergeForSaving, planReading } from "./sidecar_merge.ts";
 import { saveSidecars, statementOf } from "./sidecars.ts";
 
@@ -40,7 +42,7 @@ export async function saveMetadata(
   let changed = 0;
   try {
     const outcome = await meetFiles(library, photos, task, async ({ id, file, ours, agreed, names }) => {
-      const { statement, unread, replaced } = mergeForSaving(agreed, ours, file.beside);
+      const { statement, unread, replaced } = mergeForSaving(agreed, ours, file.metadata);
       const saved = await saveSidecars(file, statement, names, dryRun);
       files.push(...saved.map(({ path }) => ({ id, path })));
       if (saved.some(({ written }) => written)) changed++;
@@ -56,33 +58,39 @@ export async function saveMetadata(
     });
     return { ...outcome, changed, files, warnings };
   } finally {
-    library.noteSynced(synced);
+    library.store.transaction(() => synced.forEach((ours, id) => noteAgreement(library.store, id, ours, true)));
   }
 }
 
-/** Plans reading the photos' files and sidecars again. Pass `synced` to the library once the plan is carried out. */
+/** Plans reading the photos' files and sidecars again. Call `finish` once the plan is carried out. */
 export async function planReadMetadata(
   library: LocalLibrary,
   photos: number[],
   task: Task,
-): Promise<Plan & Outcome & { synced: Map<number, Statement> }> {
+): Promise<Plan & Outcome & { finish(): void }> {
   const assignments: Assignment[] = [];
-  const synced = new Map<number, Statement>();
+  const read = new Map<number, PhotoFile>();
   const keywords = new Set<string>();
   const warnings: string[] = [];
   const outcome = await meetFiles(library, photos, task, ({ id, file, ours, agreed }) => {
     if (file.faults.length > 0) throw new Error(file.faults.join(" "));
-    // A sidecar that has been deleted asks for nothing to be cleared.
-    for (const assignment of planReading(id, file.sidecars.length > 0 ? agreed : { fields: {} }, ours, file.metadata)) {
+    for (const assignment of planReading(id, agreed, ours, file.metadata)) {
       const { cell } = assignment;
       if (cell.kind === "keyword" && keywords.has(pathKey(cell.path))) continue;
       if (cell.kind === "keyword") keywords.add(pathKey(cell.path));
       assignments.push(assignment);
     }
-    synced.set(id, file.metadata);
+    read.set(id, { ...file, info: { ...file.info, xmp: undefined } });
     warnings.push(...file.warnings);
   });
-  return { ...outcome, assignments, warnings, synced };
+  const finish = (): void =>
+    library.store.transaction(() => {
+      for (const [id, file] of read) {
+        noteAgreement(library.store, id, file.metadata, file.sidecars.length > 0);
+        refreshPhotos(library.store, file);
+      }
+    });
+  return { ...outcome, assignments, warnings, finish };
 }
 
 async function meetFiles(
@@ -107,7 +115,7 @@ async function meetFiles(
         } else {
           const file = await readPhotoFile(path, names);
           const ours = statementOf(photo, states[index].settings);
-          await work({ id, file, ours, agreed: library.lastSynced(id) ?? file.embedded, names });
+          await work({ id, file, ours, agreed: lastAgreement(library.store, id, file), names });
         }
       } catch (error) {
         failed.push({ id, reason: reasonOf(error) });

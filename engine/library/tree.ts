@@ -56,7 +56,8 @@ export class Tree<Kind> {
 
   count(node: number): number {
     return this.#store.value<number>(
-      `SELECT count(*) FROM ${this.#links} WHERE node = ? AND photo NOT IN (SELECT id FROM photos WHERE NOT present)`,
+      `SELECT count(*) FROM ${this.#links} WHERE node = ?
+       AND NOT EXISTS (SELECT 1 FROM photos INDEXED BY photos_removed WHERE id = photo AND NOT present)`,
       node,
     )!;
   }

@@ -7,7 +7,7 @@ import { RAW_EXTENSIONS } from "../../image/file_info.ts";
 import { giveWay } from "../batches.ts";
 import { reasonOf } from "../disk.ts";
 import { extensionOf, FolderNames, isPhotoName, shotKey } from "../folder_names.ts";
-import { type Conflict, OutputPlaces, type Place, type SidecarForm } from "../output_file.ts";
+import { type Conflict, outputPlaces, type Place, type SidecarForm } from "../output_file.ts";
 import { type Template, withoutExtension } from "../templates.ts";
 import { extensionFor, suitsFormat } from "./target.ts";
 
@@ -34,9 +34,9 @@ export async function exportPhotos(catalog: Catalog, request: ExportRequest, tas
   const skip = (id: number, path: string): number => report.skipped.push({ id, reason: `${path} already exists.` });
   advance();
 
-  const places = new OutputPlaces(catalog, conflict);
   const chosen = new Map<number, Place>();
   const wanted = photos.map((photo, index) => wantedPath(request, photo, index + 1));
+  const places = await outputPlaces(catalog, conflict, wanted);
   const forms = options.format === "original" ? sidecarForms(wanted) : [];
   for (const [index, { id }] of photos.entries()) {
     await giveWay();

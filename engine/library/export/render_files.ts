@@ -15,7 +15,7 @@ import { extensionFor } from "./target.ts";
 /** One photo's decoding and encoding overlap another's, without holding many in memory. */
 const AT_ONCE = Math.min(4, Math.max(2, navigator.hardwareConcurrency));
 
-/** Makes each photo's file in `folder`. After a cancel it finishes those that it has begun, and starts no more. */
+/** Makes each photo's file in `folder`, unless the original will do. After a cancel it finishes those that it has begun, and starts no more. */
 export async function* renderFiles(
   darkroom: Darkroom,
   photos: PhotoDetails[],
@@ -37,9 +37,10 @@ export async function* renderFiles(
         statementOf(photo, picture.settings),
         options,
       );
-      await (content instanceof Uint8Array ? Deno.writeFile(file, content) : Deno.copyFile(content.copyOf, file));
+      if (content instanceof Uint8Array) await Deno.writeFile(file, content);
       if (xmp) await Deno.writeFile(`${file}.xmp`, xmp);
-      return { id, file, width, height, ...(xmp && { sidecar: `${file}.xmp` }) };
+      const made = content instanceof Uint8Array ? file : content.copyOf;
+      return { id, file: made, width, height, ...(xmp && { sidecar: `${file}.xmp` }) };
     } catch (error) {
       return { id, reason: reasonOf(error) };
     }

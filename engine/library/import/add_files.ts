@@ -1,8 +1,8 @@
 import type { Task } from "../../catalog/task.ts";
 import { giveWay } from "../batches.ts";
-import { masterAt } from "../cells.ts";
 import { reasonOf } from "../disk.ts";
 import { FolderNames } from "../folder_names.ts";
+import { masterAt } from "../originals.ts";
 import { type PhotoFile, readPhotoFile } from "../photo_file.ts";
 import { insertPhoto } from "../photo_rows.ts";
 import type { Store } from "../store.ts";

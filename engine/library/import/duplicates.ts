@@ -15,22 +15,15 @@ interface Bucket {
  * another also starts the same, and never twice.
  */
 export class Duplicates {
-  readonly #known = new Set<string>();
-  readonly #lists = new WeakSet<object>();
   readonly #buckets = new Map<number, Bucket>();
 
+  constructor(catalogued: IncomingFile[]) {
+    for (const { path, bytes } of catalogued) this.#bucket(bytes).unread.push(path);
+  }
+
   /** The path of a catalogued or earlier file with the same content. If there is none, the file is remembered. */
-  async twinOf({ path, bytes }: IncomingFile, lookalikes: { path: string }[]): Promise<string | undefined> {
-    if (!this.#buckets.has(bytes)) this.#buckets.set(bytes, { unread: [], byHead: new Map() });
-    const bucket = this.#buckets.get(bytes)!;
-    if (!this.#lists.has(lookalikes)) {
-      this.#lists.add(lookalikes);
-      for (const other of lookalikes.filter((it) => !this.#known.has(it.path))) {
-        bucket.unread.push(other.path);
-        this.#known.add(other.path);
-      }
-    }
-    if (this.#known.has(path)) return path;
+  async twinOf({ path, bytes }: IncomingFile): Promise<string | undefined> {
+    const bucket = this.#bucket(bytes);
     if (bucket.unread.length + bucket.byHead.size === 0) return void bucket.unread.push(path);
 
     const group = (head: string): { unread: string[]; byContent: Map<string, string> } =>
@@ -42,6 +35,10 @@ export class Duplicates {
     for await (const [other, content] of digests(unread.splice(0))) byContent.set(content, other);
     const content = await digest(path);
     return byContent.get(content) ?? void byContent.set(content, path);
+  }
+
+  #bucket(bytes: number): Bucket {
+    return this.#buckets.get(bytes) ?? this.#buckets.set(bytes, { unread: [], byHead: new Map() }).get(bytes)!;
   }
 }
 

@@ -1,25 +1,24 @@
-import { join } from "node:path";
-
+import { join, sep } from "node:path";
 import type { IncomingFile } from "../../catalog/catalog.ts";
 import { PHOTO_EXTENSIONS } from "../../image/file_info.ts";
 import { giveWay } from "../batches.ts";
 import { callerPath } from "../caller_path.ts";
 import { reasonOf } from "../disk.ts";
 import { extensionOf, isPhotoName, isSidecarName } from "../folder_names.ts";
+import type { Failure } from "./report.ts";
 
 /** Hidden files, and what systems, NAS boxes and photo programs keep beside photos. */
-const CLUTTER =
-  /^\.|^(@eaDir|__MACOSX|#recycle|\$RECYCLE\.BIN|System Volume Information|Thumbs\.db|desktop\.ini)$|\.(lrdata|lhdata)$/i;
+const CLUTTER = [
+  /^(@eaDir|@Recycle|#recycle|#snapshot|\$RECYCLE\.BIN|System Volume Information|lost\+found|__MACOSX)$/i,
+  /^\.|^(Thumbs\.db|desktop\.ini)$|\.(lrdata|lhdata)$/i,
+];
+/** Photos, iPhoto, Aperture, Lightroom, Capture One, iMovie and Final Cut own every file in these, previews and all. */
+const LIBRARY = /\.((migrated)?(photos?|ap)library|lrlibrary|cocatalog|imovielibrary|fcpbundle)$/i;
 const NAME_ORDER = new Intl.Collator("en", { numeric: true });
 
 export interface FoundFile extends IncomingFile {
   /** Reached through a link, so the file itself lies outside what the user named. */
   linked: boolean;
-}
-
-export interface Failure {
-  path: string;
-  reason: string;
 }
 
 export interface Scan {
@@ -28,11 +27,17 @@ export interface Scan {
   failed: Failure[];
   /** How many files were not photos, by extension. */
   ignored: Map<string, number>;
+  /** Other programs' libraries, which are entered only when named. */
+  libraries: string[];
+}
+
+export function inOtherLibrary(path: string): boolean {
+  return path.split(sep).some((name) => LIBRARY.test(name));
 }
 
 /** Finds the photos in files and folders, and in all folders below. */
 export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> {
-  const result: Scan = { files: [], failed: [], ignored: new Map() };
+  const result: Scan = { files: [], failed: [], ignored: new Map(), libraries: [] };
   const seen = new Set<string>();
   const links: string[] = [];
   const fail = (path: string, error: unknown): void => void result.failed.push({ path, reason: reasonOf(error) });
@@ -45,9 +50,10 @@ export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> 
     try {
       const { isDirectory, isFile, size } = Deno.statSync(path);
       if (isDirectory) {
-        const entries = [...Deno.readDirSync(path)].filter(({ name }) => !CLUTTER.test(name));
+        const entries = [...Deno.readDirSync(path)].filter(({ name }) => !CLUTTER.some((it) => it.test(name)));
         for (const { name, isSymlink } of entries.sort((a, b) => NAME_ORDER.compare(a.name, b.name))) {
-          if (isSymlink) links.push(join(path, name));
+          if (LIBRARY.test(name)) result.libraries.push(join(path, name));
+          else if (isSymlink) links.push(join(path, name));
           else await visit(join(path, name), linked, false);
         }
       } else if (isFile && isPhotoName(path)) result.files.push({ path, bytes: size, linked });
@@ -56,7 +62,7 @@ export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> 
       else result.ignored.set(extensionOf(path), (result.ignored.get(extensionOf(path)) ?? 0) + 1);
     } catch (error) {
       signal.throwIfAborted();
-      fail(path, error);
+      fail(path, path.includes("\uFFFD") ? "Its name is not UTF-8. Rename it, and import it again." : error);
     }
   };
 

@@ -5,7 +5,8 @@ import { type PhotoFile, readPhotoFile } from "../photo_file.ts";
 import { companionsOf, followPhoto } from "../sidecar_names.ts";
 import { type Template, withoutExtension } from "../templates.ts";
 import { writeWhole } from "../whole_file.ts";
-import type { Failure, FoundFile } from "./scan.ts";
+import type { ImportReport } from "./report.ts";
+import { type FoundFile, inOtherLibrary } from "./scan.ts";
 
 /** Where copied and moved files go. */
 export interface Filing {
@@ -29,14 +30,11 @@ export class TransferPlanner {
 
   constructor(readonly filing: Filing, readonly originalsAmong: (paths: string[]) => Promise<string[]>) {}
 
-  async plan(shot: FoundFile[], failed: Failure[]): Promise<Transfer[]> {
+  async plan(shot: FoundFile[], report: ImportReport): Promise<Transfer[]> {
     const photos: { source: FoundFile; file: PhotoFile }[] = [];
     for (const source of shot) {
       await readPhotoFile(source.path, this.#sources)
-        .then(
-          (file) => photos.push({ source, file }),
-          (error) => failed.push({ path: source.path, reason: reasonOf(error) }),
-        );
+        .then((file) => photos.push({ source, file }), (error) => report.fail(source.path, error));
     }
     if (photos.length === 0) return [];
     const { path, info, metadata } = (photos.find(({ file }) => file.info.raw) ?? photos[0]).file;
@@ -95,6 +93,7 @@ export async function discardCopies({ files }: Transfer): Promise<void> {
 /** The last step of a move, for a photo whose copy is in the catalog. Returns why it stays, if it does. */
 export async function deleteSources({ source, files }: Transfer): Promise<string | undefined> {
   if (source.linked) return "It was reached through a link, so it was copied and not deleted.";
+  if (inOtherLibrary(source.path)) return "It is part of another program's library, so it was copied and not deleted.";
   if (files.some(({ from, to }) => sameFile(from, to))) return "It is already in its place.";
   try {
     if (files.some(({ from, stamp }) => stampOf(from) !== stamp)) return "It changed while it was being copied.";

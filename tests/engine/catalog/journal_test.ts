@@ -124,3 +124,21 @@ Deno.test("undo names a tag whose keyword has been renamed since", async () => {
   }]);
   assert.deepEqual((await lib.details(1)).keywords, ["Roma"]);
 });
+
+Deno.test("a dry run of several steps sees through renames, as the real one does", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("a.jpg");
+  await lib.run("photo.update", { id: 1, addKeywords: ["Trips > Rome"] });
+  await lib.run("collection.manage", { action: "add", name: "Best", id: 1 });
+  await lib.run("keyword.rename", { keyword: "Rome", name: "Roma" });
+  await lib.run("keyword.rename", { keyword: "Trips", name: "Travel" });
+  await lib.run("keyword.rename", { keyword: "Travel", name: "travel" });
+  await lib.run("keyword.rename", { keyword: "Travel", name: "Away" });
+  await lib.run("collection.manage", { action: "rename", name: "Best", newName: "Good" });
+  await lib.run("photo.update", { id: 1, addKeywords: ["Trips"] });
+  for (const command of ["edit.undo", "edit.redo"]) {
+    const { dryRun: _, changes: __, ...foretold } = await lib.run(command, { steps: 8, dryRun: true });
+    assert.deepEqual(foretold, await lib.run(command, { steps: 8 }));
+    assert.equal(foretold.left, undefined);
+  }
+});

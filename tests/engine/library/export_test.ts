@@ -218,3 +218,28 @@ Deno.test("a cancelled export stops, and leaves only whole files", async () => {
   assert(written > 0 && written < 400);
   assert.partialDeepStrictEqual(await lib.import("out", { dryRun: true }), { imported: written, duplicates: 0 });
 });
+
+Deno.test("an original is not overwritten after its folder has moved, with or without a link left behind", {
+  ignore: Deno.build.os === "windows",
+}, async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("other.jpg", "photos/a.jpg");
+  lib.write("photos/a.xmp", xmp(""));
+  Deno.renameSync(lib.at("photos"), lib.at("disk"));
+  for (const linked of [false, true]) {
+    if (linked) Deno.symlinkSync(lib.at("disk"), lib.at("photos"));
+    const { failed } = await lib.run("app.export", { id: 1, dir: lib.at("disk"), naming: "a", conflict: "overwrite" });
+    assert.match(failed[0].reason, /never overwritten/);
+    await assert.rejects(writeOutputFile(lib.catalog, lib.at("disk/a.xmp"), new Uint8Array(1), "overwrite"), /never/);
+  }
+});
+
+Deno.test("an exported original keeps its date, and a later export may replace it", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("a.jpg");
+  Deno.utimeSync(lib.at("a.jpg"), 1e9, 1e9);
+  const params = { id: 1, dir: lib.at("out"), format: "original", conflict: "overwrite" };
+  await lib.run("app.export", params);
+  assert.deepEqual((await lib.run("app.export", params)).failed, []);
+  assert.equal(Number(Deno.statSync(lib.at("out/a.jpg")).mtime), 1e12);
+});

@@ -118,3 +118,61 @@ Deno.test("the list of removed photos is paged", async () => {
   const { total, removed } = await lib.run("photo.restore", { offset: 1 });
   assert.deepEqual([total, removed.map(({ id }: { id: number }) => id)], [2, [1]]);
 });
+
+Deno.test("other programs' sidecars do not stand in the way of their own photo's new name", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("p/IMG.jpg");
+  lib.write("p/IMG.jpg.pp3", "edits");
+  await lib.run("photo.rename", { id: 1, template: "img" });
+  assert.deepEqual(lib.files("p"), ["img.jpg", "img.jpg.pp3"]);
+});
+
+Deno.test("relinking follows a folder whose case or Unicode form has changed", {
+  ignore: Deno.build.os !== "linux",
+}, async () => {
+  await using lib = await scratchLibrary();
+  const [onMac, onLinux] = ["Köln".normalize("NFD"), "köln"];
+  await lib.add(`${onMac}/a.jpg`);
+  Deno.renameSync(lib.at(onMac), lib.at(onLinux));
+  await lib.run("photo.relink", { id: 1, path: lib.at(onLinux) });
+  assert.equal((await lib.details(1)).path, lib.at(`${onLinux}/a.jpg`));
+});
+
+Deno.test("relinking takes neither an edited copy nor the next frame of a burst for the original", async () => {
+  await using lib = await scratchLibrary();
+  const taken = "2026:01:14 09:30:00";
+  ["old/lost.jpg", "old/next.jpg"].forEach((name) => lib.photo(name, { taken }));
+  lib.photo("old/z.jpg", { taken, padding: 1 });
+  await lib.import("old");
+  Deno.removeSync(lib.at("old/lost.jpg"));
+  Deno.mkdirSync(lib.at("new"));
+  Deno.renameSync(lib.at("old"), lib.at("new/raw"));
+  lib.photo("new/exports/old/z.jpg", { taken, padding: 500 });
+  const { skipped } = await lib.run("photo.relink", { set: "all", path: lib.at("new") });
+  assert.deepEqual(skipped.map(({ id }: { id: number }) => id), [1]);
+  const paths = (await lib.catalog.details([2, 3])).map(({ path }) => path);
+  assert.deepEqual(paths, ["new/raw/next.jpg", "new/raw/z.jpg"].map(lib.at));
+});
+
+Deno.test("a rename can be undone after the library's folder has moved", async () => {
+  await using lib = await scratchLibrary();
+  lib.photo("a.jpg");
+  await lib.import("a.jpg", { mode: "move", organize: "flat" });
+  await lib.run("photo.rename", { id: 1, template: "b" });
+  await lib.catalog.close();
+  Deno.renameSync(lib.at("library"), lib.at("moved"));
+  await using moved = await openLibrary(lib.at("moved"));
+  await moved.run("edit.undo");
+  assert.deepEqual(lib.files("moved/Originals"), ["a.jpg"]);
+});
+
+Deno.test("relinking does not guess which of two frames a renamed file is", async () => {
+  await using lib = await scratchLibrary();
+  ["old/a.jpg", "old/b.jpg"].forEach((name) => lib.photo(name, { taken: "2026:01:14 09:30:00" }));
+  await lib.import("old");
+  lib.write("new/renamed.jpg", Deno.readFileSync(lib.at("old/b.jpg")));
+  Deno.removeSync(lib.at("old"), { recursive: true });
+  const { changed, skipped } = await lib.run("photo.relink", { set: "all", path: lib.at("new") });
+  assert.deepEqual([changed, skipped.length], [0, 2]);
+  assert.equal((await lib.run("photo.relink", { id: 2, path: lib.at("new/renamed.jpg") })).changed, 1);
+});

@@ -66,6 +66,8 @@ Deno.test("on a full disk each command fails with the reason, and works once the
     assert.match(reason, /disk is full|No space left/, id);
     assert.deepEqual(await state(), before, id);
   }
+  const { set } = await lib.run("catalog.query", { filter: { text: "unsaved" } });
+  assert.equal((await lib.run("set.get", { set })).photos[0].id, 1);
   disk.free();
   for (const [id, params] of commands) assert.deepEqual((await lib.run(id, params)).failed ?? [], [], id);
   assert.partialDeepStrictEqual(await lib.details(1), { rating: 5, fileName: "renamed.jpg" });

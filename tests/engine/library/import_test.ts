@@ -226,3 +226,53 @@ Deno.test("ratings, keywords and settings inside a file are read, XMP overruling
   });
   assert.deepEqual(await lib.settings(1), { "light.exposure": 0.25 });
 });
+
+Deno.test("another program's library is passed over, and a move that names it takes nothing out", async () => {
+  await using lib = await scratchLibrary();
+  const inside = "Pictures/Photos Library.photoslibrary/originals/0/A.jpeg";
+  [inside, "Pictures/Work.cocatalog/Originals/B.jpg", "Pictures/loose.jpg"].forEach((name) => lib.photo(name));
+  const { imported, warnings } = await lib.import("Pictures", { mode: "move" });
+  assert.equal(imported, 1);
+  assert.match(warnings.join(), /passed over.*Photos Library\.photoslibrary.*Work\.cocatalog/);
+  const named = await lib.import("Pictures/Photos Library.photoslibrary/originals", { mode: "move" });
+  assert.deepEqual([named.imported, lib.files("Pictures").length], [1, 2]);
+  assert.match(named.kept[0].reason, /another program's library/);
+});
+
+Deno.test("a card that reuses a catalogued name is not taken for a duplicate", async () => {
+  await using lib = await scratchLibrary();
+  lib.photo("card/IMG_1.JPG", JANUARY);
+  await lib.import("card");
+  assert.match((await lib.import("card", { mode: "copy" })).warnings[0], /No copy was made of 1 /);
+  lib.photo("card/IMG_1.JPG", { ...JANUARY, padding: 9 });
+  assert.partialDeepStrictEqual(await lib.import("card"), { imported: 0, duplicates: 1 });
+
+  for (const [mode, padding] of [["add", 9], ["copy", 0], ["move", 0]] as const) {
+    lib.photo("card/IMG_1.JPG", { ...JANUARY, taken: "2026:02:01 10:00:00", padding });
+    const { duplicates, failed } = await lib.import("card", { mode });
+    assert.equal(duplicates, 0, mode);
+    assert.match(failed[0].reason, /Photo 1 has this path/);
+  }
+  await lib.run("photo.readMetadata", { id: 1 });
+  assert.equal((await lib.run("catalog.query", { filter: { dateFrom: "2026-02" } })).total, 1);
+  assert.partialDeepStrictEqual(await lib.import("card", { mode: "copy" }), { duplicates: 1 });
+});
+
+Deno.test("of two identical files, the one with a sidecar is imported", async () => {
+  await using lib = await scratchLibrary();
+  for (const name of ["a copy.jpg", "a.jpg"]) lib.photo(`card/${name}`, { serial: "1" });
+  lib.write("card/a.xmp", xmp('xmp:Rating="5"'));
+  assert.equal((await lib.import("card")).duplicates, 1);
+  assert.partialDeepStrictEqual(await lib.details(1), { fileName: "a.jpg", rating: 5 });
+});
+
+Deno.test("a JPEG does not take the sidecar of a raw that is gone or that we cannot read", async () => {
+  await using lib = await scratchLibrary();
+  ["card/a.jpg", "card/b.jpg"].forEach((name) => lib.photo(name));
+  lib.write("card/a.xmp", xmp('photoshop:SidecarForExtension="CR2" crs:Exposure2012="2"'));
+  lib.write("card/b.xmp", xmp('photoshop:SidecarForExtension="X3F" crs:Exposure2012="2"'));
+  lib.write("card/b.X3F", "a raw of another kind");
+  await lib.import("card", { mode: "move" });
+  assert.deepEqual([await lib.settings(1), await lib.settings(2)], [{}, {}]);
+  assert.deepEqual(lib.files("card"), ["a.xmp", "b.X3F", "b.xmp"]);
+});

@@ -77,13 +77,13 @@ Deno.test("previews follow edits, mend themselves and keep to their budget", asy
   const darkroom = new Darkroom();
   const cache = new PreviewCache(lib.at("small"), darkroom, 256 * 1000);
   const picture = { path: lib.at("a.jpg"), settings: {} };
-  const path = await cache.thumbnail(picture, 32);
+  const path = await cache.thumbnail(1, picture, 32);
   const [old, recent] = ["old", "recent"].map((name) =>
     lib.write(join(path, "..", name).slice(lib.at().length), new Uint8Array(900))
   );
   Deno.utimeSync(old, 1e9, 1e9);
   Deno.removeSync(path);
-  await cache.thumbnail(picture, 32);
+  await cache.thumbnail(1, picture, 32);
   darkroom.close();
   assert.deepEqual([old, recent, path].map((file) => existsSync(file)), [false, true, true]);
 });
@@ -114,4 +114,27 @@ Deno.test("the kept library of format 1 opens whole, in a new place", async () =
   assert.equal(await lib.catalog.count(), 4);
   assert.equal((await lib.run("app.export", { id: 3, dir: join(dir.path, "out") })).files.length, 1);
   assert.deepEqual(filesIn(join(dir.path, "out")), ["removed.jpg"]);
+});
+
+Deno.test("another program's library.db is refused untouched", async () => {
+  using dir = scratchFolder();
+  const path = join(dir.path, "library.db");
+  const db = new DatabaseSync(path);
+  db.exec("CREATE TABLE film_rolls (id)");
+  db.close();
+  const before = Deno.readFileSync(path);
+  await assert.rejects(openLibrary(dir.path), /another program's database/);
+  assert.deepEqual(Deno.readFileSync(path), before);
+});
+
+Deno.test("a photo that takes over another's name, size and date does not get its preview", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("a.jpg", "b.jpg");
+  for (const name of ["a.jpg", "b.jpg"]) Deno.utimeSync(lib.at(name), 1e9, 1e9);
+  const [first] = await lib.catalog.thumbnails([1], 32, UNWATCHED);
+  await lib.run("photo.rename", { id: 1, template: "c" });
+  await lib.run("photo.rename", { id: 2, template: "a" });
+  const [renamed, second] = await lib.catalog.thumbnails([1, 2], 32, UNWATCHED);
+  assert.notDeepEqual({ ...second, id: 1 }, first);
+  assert.deepEqual(renamed, first);
 });

@@ -3,6 +3,7 @@ import { dirname, sep } from "node:path";
 import * as fc from "fast-check";
 import { dayRange, type Filter, type Sort } from "../../../engine/catalog/filter.ts";
 import type { PhotoDetails } from "../../../engine/catalog/photo.ts";
+import { UNWATCHED } from "../../../engine/catalog/task.ts";
 import { containsNames, fold, parsePath } from "../../../engine/catalog/tree_path.ts";
 import { scratchLibrary } from "./scratch_library.ts";
 
@@ -132,4 +133,22 @@ Deno.test("folders match by path, and sets take in their smart collections", asy
   assert.deepEqual(await found({ collection: "Itself 3" }), [1, 3]);
   assert.deepEqual([await found({ collection: "Set" }), await found({ collection: "Stars" })], [[1, 3], [3]]);
   await assert.rejects(found({ collection: "None" }), /no collection "None"/);
+});
+
+Deno.test("a set may hold hundreds of smart collections, and one may build on another", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("a.jpg", "b.jpg");
+  await lib.run("photo.rate", { id: 2, rating: 5 });
+  const smart = (name: string, filter: object) => ({
+    cell: { kind: "collection" as const, path: ["All", name] },
+    before: null,
+    after: { type: "smart", filter },
+  });
+  await lib.run("collection.manage", { action: "create", name: "All > 0", filter: { ratingMin: 5 } });
+  const chain = Array.from({ length: 20 }, (_, i) => smart(`${i + 1}`, { collection: `${i}` }));
+  const many = Array.from({ length: 500 }, (_, i) => smart(`more ${i}`, { ratingMin: 5 }));
+  await lib.catalog.write("", [...chain, ...many], UNWATCHED);
+  for (const collection of ["20", "All"]) {
+    assert.equal((await lib.run("catalog.query", { filter: { collection } })).total, 1);
+  }
 });

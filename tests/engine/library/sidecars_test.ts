@@ -171,3 +171,35 @@ Deno.test("E17: a raw whose sidecar has a custom Kelvin has sound colour", { ign
   darkroom.close();
   assert(shift > 1.02 && shift < 1.5, `red over blue changed by ${shift}`);
 });
+
+Deno.test("saving does not bring back what another program has deleted", async () => {
+  await using lib = await scratchLibrary();
+  lib.write("a.xmp", xmp('xmp:Rating="1" photoshop:City="Home"', bag("dc:subject", "private")));
+  await lib.add("a.jpg");
+  lib.write("a.xmp", xmp('xmp:Rating="1"'));
+  assert.match((await lib.run("photo.saveMetadata", { id: 1 })).warnings[0], /kept \(city, keyword private\)/);
+  assert.doesNotMatch(lib.text("a.xmp"), /Home|private/);
+});
+
+Deno.test("a first sidecar does not hide what another program has since written into the file", {
+  ignore: missingProgram("exiftool"),
+}, async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("a.jpg");
+  const args = ["-overwrite_original", "-XMP:Rating=5", "-XMP:Subject=cat", lib.at("a.jpg")];
+  await new Deno.Command("exiftool", { args }).output();
+  await lib.run("photo.update", { id: 1, title: "Ours" });
+  await lib.run("photo.saveMetadata", { id: 1 });
+  await lib.run("photo.readMetadata", { id: 1 });
+  assert.partialDeepStrictEqual(await lib.details(1), { rating: 5, keywords: ["cat"], title: "Ours" });
+});
+
+Deno.test("a photo named after another, extension and all, keeps to its own sidecar", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("p/a.jpeg", "p/a.jpeg.jpg");
+  await lib.run("photo.rate", { id: 2, rating: 5 });
+  await lib.run("photo.saveMetadata", { id: 2 });
+  await lib.run("app.export", { id: 2, dir: lib.at("out"), format: "original" });
+  assert.deepEqual(lib.files("p"), ["a.jpeg", "a.jpeg.jpg", "a.jpeg.jpg.xmp"]);
+  assert.deepEqual(lib.files("out"), ["a.jpeg.jpg", "a.jpeg.jpg.xmp"]);
+});

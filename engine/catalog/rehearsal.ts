@@ -1,0 +1,60 @@
+import type { Catalog, Written } from "./catalog.ts";
+import type { Cell, Change, Value } from "./cell.ts";
+import { fold, isWithin, type TreePath } from "./tree_path.ts";
+
+type NameCell = Extract<Cell, { names: unknown }>;
+
+/** Stands in for a catalog in a dry run of several steps: it changes nothing, but reads as if its writes were made. */
+export class Rehearsal implements Pick<Catalog, "read" | "write"> {
+  readonly #values = new Map<string, Value>();
+  /** The latest first. */
+  readonly #renames: NameCell[] = [];
+
+  constructor(readonly catalog: Catalog) {}
+
+  async read(cells: Cell[]): Promise<Value[]> {
+    const real = cells.map((cell) => this.#real(cell));
+    const values = await this.catalog.read(real);
+    for (const [index, cell] of cells.entries()) {
+      const key = keyOf(real[index]);
+      if ("names" in cell) values[index] = await this.#nameIn(cell);
+      else if (this.#values.has(key)) values[index] = this.#values.get(key);
+    }
+    return values;
+  }
+
+  write(_label: string, changes: Change[]): Promise<Written[]> {
+    for (const { cell, after } of changes) {
+      this.#values.set("names" in cell ? spellingKey(cell, after as string) : keyOf(this.#real(cell)), after);
+      if ("names" in cell) this.#renames.unshift(cell);
+    }
+    return Promise.resolve(changes.map(({ after }) => ({ value: after })));
+  }
+
+  /** Where the catalog has the cell, since it has not seen the renames. Each is a swap of two names. */
+  #real(cell: Cell): Cell {
+    if (!("path" in cell)) return cell;
+    const tree = cell.kind === "tag" || cell.kind === "keyword" ? "keywordName" : "collectionName";
+    const swap = (path: TreePath, { parent, names }: NameCell): TreePath => {
+      const found = names.findIndex((name) => isWithin(path, [...parent, name]));
+      return found < 0 ? path : path.with(parent.length, names[1 - found]);
+    };
+    return { ...cell, path: this.#renames.filter(({ kind }) => kind === tree).reduce(swap, cell.path) };
+  }
+
+  async #nameIn(cell: NameCell): Promise<Value> {
+    const kind = cell.kind === "keywordName" ? "keyword" : "collection";
+    const exists = await this.read(cell.names.map((name) => ({ kind, path: [...cell.parent, name] })));
+    const name = cell.names.find((_, index) => exists[index]);
+    if (!name || fold(cell.names[0]) !== fold(cell.names[1])) return name ?? null;
+    return this.#values.get(spellingKey(cell, name)) ?? (await this.catalog.read([cell]))[0] ?? name;
+  }
+}
+
+function keyOf(cell: Cell): string {
+  return JSON.stringify("path" in cell ? { ...cell, path: cell.path.map(fold) } : cell);
+}
+
+function spellingKey({ kind, parent }: NameCell, name: string): string {
+  return fold(JSON.stringify([kind, parent, name]));
+}

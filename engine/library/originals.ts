@@ -1,0 +1,44 @@
+import { basename, dirname, sep } from "node:path";
+import type { IncomingFile, Original } from "../catalog/catalog.ts";
+import { fold } from "../catalog/tree_path.ts";
+import { mapInBatches } from "./batches.ts";
+import type { Store } from "./store.ts";
+
+type AtPath = { id: number; present: number; master: number | null };
+
+/** Ends in a separator, so that it is a prefix of the keys of the folders below it and of no others. */
+export function folderKey(folder: string): string {
+  return fold(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** The `folder_key` and `name_key` of a file. */
+export function fileKeys(path: string): [string, string] {
+  return [folderKey(dirname(path)), fold(basename(path))];
+}
+
+/** The photos, removed ones too, whose original is this very path. */
+export function photosAt(store: Store, path: string): AtPath[] {
+  const sql = "SELECT id, present, master FROM photos WHERE folder_key = ? AND name_key = ? AND path = ?";
+  return store.rows(sql, ...fileKeys(path), path);
+}
+
+/** The photo in the library, other than `except`, whose own original this is. */
+export function masterAt(store: Store, path: string, except?: number): number | undefined {
+  return photosAt(store, path).find(({ id, present, master }) => present && master === null && id !== except)?.id;
+}
+
+/** In any case or Unicode form. Removed photos count, since they can be restored. */
+export function isOriginal(store: Store, path: string): boolean {
+  return store.value("SELECT 1 FROM photos WHERE folder_key = ? AND name_key = ?", ...fileKeys(path)) === 1;
+}
+
+export async function lookalikes(store: Store, files: IncomingFile[]): Promise<Original[]> {
+  const masters = "SELECT id, path, bytes FROM photos WHERE +present AND +master IS NULL";
+  const sizes = new Set(files.map(({ bytes }) => bytes));
+  const bySize = await mapInBatches([...sizes], (bytes) => store.rows<Original>(`${masters} AND bytes = ?`, bytes));
+  const byPath = await mapInBatches(
+    files,
+    ({ path }) => store.rows<Original>(`${masters} AND folder_key = ? AND name_key = ?`, ...fileKeys(path)),
+  );
+  return bySize.flat().concat(byPath.flat().filter(({ bytes }) => !sizes.has(bytes)));
+}
