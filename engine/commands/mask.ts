@@ -14,6 +14,8 @@ import { pictureOf } from "./picture.ts";
 
 const POSITIONS = "Positions are 0 to 1 in the upright, uncropped photo.";
 const LIMITS = { masks: MAX_MASKS, spots: MAX_SPOTS };
+/** The long edge of the picture in which a spot's source is looked for. */
+const SEARCHED_SIZE = 1024;
 const itemId = z.int().min(1);
 
 type Lists = { masks: Mask; spots: Spot };
@@ -114,12 +116,9 @@ const addSpot = command({
   },
   async run({ photo, at, radius, mode, feather, opacity, source: given }, context) {
     const choose = async (): Promise<number[]> => {
-      const { path, settings: { rotation = 0 } } = await pictureOf(context, photo, 1024);
-      return findSpotSource(
-        await context.darkroom.sample({ path, settings: { rotation } }, { size: 1024 }),
-        at,
-        radius,
-      );
+      const { path, settings: { rotation = 0, spots = [] } } = await pictureOf(context, photo, SEARCHED_SIZE);
+      const uncropped = await context.darkroom.sample({ path, settings: { rotation, spots } }, { size: SEARCHED_SIZE });
+      return findSpotSource(uncropped, at, radius);
     };
     const source = given ?? await choose();
     const softness = { ...(feather !== undefined && { feather }), ...(opacity !== undefined && { opacity }) };

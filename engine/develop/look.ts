@@ -35,6 +35,7 @@ export function needsGuide(settings: Settings): boolean {
 }
 
 const scaled = (matrix: Matrix, gain: number): Matrix => matrix.map((value) => value * gain);
+const isFilmic = ({ source, settings }: Scene): boolean => !!source.sensor && settings.profile !== "linear";
 const present = (stages: (Stage | undefined)[]): Stage[] => stages.filter((stage) => stage !== undefined);
 
 /** The stages that whole photos and masks share. `gain` is from the source's values to the row's. */
@@ -56,39 +57,58 @@ function localStages(scene: Scene, detail: Detail, gain: number, amounts: Adjust
 }
 
 /** Masks work before the shoulder, so they can bring back highlights; each rolls its own excess off below `white`. */
-function maskStages(scene: Scene, detail: Detail, gain: number, white: number): (Stage | undefined)[] {
-  return ((scene.settings.masks ?? []) as Mask[]).map((mask) => {
-    const { exposure = 0, warmth = 0, tint = 0, contrast = 0, whites = 0, blacks = 0, saturation = 0 } = mask.adjust;
-    const ceiling = Math.max(1, white);
-    const reached = white * 2 ** exposure * Math.max(1, gainAtClip(mask.adjust.highlights ?? 0, white));
-    const stages = present([
-      matrixStage(scaled(shiftMatrix(warmth, tint), 2 ** exposure)),
-      ...localStages(scene, detail, gain * 2 ** exposure, mask.adjust),
-      toneStage(reached, [shoulder(reached, ceiling), onLinearLight(basicCurves(contrast, whites, blacks))]),
-      saturationStage(saturation, 0, ceiling),
-    ]);
-    return maskStage(mask, scene.layout, stages);
-  });
+function adjustmentStage(scene: Scene, detail: Detail, gain: number, white: number, mask: Mask): Stage | undefined {
+  const { exposure = 0, warmth = 0, tint = 0, contrast = 0, whites = 0, blacks = 0, saturation = 0 } = mask.adjust;
+  const ceiling = Math.max(1, white);
+  const reached = white * 2 ** exposure * Math.max(1, gainAtClip(mask.adjust.highlights ?? 0, white));
+  const stages = present([
+    matrixStage(scaled(shiftMatrix(warmth, tint), 2 ** exposure)),
+    ...localStages(scene, detail, gain * 2 ** exposure, mask.adjust),
+    toneStage(reached, [shoulder(reached, ceiling), onLinearLight(basicCurves(contrast, whites, blacks))]),
+    saturationStage(saturation, 0, ceiling),
+  ]);
+  return maskStage(mask, scene.layout, stages);
+}
+
+/** The masks, and then the curves that take `white` to the output's. */
+function toneStages(scene: Scene, detail: Detail, gain: number, white: number): (Stage | undefined)[] {
+  const { source, settings, profile } = scene;
+  const value = (name: string): number => sliderValue(settings, `light.${name}`);
+  const masks = (settings.masks ?? []) as Mask[];
+  const masked = (some: Mask[], white: number): (Stage | undefined)[] =>
+    some.map((mask) => adjustmentStage(scene, detail, gain, white, mask));
+  const curves = onLinearLight([
+    ...pointCurves(profile?.curve.map((y, i) => [255 * i / (profile.curve.length - 1), 255 * y])),
+    ...basicCurves(value("contrast"), value("whites"), value("blacks")),
+    ...parametricCurves(settings),
+    ...pointCurves(settings["curve.master"] as CurvePoints | undefined),
+  ]);
+  if (isFilmic(scene)) return [...masked(masks, white), toneStage(1.2 * white, [filmCurve(1.2 * white), curves])];
+  const unfold = source.sensor ? undefined : unfoldShoulder(white, value("exposure"));
+  const brightening = masks.findIndex(({ adjust: { exposure = 0 } }) => exposure > 0);
+  if (!unfold || brightening < 0) {
+    return [...masked(masks, white), toneStage(white, [unfold ?? shoulder(white, 1), curves])];
+  }
+  // Unfolded afterwards, the midtones that a mask has brightened would be taken for highlights and blown out.
+  return [
+    ...masked(masks.slice(0, brightening), white),
+    toneStage(white, [unfold]),
+    ...masked(masks.slice(brightening), unfold(white)),
+    toneStage(1, [curves]),
+  ];
 }
 
 export function planLook(scene: Scene, detail: Detail): Look {
   const { source, settings, layout, profile } = scene;
   const value = (id: string): number => sliderValue(settings, id);
   const { sensor, encoding } = source;
-  const filmic = sensor && settings.profile !== "linear";
-  const unit = sensor ? (filmic ? RAW_GAIN * 2 ** sensor.baselineExposure : 1) / sensor.saturation : 1;
+  const unit = sensor ? (isFilmic(scene) ? RAW_GAIN * 2 ** sensor.baselineExposure : 1) / sensor.saturation : 1;
   const gain = unit * 2 ** value("light.exposure");
   const balance = whiteBalanceMatrix(source, settings);
   const color = multiply(calibrationMatrix(settings), profile?.matrix ?? IDENTITY, balance);
   const clip = lightingOf(source).clip * gain;
   const tinted = sensor ? [clip, clip, clip] : transform(color, [clip, clip, clip]);
   const white = Math.max(...tinted) * gainAtClip(value("light.highlights"), clip);
-  const curves = [
-    ...pointCurves(profile?.curve.map((y, i) => [255 * i / (profile.curve.length - 1), 255 * y])),
-    ...basicCurves(value("light.contrast"), value("light.whites"), value("light.blacks")),
-    ...parametricCurves(settings),
-    ...pointCurves(settings["curve.master"] as CurvePoints | undefined),
-  ];
   const stages = present([
     blownWhiteStage(tinted),
     lensVignettingStage(value("optics.vignetting"), layout),
@@ -102,11 +122,7 @@ export function planLook(scene: Scene, detail: Detail): Look {
       sharpness: value("detail.sharpenAmount"),
     }),
     detail.stage("output", outputSharpening(scene)),
-    ...maskStages(scene, detail, gain, white),
-    filmic ? toneStage(1.2 * white, [filmCurve(1.2 * white), onLinearLight(curves)]) : toneStage(white, [
-      shoulder(white, 1) ?? (sensor ? undefined : unfoldShoulder(white, value("light.exposure"))),
-      onLinearLight(curves),
-    ]),
+    ...toneStages(scene, detail, gain, white),
     mixerStage(settings),
     saturationStage(value("color.saturation"), value("color.vibrance")),
     blackAndWhiteStage(settings),

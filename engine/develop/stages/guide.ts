@@ -5,7 +5,7 @@ import { clamp } from "../curves.ts";
 import { type Layout, locateRow } from "../layout.ts";
 import { type Sampler, sampler } from "./geometry.ts";
 import { lightingOf } from "./lighting.ts";
-import { larger, type Row, smaller } from "./row.ts";
+import type { Row } from "./row.ts";
 
 /** Steps on the brightness axis, which is the fourth root of luminance: near to stops, but finite at black. */
 export const LEVELS = 24;
@@ -37,8 +37,8 @@ export function guideFields({ columns, rows, buffer }: Guide): { broad: Float32A
   return { broad: new Float32Array(buffer, 0, length), near: new Float32Array(buffer, 4 * length, length) };
 }
 
-/** The place of a luminance, from 0 to 1, on the brightness axis. */
-export const levelOf = (light: number): number => smaller(Math.sqrt(Math.sqrt(larger(light, 0))), 0.9999) * 23;
+/** The place of a luminance, from 0 to 1, on the brightness axis: always short of the last step. */
+export const levelOf = (light: number): number => Math.sqrt(Math.sqrt(clamp(light, 0, 0.9999 ** 4))) * (LEVELS - 1);
 
 function splatRow(
   source: Sampler,
@@ -112,9 +112,10 @@ export function buildGuide(source: Source, layout: Layout, guide: Guide): void {
 function slice({ level, from, to }: Row, cells: Float64Array, first: number, step: number, out: Float64Array): void {
   for (let x = from; x < to; x++) {
     const place = first + x * step, column = place | 0, across = place - column;
-    const below = level[x] | 0, up = level[x] - below, at = column * 24 + below;
+    const below = level[x] | 0, up = level[x] - below, at = column * LEVELS + below;
     const left = cells[at] + up * (cells[at + 1] - cells[at]);
-    out[x] = left + across * (cells[at + 24] + up * (cells[at + 25] - cells[at + 24]) - left);
+    const right = cells[at + LEVELS] + up * (cells[at + LEVELS + 1] - cells[at + LEVELS]);
+    out[x] = left + across * (right - left);
   }
 }
 

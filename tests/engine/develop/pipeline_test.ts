@@ -118,6 +118,13 @@ Deno.test("every adjustment of a mask acts inside it and nowhere else", () => {
   }
 });
 
+Deno.test("a mask can give back the stop that a photo was darkened by", () => {
+  const out = develop(RAMP, { "light.exposure": -1, masks: [{ id: 1, shapes: [WHOLE], adjust: { exposure: 1 } }] });
+  for (let level = 0; level < 256; level++) {
+    assert(Math.abs(out[3 * level] - level) <= 4, `${level}: ${out[3 * level]}`);
+  }
+});
+
 Deno.test("mask shapes add, subtract, intersect and invert", () => {
   const halves = paint(100, 100, (x) => x < 50 ? [40, 60, 200] : [160, 160, 160]);
   const covered = (shapes: object[], invert = false) => {
