@@ -2,13 +2,13 @@ import { WHEELS } from "../controls.ts";
 import { clamp } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
 import { hueChannel } from "./mixer.ts";
-import { larger, luminance, type Row, smaller, type Stage } from "./row.ts";
+import { brightness, larger, luminance, type Row, smaller, type Stage } from "./row.ts";
 
 const STEPS = 2048;
 
 function gradeRow({ rgb, from, to }: Row, table: Float64Array): void {
   for (let i = 3 * from, end = 3 * to; i < end; i += 3) {
-    const at = 6 * (Math.sqrt(smaller(larger(luminance(rgb[i], rgb[i + 1], rgb[i + 2]), 0), 1)) * STEPS + 0.5 | 0);
+    const at = 6 * (Math.sqrt(smaller(larger(brightness(rgb[i], rgb[i + 1], rgb[i + 2]), 0), 1)) * STEPS + 0.5 | 0);
     rgb[i] = rgb[i] * table[at] + table[at + 1];
     rgb[i + 1] = rgb[i + 1] * table[at + 2] + table[at + 3];
     rgb[i + 2] = rgb[i + 2] * table[at + 4] + table[at + 5];

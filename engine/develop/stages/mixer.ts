@@ -1,7 +1,7 @@
 import { BANDS } from "../controls.ts";
 import { smoothstep, tabulate } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { larger, luminance, type Row, smaller, type Stage } from "./row.ts";
+import { brightness, larger, luminance, type Row, smaller, type Stage } from "./row.ts";
 import { fullness } from "./saturation.ts";
 
 /** The hue of each band, and of red again. Green and blue sit where foliage and skies do. */
@@ -75,7 +75,7 @@ function greyRow({ rgb, from, to }: Row, luminances: Float64Array): void {
       larger(larger(r, g), b),
       smaller(smaller(r, g), b),
     );
-    rgb[i] = rgb[i + 1] = rgb[i + 2] = gain * luminance(rgb[i], rgb[i + 1], rgb[i + 2]);
+    rgb[i] = rgb[i + 1] = rgb[i + 2] = gain * brightness(rgb[i], rgb[i + 1], rgb[i + 2]);
   }
 }
 

@@ -25,6 +25,10 @@ export const smaller = (a: number, b: number): number => 0.5 * (a + b - Math.abs
 
 export const luminance = (r: number, g: number, b: number): number => 0.2126 * r + 0.7152 * g + 0.0722 * b;
 
+/** Luminance, but no less than sRGB's blue would have: a colour far outside the gamut can have none and be bright. */
+export const brightness = (r: number, g: number, b: number): number =>
+  larger(luminance(r, g, b), 0.0722 * larger(r, b));
+
 /** Multiplies each pixel by its gain. */
 export function amplify({ rgb, from, to }: Row, gains: Float64Array): void {
   for (let x = from, i = 3 * from; x < to; x++, i += 3) {

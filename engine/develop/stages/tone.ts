@@ -83,8 +83,10 @@ function toneRow({ rgb, from, to }: Row, { values, range, scale, endSlope }: Lig
   for (let i = 3 * from, end = 3 * to; i < end; i += 3) {
     const r = rgb[i], g = rgb[i + 1], b = rgb[i + 2];
     const high = larger(larger(r, g), b), low = smaller(smaller(r, g), b);
-    const newLow = lookUp(values, range, scale, endSlope, low);
-    const stretch = (lookUp(values, range, scale, endSlope, high) - newLow) / (high - low + 1e-9);
+    const newHigh = lookUp(values, range, scale, endSlope, high);
+    // Outside sRGB a channel is negative. Unless it shrinks with the largest, it outweighs it and the colour goes black.
+    const shrunk = low < 0 && high > 1 ? low * clamp(newHigh, 1, high) / high : low;
+    const newLow = lookUp(values, range, scale, endSlope, shrunk), stretch = (newHigh - newLow) / (high - low + 1e-9);
     rgb[i] = newLow + (r - low) * stretch;
     rgb[i + 1] = newLow + (g - low) * stretch;
     rgb[i + 2] = newLow + (b - low) * stretch;

@@ -13,9 +13,10 @@ import { applyPatch, type Settings } from "../../../engine/develop/settings.ts";
 import { detailOf } from "../../../engine/develop/stages/detail.ts";
 import { buildGuide, guideShape } from "../../../engine/develop/stages/guide.ts";
 import { hueChannel, hueOf } from "../../../engine/develop/stages/mixer.ts";
+import { noiseFilter } from "../../../engine/develop/stages/noise.ts";
 import { hash, newRow } from "../../../engine/develop/stages/row.ts";
 import { COLOR_SPACES, encodingOf, srgbToLinear, WORKING_TO_XYZ } from "../../../engine/image/color_spaces.ts";
-import { invert } from "../../../engine/image/matrix.ts";
+import { invert, multiply } from "../../../engine/image/matrix.ts";
 import { blankRaster, samplesOf, type Source } from "../../../engine/image/raster.ts";
 import { companionsOf } from "./companions.ts";
 
@@ -48,6 +49,14 @@ function develop(source: Source, settings: object, top = 0) {
 
 const linearHue = (color: number[]) =>
   60 * hueOf(...color.map((level) => srgbToLinear(level / 255)) as [number, number, number]);
+
+/** The same pixels in the channels of a typical camera. */
+function asRaw(source: Source): Source {
+  const toWorking = [1.7, -0.6, -0.1, -0.2, 1.6, -0.4, 0, -0.5, 1.5],
+    fromXyz = invert(multiply(WORKING_TO_XYZ, toWorking));
+  const sensor = { fromXyz, asShot: { temp: 6500, tint: 10 }, saturation: 1, baselineExposure: 0 };
+  return { ...source, encoding: { ...source.encoding, toWorking }, sensor };
+}
 
 const RAMP = paint(256, 8, (x) => [x, x, x]);
 /** Every hue across and every brightness down, with noise, and hard edges that have fringes. */
@@ -235,9 +244,15 @@ Deno.test("a quarter turn takes perspective, crop and masks along", () => {
 });
 
 Deno.test("a raw keeps its shadows under a light that no lamp gives", () => {
-  const fromXyz = invert(WORKING_TO_XYZ), asShot = { temp: 6500, tint: 10 };
-  const raw = { ...RAMP, sensor: { fromXyz, asShot, saturation: 1, baselineExposure: 0 } };
-  assert(develop(raw, { "wb.temp": 2000, "wb.tint": 150 })[3 * 15 + 2] < 160);
+  assert(develop(asRaw(RAMP), { "wb.temp": 2000, "wb.tint": 150 })[3 * 15 + 2] < 160);
+});
+
+Deno.test("vivid colours beyond sRGB do not go black in black and white", () => {
+  const lamps = asRaw(paint(3, 1, (x) => [0, 1, 2].map((channel) => channel === x ? 255 : 0)));
+  for (const exposure of [0, 2, 5]) {
+    const out = develop(lamps, { "light.exposure": exposure, "bw.enabled": true });
+    assert(out.every((level) => level > 60), `${out}`);
+  }
 });
 
 Deno.test("highlights, shadows and clarity leave no halo at a hard edge", () => {
@@ -260,6 +275,17 @@ Deno.test("strips leave no seams", () => {
     // Starting lower down moves every strip's boundary.
     const [whole, lower] = [0, 37].map((top) => develop(tall, { ...settings, ...more }, top));
     for (let i = 48 * 3 * 60; i < lower.length; i++) assert(Math.abs(lower[i] - whole[i + 48 * 3 * 37]) <= 1);
+  }
+});
+
+Deno.test("defringing spares a gentle green slope in a small preview, as it does at full size", () => {
+  for (const scale of [1, 0.05]) {
+    const width = 1200 * scale, size = { width, height: 1 };
+    const light = (x: number) => (0.5 + 0.25 * Math.sin(x / scale / 60)) ** 2;
+    const rgb = Float32Array.from({ length: 3 * width }, (_, i) => light(Math.floor(i / 3)) * (i % 3 === 1 ? 1 : 0.4));
+    const settings = { "optics.defringeGreen": 4 };
+    noiseFilter(settings, planLayout({ width: 1200, height: 20 }, settings, size), 1)!.apply(rgb);
+    for (let i = 0; i < rgb.length; i += 3) assert(rgb[i] / rgb[i + 1] < 0.47, `${scale}: ${rgb[i] / rgb[i + 1]}`);
   }
 });
 
