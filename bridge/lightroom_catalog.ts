@@ -158,8 +158,8 @@ export class LightroomCatalog implements Catalog {
     return this.#doubting(summaries(this.session, ids));
   }
 
-  async tally(ids: number[]): Promise<Tally[]> {
-    if (ids.length > MANY_PHOTOS) return await tally(this.session, ids);
+  async tally(ids?: number[]): Promise<Tally[]> {
+    if (!ids || ids.length > MANY_PHOTOS) return await tally(this.session, ids);
     return (await this.summaries(ids)).map((photo) => ({ ...photo, photos: 1 }));
   }
 

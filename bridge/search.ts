@@ -91,11 +91,11 @@ export async function find(session: Session, filter: Filter, sort: Sort, view = 
 }
 
 /** Two searches, because telling edited photos from their settings means reading each photo by itself. */
-export async function tally(session: Session, ids: number[]): Promise<Tally[]> {
+export async function tally(session: Session, ids?: number[]): Promise<Tally[]> {
   const [among, edited] = [new Set(ids), new Set(await find(session, { edited: true }, NEWEST_FIRST))];
   const rows = await findRows(session, {}, ["rating", "pickStatus", "colorNameForLabel"]);
   return session.store.ids(rows.map(({ uuid }) => uuid)).flatMap((id, index) => {
     const { rating, flag, label } = fieldsOf(rows[index]);
-    return among.has(id) ? { rating, flag, label, edited: edited.has(id), photos: 1 } : [];
+    return !ids || among.has(id) ? { rating, flag, label, edited: edited.has(id), photos: 1 } : [];
   });
 }

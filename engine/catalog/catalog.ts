@@ -107,8 +107,8 @@ export interface Catalog {
   unknown(ids: number[]): Promise<number[]>;
   find(filter: Filter, sort: Sort): Promise<number[]>;
   summaries(ids: number[]): Promise<PhotoSummary[]>;
-  /** The photos' marks, in rows that add up to them all. */
-  tally(ids: number[]): Promise<Tally[]>;
+  /** The marks of these photos, or of all, in rows that count each photo once. */
+  tally(ids?: number[]): Promise<Tally[]>;
   details(ids: number[]): Promise<PhotoDetails[]>;
   developStates(ids: number[]): Promise<DevelopState[]>;
   /** Every keyword, parents first, with the number of photos that have it themselves. */

@@ -74,7 +74,8 @@ const restore = command({
     }
     const never = new Set(await catalog.unknown(photos)).difference(new Set(removed));
     if (never.size > 0) throw new Error(`no such photo ${[...never].slice(0, 10).join(", ")}`);
-    return write("Restore to the library", { assignments: presence(photos, true) });
+    const masters = (await catalog.details(photos)).flatMap(({ master }) => master ?? []);
+    return write("Restore to the library", { assignments: presence(masters.concat(photos), true) });
   },
 });
 
@@ -104,7 +105,7 @@ const backup = command({
     conflict: z.enum(CONFLICTS).default("unique"),
   },
   run: async ({ path, conflict }, { catalog }) => {
-    const written = await (await import("../library/backup.ts")).backUp(catalog, path && callerPath(path), conflict);
+    const written = await (await import("../library/backup.ts")).backUp(catalog, path, conflict);
     if (!written) return { warnings: [`${path} already exists, so no backup was made.`] };
     return { path: written, bytes: Deno.statSync(written).size, photos: await catalog.count() };
   },

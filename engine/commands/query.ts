@@ -83,7 +83,7 @@ const stats = command({
   effect: "read",
   params: { filter: filterSchema.default({}) },
   async run({ filter }, context) {
-    const photos = await findPhotos(context, filter, NEWEST_FIRST);
+    const photos = Object.keys(filter).length > 0 ? await findPhotos(context, filter, NEWEST_FIRST) : undefined;
     const rows = await context.catalog.tally(photos);
     const total = (group: Tally[]): number => group.reduce((sum, { photos }) => sum + photos, 0);
     const by = (mark: "rating" | "flag" | "label"): object =>
@@ -92,7 +92,7 @@ const stats = command({
           .map(([value, group]) => [value, total(group)]),
       );
     const edited = total(rows.filter(({ edited }) => edited));
-    return { total: photos.length, edited, ratings: by("rating"), flags: by("flag"), labels: by("label") };
+    return { total: total(rows), edited, ratings: by("rating"), flags: by("flag"), labels: by("label") };
   },
 });
 

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
+import { callerPath } from "./caller_path.ts";
 import { type Conflict, outputPlaces } from "./output_file.ts";
 
 /**
@@ -13,11 +14,12 @@ export async function backUp(
   conflict: Conflict,
 ): Promise<string | undefined> {
   const { db, folder } = await catalog.records();
-  const isFolder = !given || statSync(given, { throwIfNoEntry: false })?.isDirectory();
+  const path = given ? callerPath(given) : join(folder, "Backups");
+  const isFolder = !given || /[/\\]$/.test(given) || statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const stamp = new Date().toISOString().replaceAll(":", "");
-  const wanted = isFolder ? join(given ?? join(folder, "Backups"), stamp, "library.db") : given;
+  const wanted = isFolder ? join(path, stamp, "library.db") : path;
   const places = await outputPlaces(catalog, conflict, [wanted]);
   const place = await places.choose(wanted);
-  const copy = (path: string): Promise<void> => Promise.try(() => void db.prepare("VACUUM INTO ?").run(path));
+  const copy = (to: string): Promise<void> => Promise.try(() => void db.prepare("VACUUM INTO ?").run(to));
   return place && (await places.write(place, copy))?.path;
 }

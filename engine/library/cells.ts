@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
-import type { Cell, Value } from "../catalog/cell.ts";
+import type { Cell, Change, Value } from "../catalog/cell.ts";
 import type { CollectionKind } from "../catalog/collection.ts";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { showPath, type TreePath } from "../catalog/tree_path.ts";
 import { applyPatch, PROCESS_VERSION, type SettingValue } from "../develop/settings.ts";
 import { masterAt, photosAt } from "./originals.ts";
-import { indexWords, NO_FIELDS, photoRow, repoint } from "./photo_rows.ts";
+import { indexWords, NO_FIELDS, photoRow, repoint, SEARCHED } from "./photo_rows.ts";
 import { hasSnapshot, writeSnapshot } from "./snapshots.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, keywordTree, type Tree } from "./tree.ts";
@@ -43,8 +43,20 @@ export function readCell(store: Store, cell: Cell): Value {
   }
 }
 
-/** Changes the database alone, so a "file" cell is not for here. Returns the reason if it refuses. */
-export function writeCell(store: Store, cell: Cell, value: Value): string | undefined {
+/** Changes the database alone, so a "file" cell is not for here. Returns the reason for each change that it refuses. */
+export function writeCells(store: Store, changes: Change[]): (string | undefined)[] {
+  return store.transaction(() => {
+    const reasons = changes.map(({ cell, after }) => writeCell(store, cell, after));
+    const reworded = changes.flatMap(({ cell }, index) =>
+      cell.kind === "field" && SEARCHED.includes(cell.field) && !reasons[index] ? cell.photo : []
+    );
+    // FTS5 writes out its buffer whenever the ids do not rise.
+    for (const photo of Uint32Array.from(new Set(reworded)).sort()) indexWords(store, photo);
+    return reasons;
+  });
+}
+
+function writeCell(store: Store, cell: Cell, value: Value): string | undefined {
   if ("photo" in cell && store.value("SELECT 1 FROM photos WHERE id = ?", cell.photo) === undefined) {
     return `no such photo ${cell.photo}`;
   }
@@ -96,7 +108,6 @@ function writeField(store: Store, photo: number, field: keyof PhotoFields, value
   }
   const patch = JSON.stringify({ [field]: value || null });
   store.run("UPDATE photos SET texts = json_patch(texts, ?), edited_at = ? WHERE id = ?", patch, Date.now(), photo);
-  indexWords(store, photo);
 }
 
 function writeSetting(store: Store, photo: number, key: string, value: SettingValue | null): void {

@@ -2,7 +2,7 @@ import type { Written } from "../catalog/catalog.ts";
 import type { Change } from "../catalog/cell.ts";
 import type { Task } from "../catalog/task.ts";
 import { inBatches, mapInBatches } from "./batches.ts";
-import { readCell, writeCell } from "./cells.ts";
+import { readCell, writeCells } from "./cells.ts";
 import { reasonOf } from "./disk.ts";
 import { moveOriginals } from "./file_moves.ts";
 import { FolderNames } from "./folder_names.ts";
@@ -17,8 +17,7 @@ export async function applyChanges(store: Store, changes: Change[], task: Task):
   const moves = changes.flatMap((change) =>
     change.cell.kind === "file" ? { change, photo: change.cell.photo, to: change.after as string } : []
   );
-  store.transaction(() => edits.map(({ cell, after }) => writeCell(store, cell, after)))
-    .forEach((reason, index) => reason && reasons.set(edits[index], reason));
+  writeCells(store, edits).forEach((reason, index) => reason && reasons.set(edits[index], reason));
   let moved = 0;
   try {
     const names = new FolderNames();

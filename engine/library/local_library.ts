@@ -140,7 +140,7 @@ export class LocalLibrary implements Catalog {
     return mapInBatches(ids, (id) => photoSummary(this.store, id));
   }
 
-  tally(ids: number[]): Promise<Tally[]> {
+  tally(ids?: number[]): Promise<Tally[]> {
     return Promise.try(tallyPhotos, this.store, ids);
   }
 

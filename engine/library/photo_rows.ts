@@ -39,7 +39,7 @@ const SUMMARY = "id, path, width, height, captured, rating, flag, label, setting
 /** What the original's header gives, in the order of `fileValues`. */
 const FILE_COLUMNS = "bytes, file_type, width, height, orientation, captured, camera_key, lens_key, iso, exif, as_shot";
 const FILE_VALUES = FILE_COLUMNS.replace(/\w+/g, "?");
-const SEARCHED: TextField[] = ["title", "caption", "location", "city", "state", "country"];
+export const SEARCHED: (keyof PhotoFields)[] = ["title", "caption", "location", "city", "state", "country"];
 const NO_TEXTS = Object.fromEntries(TEXT_FIELDS.map((field) => [field, ""])) as Record<TextField, string>;
 
 export const NO_FIELDS: PhotoFields = { ...NO_TEXTS, rating: 0, flag: "none", label: "none", gps: null };
@@ -58,10 +58,11 @@ export function photoSummary(store: Store, id: number): PhotoSummary {
   return summaryOf(found(id, store.row<PhotoRow>(`SELECT ${SUMMARY} FROM photos WHERE id = ?`, id)));
 }
 
-export function tallyPhotos(store: Store, ids: number[]): Tally[] {
+export function tallyPhotos(store: Store, ids?: number[]): Tally[] {
   const sql = `SELECT rating, flag, label, settings != '{}' AS edited, count(*) AS photos FROM photos
-    WHERE id IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3, 4`;
-  return store.rows<Tally>(sql, JSON.stringify(ids)).map((row) => ({ ...row, edited: Boolean(row.edited) }));
+    WHERE ${ids ? "id IN (SELECT value FROM json_each(?))" : "+present"} GROUP BY 1, 2, 3, 4`;
+  const rows = ids ? store.rows<Tally>(sql, JSON.stringify(ids)) : store.rows<Tally>(sql);
+  return rows.map((row) => ({ ...row, edited: Boolean(row.edited) }));
 }
 
 function fieldsOf({ texts, rating, flag, label, gps }: PhotoRow): PhotoFields {
@@ -164,8 +165,8 @@ export function indexWords(store: Store, id: number): void {
   storeWords(store, id, path, JSON.parse(texts));
 }
 
-function storeWords(store: Store, id: number, path: string, texts: Partial<Record<TextField, string>>): void {
-  const words = SEARCHED.flatMap((field) => texts[field] || []).join("\n").replaceAll("\0", " ");
+function storeWords(store: Store, id: number, path: string, texts: Partial<PhotoFields>): void {
+  const words = SEARCHED.map((field) => texts[field]).filter(Boolean).join("\n").replaceAll("\0", " ");
   store.run("INSERT INTO photo_words (rowid, name, words) VALUES (?, ?, ?)", id, fold(basename(path)), fold(words));
 }
 

@@ -25,6 +25,9 @@ const SORT_COLUMNS = {
   rating: "rating",
 };
 
+/** SQLite limits the depth of a query, so smart collections that build on one another beyond this are listed apart. */
+const MAX_NESTING = 8;
+
 const where = (sql: string, ...values: (string | number)[]): Condition => ({ sql, values });
 
 /** The photos that pass every filter and, if one is given, lie in the collection. */
@@ -33,8 +36,12 @@ export function findPhotos(store: Store, filters: Filter[], sort: Sort, collecti
   if (collection) conditions.push(inCollection(store, collection, []));
   const [leader, ...others] = narrowestFirst(store, conditions);
   // A unary plus keeps SQLite from using an index: it cannot tell a rare rating from a common one, and we have looked.
-  const { sql, values } = allOf([leader ?? where("true"), ...others.map((it) => where(`+(${it.sql})`, ...it.values))]);
+  const all = allOf([leader ?? where("true"), ...others.map((it) => where(`+(${it.sql})`, ...it.values))]);
   const order = `${leader ? "+" : ""}${SORT_COLUMNS[sort.key]} ${sort.ascending ? "ASC" : "DESC"}, id`;
+  return photosWhere(store, all, order);
+}
+
+function photosWhere(store: Store, { sql, values }: Condition, order: string): number[] {
   const query =
     `SELECT json_group_array(id) AS ids FROM (SELECT id FROM photos WHERE present AND ${sql} ORDER BY ${order})`;
   return JSON.parse(store.db.prepare(query).get(...values)!.ids as string);
@@ -133,7 +140,9 @@ function inNamedCollection(store: Store, name: string, entered: number[]): Condi
   const all = tree.all().map(({ path, kind }) => ({ path, type: kind.type }));
   // A smart collection may outlive the collection that its filter names.
   if (entered.length > 0 && matchCollections(all, name).length !== 1) return where("false");
-  return inCollection(store, tree.at(findCollection(all, name).path)!, entered);
+  const inside = inCollection(store, tree.at(findCollection(all, name).path)!, entered);
+  if (entered.length < MAX_NESTING) return inside;
+  return where("id IN (SELECT value FROM json_each(?))", JSON.stringify(photosWhere(store, inside, "id")));
 }
 
 /** `entered` holds the collections being worked out. A smart one may lead back to them, and then adds nothing. */

@@ -39,6 +39,24 @@ export const WRITING: ContractCase[] = [
     },
   },
   {
+    name: "stats count what queries find, in all and for a filter",
+    async check(agent, [photo]) {
+      await agent.tool("update_photos", { id: photo.id, rating: 2, flag: "reject", label: "blue" });
+      await agent.run("develop.set", { id: photo.id, values: { "light.exposure": 0.3 } });
+      for (const filter of [{}, { fileName: photo.fileName }]) {
+        const found = async (part: object) =>
+          (await agent.run("catalog.query", { filter: { ...filter, ...part }, limit: 0 })).total;
+        assert.partialDeepStrictEqual(await agent.run("catalog.stats", { filter }), {
+          total: await found({}),
+          edited: await found({ edited: true }),
+          ratings: { 2: await found({ ratingMin: 2, ratingMax: 2 }) },
+          flags: { reject: await found({ flag: "reject" }) },
+          labels: { blue: await found({ label: "blue" }) },
+        });
+      }
+    },
+  },
+  {
     name: "every text field and GPS is written, read and cleared (L13)",
     async check(agent, [photo]) {
       const texts = Object.fromEntries(TEXT_FIELDS.map((field) => [field, `${field} ${AWKWARD}`]));

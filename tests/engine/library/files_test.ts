@@ -61,6 +61,15 @@ Deno.test("a removed photo comes back with all it had, even after its collection
   assert.deepEqual([await lib.details(1), lib.files("p")], [before, ["a.jpg", "b.jpg"]]);
 });
 
+Deno.test("a virtual copy is not restored without its master", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("a.jpg");
+  await lib.run("photo.virtualCopy", { id: 1 });
+  await lib.run("photo.remove", { id: 1 });
+  await lib.run("photo.restore", { id: 2 });
+  assert.deepEqual(await lib.catalog.unknown([1, 2]), []);
+});
+
 Deno.test("a photo whose file was imported again is not restored beside it", async () => {
   await using lib = await scratchLibrary();
   await lib.add("a.jpg");
@@ -93,6 +102,7 @@ Deno.test("a backup opens as a library, history and all", async () => {
   lib.photo("a.jpg");
   await lib.import("a.jpg", { mode: "copy" });
   await lib.run("photo.rate", { id: 1, rating: 5 });
+  assert.match((await lib.run("library.backup", { path: `${lib.at("new")}/` })).path, /new.\d{4}-.*library\.db$/);
   const { path } = await lib.run("library.backup");
   await using copy = await openLibrary(dirname(path));
   assert.deepEqual(await copy.details(1), await lib.details(1));
