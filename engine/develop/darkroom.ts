@@ -11,7 +11,7 @@ import { type CameraProfile, lastCalibration, readCameraProfile } from "./camera
 import { developedSize } from "./crop.ts";
 import type { DarkroomJobs } from "./darkroom_worker.ts";
 import { type Bench, develop, type Order, type Original } from "./development.ts";
-import { type Exported, exportPicture } from "./export_picture.ts";
+import { type Description, type Exported, exportPicture } from "./export_picture.ts";
 import { gridFor, histogramGrid, sheetSize, type Words } from "./judgement/drawings.ts";
 import type { Measures } from "./judgement/measure.ts";
 import { planLayout } from "./layout.ts";
@@ -116,12 +116,12 @@ export class Darkroom {
     });
   }
 
-  /** A whole file. `xmp` is the packet to embed; EXIF comes from the original. */
-  async export(picture: Picture, options: OutputOptions, { xmp }: { xmp?: string } = {}): Promise<Exported> {
+  /** A whole file. */
+  async export(picture: Picture, options: OutputOptions, description: Description = {}): Promise<Exported> {
     const order = await this.#orderAt(picture, (developed) => outputSize(developed, options));
     const mark = options.watermark?.image === undefined ? undefined : await this.#open(options.watermark.image);
     const run = (): Promise<Exported> =>
-      this.#exports(() => this.#work(false, (bench) => exportPicture(bench, order, options, { xmp, mark })));
+      this.#exports(() => this.#work(false, (bench) => exportPicture(bench, order, options, { ...description, mark })));
     const { width, height } = order.original.info;
     return width * height > HUGE_PIXELS ? this.#hugeExports(run) : run();
   }

@@ -16,6 +16,12 @@ export interface Exported extends Size {
   bytes: Uint8Array;
 }
 
+/** What the photo says of itself now. The rest of the EXIF comes from the original. */
+export interface Description extends Pick<ExifPolicy, "credits"> {
+  /** The packet to embed. */
+  xmp?: string;
+}
+
 /** A picture and, if it has one, its opacity, which is developed as a grey picture with only the geometry. */
 async function developWithAlpha(bench: Bench, order: Order): Promise<{ color: Raster; alpha?: Raster }> {
   if (!order.original.info.alpha) return { color: await develop(bench, order) };
@@ -50,7 +56,7 @@ export async function exportPicture(
   bench: Bench,
   wanted: Order,
   options: OutputOptions,
-  { xmp, mark }: { xmp?: string; mark?: Original },
+  { xmp, credits, mark }: Description & { mark?: Original },
 ): Promise<Exported> {
   const { format, colorSpace, sharpen, watermark, quality, ppi, limitKb, metadata, removeLocation } = options;
   if (format === "original" || format === "dng") {
@@ -58,7 +64,7 @@ export async function exportPicture(
   }
   const order: Order = { ...wanted, colorSpace, sharpen, bits: options.bitDepth === 16 ? 16 : 8 };
   const recipe = { format, quality, colorSpace, ppi, xmp: metadata === "none" ? undefined : xmp };
-  const [policy, { width, height }] = [{ metadata, removeLocation, colorSpace }, order.layout.window];
+  const [policy, { width, height }] = [{ metadata, removeLocation, colorSpace, credits }, order.layout.window];
   const transparent = order.original.info.alpha && format !== "jpeg";
   if (order.bits === 8 && !transparent && !watermark && !limitKb && width * height > CONVEYOR_PIXELS) {
     return { bytes: await encodeWhileDeveloping(bench, order, recipe, policy), width, height };
