@@ -1,9 +1,9 @@
 import { COLOR_SPACES, type ColorSpaceName } from "./color_spaces.ts";
 import { writeProfile } from "./icc.ts";
-import type { Size } from "./orientation.ts";
 import { blankRaster, type Raster, samplesOf } from "./raster.ts";
 import { type ExifToWrite, jpegWithExif, tiffWithExif } from "./tiff_writer.ts";
 import { type Libvips, toVips, type VipsImage, withVips } from "./vips.ts";
+import { collectFile, imageOf, isLarge, type StripStream } from "./vips_streams.ts";
 
 export type ImageFormat = "jpeg" | "png" | "tiff" | "webp" | "avif";
 
@@ -21,36 +21,16 @@ export interface FileRecipe {
   alpha?: Raster;
 }
 
-/** An 8-bit picture that arrives from top to bottom. It can be read once, so it cannot have a size limit. */
-export interface StripStream extends Size {
-  strips: Iterator<Uint8Array>;
-}
-
-/** Above this many pixels a raster is streamed into libvips rather than copied. */
-const STREAM_PIXELS = 12e6;
 /** What one JPEG segment holds, less XMP's marker. */
 const MAX_JPEG_XMP = 65502;
 
+/** No larger AVIF fits in the encoder's memory. */
+const MAX_AVIF_PIXELS = 50e6;
+const AVIF_TOO_LARGE = "An AVIF can have at most 34 megapixels or so, 26 from quality 90, and 18 with alpha. " +
+  "Ask for a smaller size or another format.";
+
 /** libvips's flags. The binding wraps them in objects that cannot be combined. */
 const KEEP = { exif: 1, xmp: 2, icc: 8 };
-
-function streamed(vips: Libvips, { width, height, strips }: StripStream): VipsImage {
-  let pending: Uint8Array = new TextEncoder().encode(`P6\n${width} ${height}\n255\n`);
-  const source = new vips.SourceCustom();
-  source.onRead = (length): Uint8Array => {
-    if (pending.length === 0) pending = strips.next().value ?? pending;
-    const chunk = pending.subarray(0, length);
-    pending = pending.subarray(length);
-    return chunk;
-  };
-  return vips.Image.ppmloadSource(source, { access: "sequential", fail_on: "truncated" });
-}
-
-function imageOf(vips: Libvips, picture: Raster | StripStream): VipsImage {
-  if ("strips" in picture) return streamed(vips, picture);
-  if (picture.bits === 16 || picture.width * picture.height <= STREAM_PIXELS) return toVips(vips, picture);
-  return streamed(vips, { ...picture, strips: [samplesOf(picture) as Uint8Array].values() });
-}
 
 /** libvips drops every EXIF tag that it has not also got as a field, and only its loaders make those. */
 function attachExif(vips: Libvips, image: VipsImage, exif: ExifToWrite): void {
@@ -67,7 +47,7 @@ function attachExif(vips: Libvips, image: VipsImage, exif: ExifToWrite): void {
 function save(vips: Libvips, picture: Raster | StripStream, recipe: FileRecipe, Q: number): Uint8Array {
   const { format, colorSpace, exif, xmp, alpha, ppi = 72 } = recipe;
   let image = imageOf(vips, picture);
-  if (alpha) image = image.bandjoin(toVips(vips, alpha).extractBand(1));
+  if (alpha) image = image.bandjoin(imageOf(vips, alpha).extractBand(1));
   image = image.copy({ xres: ppi / 25.4, yres: ppi / 25.4 });
   if (colorSpace) image.setBlob("icc-profile-data", writeProfile(COLOR_SPACES[colorSpace]));
   if (xmp) image.setBlob("xmp-data", new TextEncoder().encode(xmp));
@@ -76,21 +56,20 @@ function save(vips: Libvips, picture: Raster | StripStream, recipe: FileRecipe, 
   switch (format) {
     case "jpeg":
       return image.jpegsaveBuffer({ Q, keep, subsample_mode: Q > 90 ? "off" : "on" });
-    case "png":
-      return image.pngsaveBuffer({ keep, compression: colorSpace ? 4 : 2, filter: "paeth" });
+    case "png": {
+      const options = { keep, compression: colorSpace ? 4 : 2, filter: "paeth" } as const;
+      if (!isLarge(picture)) return image.pngsaveBuffer(options);
+      return collectFile(vips, (target) => image.pngsaveTarget(target, options), (file) => file.slice());
+    }
     case "webp":
       return image.webpsaveBuffer({ Q, keep, effort: 2 });
     case "avif":
       return image.heifsaveBuffer({ Q, keep, compression: "av1", effort: 0, bitdepth: 8 });
     case "tiff": {
-      const file = image.tiffsaveBuffer({
-        keep,
-        compression: "deflate",
-        level: 2,
-        predictor: "horizontal",
-        resunit: "inch",
-      });
-      return exif ? tiffWithExif(file, exif) : file;
+      const options = { keep, compression: "deflate", level: 2, predictor: "horizontal", resunit: "inch" } as const;
+      const finish = (file: Uint8Array): Uint8Array => exif ? tiffWithExif(file, exif) : file.slice();
+      if (!isLarge(picture)) return finish(image.tiffsaveBuffer(options));
+      return collectFile(vips, (target) => image.tiffsaveTarget(target, options), finish);
     }
   }
 }
@@ -101,8 +80,11 @@ export async function encode(picture: Raster | StripStream, recipe: FileRecipe):
   if (format === "jpeg" && new TextEncoder().encode(xmp).length > MAX_JPEG_XMP) {
     throw new Error('The metadata is over the 64 KB that a JPEG holds. Use another format, or metadata "copyright".');
   }
+  if (format === "avif" && picture.width * picture.height > MAX_AVIF_PIXELS) throw new Error(AVIF_TOO_LARGE);
   const at = (Q: number): Promise<Uint8Array> =>
-    withVips((vips) => save(vips, picture, recipe, Q), { avif: format === "avif" });
+    withVips((vips) => save(vips, picture, recipe, Q), { avif: format === "avif" }).catch((cause) => {
+      throw format === "avif" && /alloc|bufferpool/.test(cause.message) ? new Error(AVIF_TOO_LARGE, { cause }) : cause;
+    });
   let smallest = await at(quality);
   if (smallest.length <= limitBytes) return smallest;
   let best: Uint8Array | undefined;

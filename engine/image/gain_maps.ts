@@ -1,6 +1,5 @@
 import { damaged } from "./header/bytes.ts";
 import type { Size } from "./orientation.ts";
-import type { Mosaic } from "./raw_decode.ts";
 
 const GAIN_MAP = 9;
 /** Several times the most that a camera writes, which is one for each place in the pattern. */
@@ -52,10 +51,10 @@ export function readGainMaps(lists: (Uint8Array | undefined)[] = []): GainMap[] 
   return maps;
 }
 
-/** Applies a map in place, and clips at `white`. `area` is where the mosaic lies in the sensor's `active` area. */
+/** Applies a map to a Bayer mosaic, in place, and clips at `white`. `area` is where the mosaic lies in the sensor's `active` area. */
 export function applyGainMap(
   map: GainMap,
-  { buffer, width, height, colors, blacks }: Mosaic,
+  { buffer, width, height, colors, blacks }: Size & { buffer: ArrayBufferLike; colors: number[]; blacks: number[] },
   area: { left: number; top: number },
   active: Size,
   white: number,

@@ -1,9 +1,10 @@
 import type { LibRawSettings, Metadata, RawImageData, RawSensorData, ThumbnailImageData } from "libraw-wasm";
 import { WORKING_TO_XYZ } from "./color_spaces.ts";
 import type { FileInfo } from "./file_info.ts";
-import { damaged, fileBytes } from "./header/bytes.ts";
+import { damaged } from "./header/bytes.ts";
 import type { Container } from "./header/container.ts";
 import { defined } from "./header/fields.ts";
+import { readWithoutPixels } from "./header/without_pixels.ts";
 import { xyzToLight } from "./light.ts";
 import { diagonal, IDENTITY, invert, type Matrix, multiply, transform } from "./matrix.ts";
 import type { Size } from "./orientation.ts";
@@ -35,7 +36,6 @@ const LINEAR = {
   highlight: 1,
 };
 
-const CODEC_HEADER = 32 << 10;
 const UNREAD = "it is damaged or truncated, or LibRaw does not know its camera or its compression";
 
 let loading: Promise<{ LibRaw: new () => RawFile }> | undefined;
@@ -48,36 +48,16 @@ function loadLibRaw(): NonNullable<typeof loading> {
   });
 }
 
-/**
- * A file without its pixels, but for the start of each run of them, where a codec's own header is. They are zeros,
- * or left off where nothing follows them: the binding copies all that it is given, twice.
- */
-function readAround(path: string, pixelRanges: number[][]): Uint8Array {
-  using file = Deno.openSync(path);
-  const source = fileBytes(file, file.statSync().size);
-  const kept: number[][] = [];
-  let from = 0;
-  for (const [start, end] of pixelRanges.toSorted((a, b) => a[0] - b[0])) {
-    if (from === 0 || start > from + 16) kept.push([from, start + CODEC_HEADER]);
-    else if (end - start > 16 * CODEC_HEADER) kept.push([start, start + CODEC_HEADER]);
-    from = Math.max(from, end);
-  }
-  if (from + 16 < source.size) kept.push([from, source.size]);
-  const bytes = new Uint8Array(Math.min(source.size, kept.reduce((most, [, end]) => Math.max(most, end), 0)));
-  for (const [start, end] of kept) bytes.set(source.at(start, Math.min(end, bytes.length) - start), start);
-  return bytes;
-}
-
-/** Opens a raw, from its path or its bytes, for the length of `use`. */
+/** Opens a raw, from its path or from a function that gives its bytes, for the length of `use`. */
 export async function withRaw<T>(
-  file: string | Uint8Array,
+  file: string | (() => Uint8Array),
   settings: LibRawSettings,
   use: (raw: RawFile) => T,
 ): Promise<T> {
   const [{ LibRaw }, bytes] = await Promise.all([loadLibRaw(), typeof file === "string" ? Deno.readFile(file) : file]);
   const raw = new LibRaw();
   try {
-    raw.open(bytes, { ...LINEAR, ...settings });
+    raw.open(bytes instanceof Uint8Array ? bytes : bytes(), { ...LINEAR, ...settings });
     return use(raw);
   } catch (error) {
     if (error instanceof WebAssembly.RuntimeError) loading = undefined;
@@ -162,5 +142,6 @@ export function describeRaw(path: string, { pixelRanges, exif }: Container): Pro
     });
   };
   const whole = (): Promise<Size & Partial<FileInfo>> => withRaw(path, {}, describe);
-  return pixelRanges?.length ? withRaw(readAround(path, pixelRanges), {}, describe).catch(whole) : whole();
+  if (!pixelRanges?.length) return whole();
+  return withRaw(() => readWithoutPixels(path, pixelRanges), {}, describe).catch(whole);
 }

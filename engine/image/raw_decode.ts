@@ -143,8 +143,8 @@ export async function processRaw(
 ): Promise<Source> {
   const bytes = await Deno.readFile(path);
   // Asked for a balance that the file lacks, LibRaw would guess one from the pixels.
-  const useCameraWb = await withRaw(bytes, {}, (raw) => hasShotBalance(raw.metadata(true)));
-  return withRaw(bytes, { halfSize, useCameraWb, userQual: 2 }, (raw) => {
+  const useCameraWb = await withRaw(() => bytes, {}, (raw) => hasShotBalance(raw.metadata(true)));
+  return withRaw(() => bytes, { halfSize, useCameraWb, userQual: 2 }, (raw) => {
     const meta = raw.metadata(true);
     requireSupported(meta);
     const { gains, toWorking, sensor } = cameraColor(meta);

@@ -20,7 +20,7 @@ const DATASETS: Record<number, keyof IptcFields> = {
 export const CREDIT_TAGS = { caption: 0x10e, creator: 0x13b, copyright: 0x8298 };
 
 /** What cameras write as every picture's description. */
-const BOILERPLATE = /DIGITAL (STILL )?CAMERA|^SONY DSC$|^DCIM[\\/]|^<.*>$|^\w*(_\w*|default|dav|cof|sdr|mde|rpt|hdr)$/;
+const BOILERPLATE = /DIGITAL (STILL )?CAMERA|^SONY DSC$|^DCIM[\\/]|^<.*>$|^(default|dav|cof|sdr)$/;
 
 /** The IPTC-IIM block among Photoshop's resources. */
 export function iptcResource(resources: Uint8Array): Uint8Array {

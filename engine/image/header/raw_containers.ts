@@ -28,7 +28,7 @@ export function readCr3(source: Bytes): Container {
     const [size, offset] = [boxReader(source, sizes), boxReader(source, offsets)];
     const [[, shared], [, start]] = [[size(4), size(4), size(4)], [offset(8), offset(8)]];
     return [[start, start + (shared || size(4))]];
-  });
+  }).filter(([, end]) => end <= source.size);
   const packet = named(top, "uuid").find(({ start }) => Buffer.from(source.at(start, 16)).toString("hex") === XMP_UUID);
   const xmp = packet && boxBody(source, packet).subarray(16);
   return { ...RAW, exif: { main, photo, gps, interop: new Map() }, xmp, pixelRanges };

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { decode, decodePreview } from "../../../engine/image/decode.ts";
 import { demosaic } from "../../../engine/image/demosaic.ts";
-import { samplesOf } from "../../../engine/image/raster.ts";
+import { encode } from "../../../engine/image/encode.ts";
+import { isIdentity } from "../../../engine/image/matrix.ts";
+import { blankRaster, samplesOf } from "../../../engine/image/raster.ts";
 import { processRaw, readMosaic } from "../../../engine/image/raw_decode.ts";
 import { storeRecovered } from "../../../engine/image/raw_highlights.ts";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
 import { scratchFolder } from "../../support/scratch.ts";
-import { sharedPhoto, withoutShared } from "../../support/shared.ts";
+import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { darkroom, decodePixels, difference, picture, type Pixels, pixelTest, preview } from "./pixels.ts";
 
 const CR2 = "/usr/share/doc/rawtran/IMG_5952.CR2";
@@ -140,3 +143,20 @@ withShared("a damaged file is named, and the next photo renders", async () => {
   }
   assert.equal((await preview(sharedPhoto("formats/basn3p08.png"))).width, 32);
 });
+
+pixelTest("Adobe RGB without a profile is known by EXIF, or by the raw that a preview came from", async () => {
+  using dir = scratchFolder();
+  const jpeg = await encode(blankRaster({ width: 8, height: 8 }, 100), { format: "jpeg", quality: 90 });
+  const [path, room] = [join(dir.path, "a.jpg"), new ArrayBuffer(192)];
+  const isWide = ({ encoding }) => !isIdentity(encoding.toWorking);
+  const stated = async (space: number, index: string) => {
+    Deno.writeFileSync(path, jpeg);
+    const args = ["-n", "-overwrite_original", `-EXIF:ColorSpace=${space}`, `-InteropIndex=${index}`, path];
+    await new Deno.Command("exiftool", { args }).output();
+    return isWide(await decode(path, await readFileInfo(path), { layer: "flat", shrink: 1 }, room));
+  };
+  assert.deepEqual([await stated(65535, "R03"), await stated(2, "R98"), await stated(1, "R03")], [true, true, false]);
+  for (const adobeRgb of [true, false]) {
+    assert.equal(isWide(await decodePreview({ jpeg, adobeRgb }, await readFileInfo(path), 1, room)), adobeRgb);
+  }
+}, missingProgram("exiftool"));

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { demosaic } from "../../../engine/image/demosaic.ts";
 import { convertToDng } from "../../../engine/image/dng/convert.ts";
+import { readWithoutPixels } from "../../../engine/image/header/without_pixels.ts";
 import { pictureArea, type RawMetadata } from "../../../engine/image/libraw.ts";
 import { transform } from "../../../engine/image/matrix.ts";
 import { samplesOf, type Source } from "../../../engine/image/raster.ts";
@@ -148,4 +149,14 @@ Deno.test("the masked border of a Canon's crop mode is cut off", () => {
   const raw_inset_crops = [{ cleft: 156, ctop: 108, cwidth: 3408, cheight: 2272 }];
   const area = pictureArea({ ...r6, left_margin: 0, top_margin: 0, raw_inset_crops } as RawMetadata);
   assert.deepEqual(area, { left: 156, top: 108, width: 3408, height: 2272 });
+});
+
+Deno.test("a raw's header is read without its pixels, or anything of the file before", () => {
+  using dir = scratchFolder();
+  const path = `${dir.path}/a.raw`;
+  Deno.writeFileSync(path, new Uint8Array(300_000).fill(7));
+  assert.equal(readWithoutPixels(path, [[200_000, 200_100]]).length, 300_000);
+  const holed = readWithoutPixels(path, [[1000, 290_000]]);
+  assert.deepEqual([holed[1500], holed[100_000], holed[290_000]], [7, 0, 7]);
+  assert(readWithoutPixels(path, [[1000, 300_000]]).length < 50_000);
 });
