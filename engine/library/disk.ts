@@ -1,5 +1,6 @@
-import { lstatSync } from "node:fs";
+import { existsSync, lstatSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { fold } from "../catalog/tree_path.ts";
 import { digest } from "../image/digest.ts";
 
 /** Whether anything has this name, even a broken link. */
@@ -47,16 +48,25 @@ export async function sameContent(a: string, b: string): Promise<boolean> {
   return first === second;
 }
 
-/** Equal for the names that lead to one file, as through a link or in another case. Undefined if there is no file. */
-export function identityOf(path: string): string | undefined {
-  try {
-    const { dev, ino } = Deno.statSync(path);
-    return ino ? `${dev} ${ino}` : Deno.realPathSync(path);
-  } catch {
-    return undefined;
-  }
+/** Changes when the file does. */
+export function stampOf(path: string): string {
+  const { size, mtime } = Deno.statSync(path);
+  return `${size} ${Number(mtime)}`;
 }
 
+/**
+ * Whether two names may lead to one file: through a link, a second mount, or a disk that ignores case. Network and FUSE
+ * disks can give each path its own inode number, so a copy with the same name, size and date counts too.
+ */
 export function sameFile(a: string, b: string): boolean {
-  return realLocation(a) === realLocation(b) || (identityOf(a) ?? a) === identityOf(b);
+  if (realLocation(a) === realLocation(b)) return true;
+  if (!existsSync(a) || !existsSync(b)) return false;
+  return inodeOf(a) === inodeOf(b) || (fold(basename(a)) === fold(basename(b)) && stampOf(a) === stampOf(b));
+}
+
+/** Undefined if there is no such file. A disk that has no inode numbers gives the path. */
+export function inodeOf(path: string): string | undefined {
+  if (!existsSync(path)) return undefined;
+  const { dev, ino } = statSync(path);
+  return ino ? `${dev} ${ino}` : realLocation(path);
 }

@@ -36,8 +36,13 @@ export async function writeOutputFile(
 }
 
 /** Places in the folders of `wanted` that also spare the originals which the catalog knows by another path. */
-export async function outputPlaces(catalog: Catalog, conflict: Conflict, wanted: string[]): Promise<OutputPlaces> {
-  const strays = conflict === "overwrite" ? await strayOriginals(catalog, wanted) : new Set<string>();
+export async function outputPlaces(
+  catalog: Catalog,
+  conflict: Conflict,
+  wanted: string[],
+  { allowCopies = false } = {},
+): Promise<OutputPlaces> {
+  const strays = conflict === "overwrite" ? await strayOriginals(catalog, wanted, allowCopies) : new Set<string>();
   const originalsAmong = async (paths: string[]): Promise<string[]> =>
     paths.filter((path) => strays.has(path)).concat(await catalog.originalsAmong(paths));
   return new OutputPlaces({ originalsAmong }, conflict);

@@ -5,6 +5,7 @@ import type { Darkroom } from "../develop/darkroom.ts";
 import type { Picture } from "../develop/picture.ts";
 import { PROCESS_VERSION } from "../develop/settings.ts";
 import { RAW_EXTENSIONS } from "../image/file_info.ts";
+import { VERSION } from "../version.ts";
 import { extensionOf } from "./folder_names.ts";
 
 const BUDGET_BYTES = 4 * 2 ** 30;
@@ -13,7 +14,7 @@ const SHARDS = 256;
 /** A preview that was asked for this lately may not have been read yet. */
 const IN_USE_MS = 10 * 60_000;
 
-/** Rendered thumbnails, named by photo, file and settings, so an edit makes a new one. The folder can be deleted at will. */
+/** Rendered thumbnails, named by release, photo, file and settings, so an edit makes a new one. */
 export class PreviewCache {
   constructor(readonly folder: string, readonly darkroom: Darkroom, readonly budget = BUDGET_BYTES) {}
 
@@ -22,7 +23,7 @@ export class PreviewCache {
     const settings = Object.entries(picture.settings).sort(([a], [b]) => a < b ? -1 : 1);
     const calibration = RAW_EXTENSIONS.includes(extensionOf(picture.path)) ? this.darkroom.calibration() : 0;
     // Not the path: a rename can hand it to the next frame of a burst, which may have the same size and date.
-    const identity = JSON.stringify([PROCESS_VERSION, calibration, photo, bytes, mtime, size, settings]);
+    const identity = JSON.stringify([VERSION, PROCESS_VERSION, calibration, photo, bytes, mtime, size, settings]);
     const name = createHash("sha256").update(identity).digest("hex").slice(0, 32);
     const shard = join(this.folder, name.slice(0, 2));
     const path = join(shard, `${name}.jpg`);

@@ -36,7 +36,7 @@ export async function exportPhotos(catalog: Catalog, request: ExportRequest, tas
 
   const chosen = new Map<number, Place>();
   const wanted = photos.map((photo, index) => wantedPath(request, photo, index + 1));
-  const places = await outputPlaces(catalog, conflict, wanted);
+  const places = await outputPlaces(catalog, conflict, wanted, { allowCopies: options.format === "original" });
   const forms = options.format === "original" ? sidecarForms(wanted) : [];
   for (const [index, { id }] of photos.entries()) {
     await giveWay();

@@ -35,7 +35,10 @@ export async function produceFile(
   // The EXIF that the darkroom carries over must not give away a position that the user has since changed or cleared.
   const removeLocation = options.removeLocation || !samePosition(statement.fields.gps, source.info.gps);
   const xmp = renderedPacket(source, statement, options);
-  const made = await darkroom.export({ path, settings: statement.settings }, { ...options, removeLocation }, { xmp });
+  const made = await darkroom.export({ path, settings: statement.settings }, { ...options, removeLocation }, {
+    xmp,
+    credits: statement.fields,
+  });
   return { content: made.bytes, width: made.width, height: made.height };
 }
 

@@ -1,5 +1,5 @@
 import { dirname, extname, join } from "node:path";
-import { realLocation, reasonOf, sameContent, sameFile } from "../disk.ts";
+import { realLocation, reasonOf, sameContent, stampOf } from "../disk.ts";
 import { extensionOf, FolderNames, shotKey } from "../folder_names.ts";
 import { type PhotoFile, readPhotoFile } from "../photo_file.ts";
 import { companionsOf, followPhoto } from "../sidecar_names.ts";
@@ -94,16 +94,15 @@ export async function discardCopies({ files }: Transfer): Promise<void> {
 export async function deleteSources({ source, files }: Transfer): Promise<string | undefined> {
   if (source.linked) return "It was reached through a link, so it was copied and not deleted.";
   if (inOtherLibrary(source.path)) return "It is part of another program's library, so it was copied and not deleted.";
-  if (files.some(({ from, to }) => sameFile(from, to))) return "It is already in its place.";
+  if (files.some(({ from, to }) => from === to)) return "It is already in its place.";
+  // Neither real paths nor inode numbers rule that out on network and FUSE disks.
+  if (!files.every(({ created }) => created)) {
+    return `${files[0].to} was there already, and could be this very file by another path.`;
+  }
   try {
     if (files.some(({ from, stamp }) => stampOf(from) !== stamp)) return "It changed while it was being copied.";
     for (const { from } of files) await Deno.remove(from);
   } catch (error) {
     return `It was copied, but cannot be deleted: ${reasonOf(error)}`;
   }
-}
-
-function stampOf(path: string): string {
-  const { size, mtime } = Deno.statSync(path);
-  return `${size} ${Number(mtime)}`;
 }

@@ -230,11 +230,13 @@ Deno.test("an original is not overwritten after its folder has moved, with or wi
     if (linked) Deno.symlinkSync(lib.at("disk"), lib.at("photos"));
     const { failed } = await lib.run("app.export", { id: 1, dir: lib.at("disk"), naming: "a", conflict: "overwrite" });
     assert.match(failed[0].reason, /never overwritten/);
+    const copy = { id: 1, path: lib.at("disk/a.jpg"), format: "original", conflict: "overwrite" };
+    assert.match((await lib.run("app.export", copy)).failed[0].reason, /never overwritten/);
     await assert.rejects(writeOutputFile(lib.catalog, lib.at("disk/a.xmp"), new Uint8Array(1), "overwrite"), /never/);
   }
 });
 
-Deno.test("an exported original keeps its date, and a later export may replace it", async () => {
+Deno.test("an exported original keeps its date, and only another such export replaces it", async () => {
   await using lib = await scratchLibrary();
   await lib.add("a.jpg");
   Deno.utimeSync(lib.at("a.jpg"), 1e9, 1e9);
@@ -242,4 +244,17 @@ Deno.test("an exported original keeps its date, and a later export may replace i
   await lib.run("app.export", params);
   assert.deepEqual((await lib.run("app.export", params)).failed, []);
   assert.equal(Number(Deno.statSync(lib.at("out/a.jpg")).mtime), 1e12);
+  assert.match((await lib.run("app.export", { ...params, format: "jpeg" })).failed[0].reason, /never overwritten/);
+});
+
+Deno.test("a credit that was changed or cleared does not leave in the EXIF", { ignore: noExiftool }, async () => {
+  await using lib = await scratchLibrary();
+  const tags = ["-EXIF:Artist=Old", "-EXIF:Copyright=Kept", "-EXIF:ImageDescription=Private"];
+  await new Deno.Command("exiftool", { args: ["-overwrite_original", ...tags, lib.photo("a.jpg")] }).output();
+  await lib.import("a.jpg");
+  await lib.run("photo.update", { id: 1, creator: "New", caption: "" });
+  await lib.run("app.export", { id: 1, path: lib.at("out.jpg") });
+  const [found] = await exiftool(lib.at("out.jpg"));
+  assert.partialDeepStrictEqual(found, { "EXIF:Artist": "New", "EXIF:Copyright": "Kept" });
+  assert.doesNotMatch(lib.text("out.jpg"), /Private/);
 });

@@ -127,6 +127,14 @@ Deno.test("moving a folder onto itself deletes nothing", async () => {
   assert.deepEqual([result.imported, result.moved, lib.files("photos")], [1, [], ["a.jpg", "a.xmp"]]);
 });
 
+Deno.test("a move deletes only what it has copied, since a file at the destination may be the source", async () => {
+  await using lib = await scratchLibrary();
+  lib.write("to/a.jpg", Deno.readFileSync(lib.photo("card/a.jpg")));
+  const { imported, kept } = await lib.import("card", { mode: "move", destination: lib.at("to"), organize: "flat" });
+  assert.deepEqual([imported, lib.files("card"), lib.files("to")], [1, ["a.jpg"], ["a.jpg"]]);
+  assert.match(kept[0].reason, /was there already/);
+});
+
 Deno.test("a move that cannot write keeps the source", async () => {
   await using lib = await scratchLibrary();
   lib.photo("card/a.jpg");
