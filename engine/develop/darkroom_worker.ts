@@ -1,5 +1,6 @@
 import { decode, decodePreview, resize } from "../image/decode.ts";
 import { demosaic } from "../image/demosaic.ts";
+import { layOnWhite } from "../image/drawing.ts";
 import { encode, type FileRecipe, pngWithin } from "../image/encode.ts";
 import { type ExifPolicy, exportExif } from "../image/export_exif.ts";
 import type { FileInfo } from "../image/file_info.ts";
@@ -45,6 +46,7 @@ const jobs = {
   buildGuide,
   prepareBase,
   developStrips,
+  layOnWhite,
   stampText,
   stampPicture,
   encode,

@@ -80,7 +80,7 @@ async function decodeRaw(
 
 /** The photo at the smallest size that is cheap to get and no smaller than the layout needs. */
 async function decoded(bench: Bench, order: Order): Promise<{ key: string; source: Source }> {
-  const { original: { path, info, key }, layout, layer = "flat" } = order;
+  const { original: { path, info, key }, layout, layer = "color" } = order;
   const { pool, lease } = bench;
   if (info.raw && order.embedded) {
     const room = lease.take(rasterBytes(divided(layout.sourceSize, 0.48), 8));
@@ -92,10 +92,11 @@ async function decoded(bench: Bench, order: Order): Promise<{ key: string; sourc
   // Shrinking while decoding is crude, so beyond the first halving a proper filter has to take a good last step.
   const halvings = Math.floor(Math.log2(surplus(layout) / (layout.aligned ? 1.35 : 1.15)));
   const shrink = 2 ** Math.max(surplus(layout) > 2.02 ? 1 : 0, halvings);
-  const exact = !lease.keeps && surplus(layout) > 1;
+  // Only the decoder has both colour and alpha, so it does all the scaling of a picture with both.
+  const exact = (!lease.keeps || info.alpha) && surplus(layout) > 1;
   const size = exact ? orientSize(layout.sourceSize, turnOrientation(1, layout.rotation)) : undefined;
   const bytes = rasterBytes(size ?? divided(info, shrink), (info.bits ?? 8) > 8 ? 16 : 8);
-  const stage = `${key} ${layer}/${shrink}`;
+  const stage = `${key} ${layer}/${shrink} ${JSON.stringify(size)}`;
   return {
     key: stage,
     source: await lease.stage(stage, (take) => pool.run("decode", path, info, { layer, shrink, size }, take(bytes))),
@@ -154,8 +155,27 @@ export async function setScene(bench: Bench, order: Order): Promise<Scene> {
   return { ...scene, guide: await guide, base: await base };
 }
 
-/** Develops a photo. The result's memory comes from `takeResult`. */
+/** Develops a photo, on white where it is transparent. The result's memory comes from `takeResult`. */
 export async function develop(bench: Bench, order: Order, takeResult = bench.lease.take): Promise<Raster> {
+  const { color, alpha } = await developWithAlpha(bench, order, takeResult);
+  if (alpha) await bench.pool.run("layOnWhite", color, alpha);
+  return color;
+}
+
+/** A picture and, if it has one, its opacity, which is developed as a grey picture with only the geometry. */
+export async function developWithAlpha(
+  bench: Bench,
+  order: Order,
+  takeColor: Take = bench.lease.take,
+): Promise<{ color: Raster; alpha?: Raster }> {
+  const { original, layout, bits } = order;
+  const color = await developLayer(bench, order, takeColor);
+  if (!original.info.alpha) return { color };
+  const opacity: Order = { original, layout, bits, settings: {}, layer: "alpha" };
+  return { color, alpha: await developLayer(bench, opacity, bench.lease.take) };
+}
+
+async function developLayer(bench: Bench, order: Order, takeResult: Take): Promise<Raster> {
   const scene = await setScene(bench, order);
   const { bits = 8, layout: { window } } = order;
   const target: Raster = {

@@ -1,9 +1,9 @@
 import type { FileRecipe } from "../image/encode.ts";
 import type { ExifPolicy } from "../image/export_exif.ts";
 import type { Size } from "../image/orientation.ts";
-import { type Raster, rasterBytes } from "../image/raster.ts";
+import { rasterBytes } from "../image/raster.ts";
 import { type Conveyor, RING_ROWS, STATE_LENGTH, stopConveyor } from "./conveyor.ts";
-import { type Bench, develop, type Order, type Original, setScene } from "./development.ts";
+import { type Bench, develop, developWithAlpha, type Order, type Original, setScene } from "./development.ts";
 import { planLayout } from "./layout.ts";
 import type { OutputOptions } from "./output_options.ts";
 import { watermarkSize } from "./watermark.ts";
@@ -20,14 +20,6 @@ export interface Exported extends Size {
 export interface Description extends Pick<ExifPolicy, "credits"> {
   /** The packet to embed. */
   xmp?: string;
-}
-
-/** A picture and, if it has one, its opacity, which is developed as a grey picture with only the geometry. */
-async function developWithAlpha(bench: Bench, order: Order): Promise<{ color: Raster; alpha?: Raster }> {
-  if (!order.original.info.alpha) return { color: await develop(bench, order) };
-  const { original, layout, bits } = order;
-  const color = await develop(bench, { ...order, layer: "color" });
-  return { color, alpha: await develop(bench, { original, layout, bits, settings: {}, layer: "alpha" }) };
 }
 
 async function encodeWhileDeveloping(
@@ -65,12 +57,14 @@ export async function exportPicture(
   const order: Order = { ...wanted, colorSpace, sharpen, bits: options.bitDepth === 16 ? 16 : 8 };
   const recipe = { format, quality, colorSpace, ppi, xmp: metadata === "none" ? undefined : xmp };
   const [policy, { width, height }] = [{ metadata, removeLocation, colorSpace, credits }, order.layout.window];
-  const transparent = order.original.info.alpha && format !== "jpeg";
+  const transparent = order.original.info.alpha;
   if (order.bits === 8 && !transparent && !watermark && !limitKb && width * height > CONVEYOR_PIXELS) {
     return { bytes: await encodeWhileDeveloping(bench, order, recipe, policy), width, height };
   }
 
-  const { color, alpha } = transparent ? await developWithAlpha(bench, order) : { color: await develop(bench, order) };
+  const { color, alpha } = format === "jpeg"
+    ? { color: await develop(bench, order) }
+    : await developWithAlpha(bench, order);
   if (watermark && mark) {
     const layout = planLayout(mark.info, {}, watermarkSize(color, mark.info, watermark));
     const stamp = await developWithAlpha(bench, { original: mark, layout, settings: {}, colorSpace });

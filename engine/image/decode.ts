@@ -11,8 +11,8 @@ import { orientSize, type Size } from "./orientation.ts";
 import type { Raster, Source } from "./raster.ts";
 import { fromVips, type Libvips, toVips, type VipsImage, withVips } from "./vips.ts";
 
-/** Of a picture with alpha: the picture on white, its colours alone, or its opacity as a grey picture. */
-export type Layer = "flat" | "color" | "alpha";
+/** Of a picture with alpha: its colours, or its opacity as a grey picture. */
+export type Layer = "color" | "alpha";
 
 /** A file above this size is streamed rather than copied into libvips. */
 const STREAM_BYTES = 24 << 20;
@@ -49,8 +49,8 @@ function heicImage(vips: Libvips, { samples, width, height, bands, bits }: HeicP
   return image.linear(65535 / (2 ** bits - 1), 0.5).cast("ushort").copy({ interpretation: "rgb16" });
 }
 
-/** Brings any image to three integer bands, and says what they mean. */
-function toRgb(loaded: VipsImage, container: Container, layer: Layer): { image: VipsImage; encoding: Encoding } {
+/** Brings any image to integer RGB, with its alpha if it has one, and says what the bands mean. */
+function toRgb(loaded: VipsImage, container: Container): { image: VipsImage; encoding: Encoding } {
   const { icc } = container;
   const wide = (container.bits ?? 8) > 8;
   const [space, format, white] = wide ? ["rgb16", "ushort", 65535] : ["srgb", "uchar", 255];
@@ -66,12 +66,8 @@ function toRgb(loaded: VipsImage, container: Container, layer: Layer): { image: 
     image = image.linear(white, 0.5).cast(format).copy({ interpretation: image.bands > 2 ? space : "grey16" });
   }
   if (image.interpretation !== space) image = image.colourspace(space);
-  if (image.bands > 3 && container.alpha && layer !== "color") {
-    const opacity = image.extractBand(3);
-    if (layer === "alpha") return { image: opacity.bandjoin([opacity, opacity]).cast(format), encoding: SRGB };
-    image = image.extractBand(0, { n: 4 }).flatten({ background: white, max_alpha: white });
-  }
-  return { image: (image.bands > 3 ? image.extractBand(0, { n: 3 }) : image).cast(format), encoding };
+  const n = container.alpha ? 4 : 3;
+  return { image: (image.bands > n ? image.extractBand(0, { n }) : image).cast(format), encoding };
 }
 
 const resampled = (image: VipsImage, { width, height }: Size): VipsImage =>
@@ -86,13 +82,17 @@ function finish(
   reduce: number | Size,
   buffer: ArrayBufferLike,
 ): Omit<Source, "orientation"> {
-  const { image, encoding } = toRgb(loaded, container, layer);
-  const reduced = typeof reduce !== "number"
-    ? resampled(image, reduce)
-    : reduce > 1
-    ? image.shrink(reduce, reduce)
-    : image;
-  return { ...fromVips(vips, reduced, buffer), encoding };
+  const { image, encoding } = toRgb(loaded, container);
+  const reduced = (it: VipsImage): VipsImage =>
+    typeof reduce !== "number" ? resampled(it, reduce) : reduce > 1 ? it.shrink(reduce, reduce) : it;
+  if (layer === "alpha") {
+    const opacity = image.bands > 3 ? reduced(image.extractBand(3)) : reduced(image.extractBand(0)).linear(0, 65535);
+    return { ...fromVips(vips, opacity.bandjoin([opacity, opacity]).cast(image.format), buffer), encoding: SRGB };
+  }
+  if (image.bands === 3) return { ...fromVips(vips, reduced(image), buffer), encoding };
+  // Weighted by opacity, or the colour of what is transparent would seep into the edges.
+  const colors = reduce === 1 ? image : reduced(image.premultiply()).unpremultiply().rint().cast(image.format);
+  return { ...fromVips(vips, colors.extractBand(0, { n: 3 }), buffer), encoding };
 }
 
 /** Which pixels of a file are wanted. */
@@ -155,7 +155,7 @@ export function decodePreview(
   const shrink = 2 ** Math.max(0, Math.floor(Math.log2(spare)));
   const inCodec = Math.min(shrink, 8);
   return withVips((vips) => ({
-    ...finish(vips, load(vips, jpeg, { shrink: inCodec }), container, "flat", shrink / inCodec, buffer),
+    ...finish(vips, load(vips, jpeg, { shrink: inCodec }), container, "color", shrink / inCodec, buffer),
     ...(adobeRgb && !container.icc && { encoding: ADOBE_RGB }),
     orientation: info.orientation,
   })).catch(() => undefined);

@@ -32,6 +32,12 @@ export function paint(
   }
 }
 
+/** Makes a picture white as far as `alpha`, a grey picture of its size and depth, says that it is transparent. */
+export function layOnWhite(picture: Raster, alpha: Raster): void {
+  const [samples, opacities, white] = [samplesOf(picture), samplesOf(alpha), 2 ** picture.bits - 1];
+  for (let i = 0; i < samples.length; i++) samples[i] = white + 0.5 - (white - samples[i]) * opacities[i] / white;
+}
+
 /** A solid rectangle to paint through. */
 export function block(width: number, height: number): Ink {
   return { width, height, coverage: new Uint8Array(width * height).fill(255) };

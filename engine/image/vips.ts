@@ -39,6 +39,8 @@ async function start(avif: boolean): Promise<Instance> {
 /** libvips throws C++ exceptions whose message is `[type, text]`. */
 function asError(thrown: unknown): Error {
   if (thrown instanceof Error) return thrown;
+  // This is all that Emscripten throws when libvips aborts for lack of memory.
+  if (thrown === "unwind") return new WebAssembly.RuntimeError("The picture is too large for libvips's memory.");
   const lines = String([(thrown as { message?: unknown }).message ?? thrown].flat().at(-1)).trim().split("\n");
   return new Error([...new Set(lines.slice(lines.length > 1 ? 1 : 0))].slice(0, 2).join("; "));
 }

@@ -43,6 +43,12 @@ export const inPool = (): boolean => serving;
 const isFatal = (error: unknown): boolean =>
   error instanceof WebAssembly.RuntimeError || (error instanceof Error && isFatal(error.cause));
 
+/** A file's bytes are handed over, since cloning them makes two more copies. */
+function ownBuffer(result: unknown): ArrayBuffer[] {
+  const whole = result instanceof Uint8Array && result.length === result.buffer.byteLength;
+  return whole && result.buffer instanceof ArrayBuffer ? [result.buffer] : [];
+}
+
 /** Answers a `WorkerPool`'s calls. Call it once, from the worker's entry file. */
 export function serveJobs(jobs: Record<string, (...args: never[]) => unknown>): void {
   serving = true;
@@ -51,7 +57,8 @@ export function serveJobs(jobs: Record<string, (...args: never[]) => unknown>): 
   parentPort!.on("message", async (message: ToWorker) => {
     if ("thread" in message) return void threads[message.thread].emit("message", message.data);
     try {
-      send({ result: await jobs[message.name](...message.args as never[]) });
+      const result = await jobs[message.name](...message.args as never[]);
+      parentPort!.postMessage({ result } satisfies FromWorker, ownBuffer(result));
     } catch (error) {
       send({ error: error instanceof Error ? error.message : String(error), fatal: isFatal(error) });
     }

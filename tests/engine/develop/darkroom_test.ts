@@ -5,6 +5,7 @@ import { Darkroom } from "../../../engine/develop/darkroom.ts";
 import { checkOutput } from "../../../engine/develop/output_options.ts";
 import { StageCache } from "../../../engine/develop/stage_cache.ts";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
+import { withVips } from "../../../engine/image/vips.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { darkroom, decodePixels, difference, exported, paintPng, picture, pixelTest, preview } from "./pixels.ts";
@@ -184,6 +185,28 @@ withShared("alpha is kept where the format has it, and is white elsewhere", asyn
   assert.equal(png.bands, 4);
   for (let x = 0; x < 400; x++) assert.equal(png.at(x, 150)[3], source.at(399 - x, 150)[3]);
   assert.deepEqual((await decodePixels(await exported(path, {}, { format: "jpeg" }))).at(398, 298), [255, 255, 255]);
+});
+
+pixelTest("what is transparent takes no edit, and its colour does not seep into the edges", async () => {
+  using dir = scratchFolder();
+  const path = join(dir.path, "cutout.png");
+  // Red on the left, and on the right a green that cannot be seen.
+  const pixels = Uint8Array.from(
+    { length: 301 * 40 * 4 },
+    (_, i) => ((i >> 2) % 301 < 152 ? [200, 0, 0, 255] : [0, 255, 0, 0])[i % 4],
+  );
+  Deno.writeFileSync(
+    path,
+    await withVips((vips) =>
+      vips.Image.newFromMemory(pixels, 301, 40, 4, vips.BandFormat.uchar).copy({ interpretation: "srgb" })
+        .pngsaveBuffer()
+    ),
+  );
+  const { bytes } = await darkroom.render(picture(path, { light: { exposure: -2 } }), { size: 70, format: "png" });
+  assert.deepEqual((await decodePixels(bytes)).at(60, 4), [255, 255, 255]);
+  const small = await decodePixels(await exported(path, {}, { longEdge: 70 }));
+  const [red, green, , opacity] = small.at(35, 4);
+  assert(opacity > 20 && opacity < 235 && Math.abs(red - 200) < 3 && green < 3, String(small.at(35, 4)));
 });
 
 pixelTest("watermarks, output sharpening and size limits", async () => {

@@ -153,7 +153,7 @@ pixelTest("Adobe RGB without a profile is known by EXIF, or by the raw that a pr
     Deno.writeFileSync(path, jpeg);
     const args = ["-n", "-overwrite_original", `-EXIF:ColorSpace=${space}`, `-InteropIndex=${index}`, path];
     await new Deno.Command("exiftool", { args }).output();
-    return isWide(await decode(path, await readFileInfo(path), { layer: "flat", shrink: 1 }, room));
+    return isWide(await decode(path, await readFileInfo(path), { layer: "color", shrink: 1 }, room));
   };
   assert.deepEqual([await stated(65535, "R03"), await stated(2, "R98"), await stated(1, "R03")], [true, true, false]);
   for (const adobeRgb of [true, false]) {
