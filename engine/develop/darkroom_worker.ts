@@ -9,7 +9,7 @@ import { blankRaster, type Raster, samplesOf, type Source } from "../image/raste
 import { embeddedPreview, processRaw, readMosaic } from "../image/raw_decode.ts";
 import { unreadable } from "../image/unreadable.ts";
 import { serveJobs } from "../image/worker_jobs.ts";
-import { type Conveyor, drainConveyor, feedConveyor } from "./conveyor.ts";
+import { encodeJpegBands, encodeStreamed, type JpegBand } from "./bands.ts";
 import { drawHistograms, drawSheet, drawSideBySide } from "./judgement/drawings.ts";
 import { measure, samplePixels } from "./judgement/measure.ts";
 import type { Layout } from "./layout.ts";
@@ -24,6 +24,16 @@ import { stampPicture, stampText } from "./watermark.ts";
 /** Makes a job that reads a file name that file when it fails. */
 function reading<Rest extends unknown[], T>(job: (path: string, ...rest: Rest) => Promise<T>): typeof job {
   return (path, ...rest) => job(path, ...rest).catch((error) => Promise.reject(unreadable(path, error)));
+}
+
+/** How to write an export, and whose EXIF it may carry. */
+export interface Delivery extends Omit<FileRecipe, "exif"> {
+  original: string;
+  policy: ExifPolicy;
+}
+
+function withExif({ original, policy, ...recipe }: Delivery): FileRecipe {
+  return { ...recipe, exif: exportExif(readContainer(original).exif, policy) };
 }
 
 const jobs = {
@@ -51,20 +61,10 @@ const jobs = {
   stampPicture,
   encode,
   pngWithin,
-  encodeExport(path: string, raster: Raster, recipe: FileRecipe, policy: ExifPolicy): Promise<Uint8Array> {
-    return encode(raster, { ...recipe, exif: exportExif(readContainer(path).exif, policy) });
-  },
-  feedConveyor,
-  encodeConveyor(
-    path: string,
-    conveyor: Conveyor,
-    scene: Scene,
-    recipe: FileRecipe,
-    policy: ExifPolicy,
-  ): Promise<Uint8Array> {
-    const picture = { ...scene.layout.window, strips: drainConveyor(conveyor, scene) };
-    return encode(picture, { ...recipe, exif: exportExif(readContainer(path).exif, policy) });
-  },
+  encodeExport: (raster: Raster, delivery: Delivery): Promise<Uint8Array> => encode(raster, withExif(delivery)),
+  encodeJpegBands: (counter: Int32Array, scene: Scene, delivery: Delivery): Promise<JpegBand[]> =>
+    encodeJpegBands(counter, scene, withExif(delivery)),
+  encodeStreamed: (scene: Scene, delivery: Delivery): Promise<Uint8Array> => encodeStreamed(scene, withExif(delivery)),
   measure,
   samplePixels,
   drawSheet,

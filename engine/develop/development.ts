@@ -42,7 +42,7 @@ const MAX_KEPT_BASE = 7e6;
 const PIXELS_PER_WORKER = 100_000;
 
 const workersFor = ({ width, height }: Size): number => Math.ceil(width * height / PIXELS_PER_WORKER);
-const counterIn = (take: Take): Int32Array => new Int32Array(take(4), 0, 1).fill(0);
+export const counterIn = (take: Take): Int32Array => new Int32Array(take(4), 0, 1).fill(0);
 const divided = ({ width, height }: Size, by: number): Size => ({
   width: Math.ceil(width / by) + 1,
   height: Math.ceil(height / by) + 1,

@@ -1,15 +1,24 @@
-import type { FileRecipe } from "../image/encode.ts";
 import type { ExifPolicy } from "../image/export_exif.ts";
+import { joinBands } from "../image/jpeg_bands.ts";
 import type { Size } from "../image/orientation.ts";
-import { rasterBytes } from "../image/raster.ts";
-import { type Conveyor, RING_ROWS, STATE_LENGTH, stopConveyor } from "./conveyor.ts";
-import { type Bench, develop, developWithAlpha, type Order, type Original, setScene } from "./development.ts";
+import type { Delivery } from "./darkroom_worker.ts";
+import {
+  type Bench,
+  counterIn,
+  develop,
+  developWithAlpha,
+  type Order,
+  type Original,
+  setScene,
+} from "./development.ts";
 import { planLayout } from "./layout.ts";
 import type { OutputOptions } from "./output_options.ts";
 import { watermarkSize } from "./watermark.ts";
 
-/** Above this size, an export that needs no second look at its pixels is encoded as it is developed, to save memory. */
-const CONVEYOR_PIXELS = 16e6;
+/** Above this size, a JPEG that needs no second look at its pixels is encoded on every core, as it is developed. */
+const BANDED_PIXELS = 4e6;
+/** Above this size other formats are encoded as they are developed too, which saves memory but uses one core. */
+const STREAMED_PIXELS = 60e6;
 
 /** A whole exported file. */
 export interface Exported extends Size {
@@ -22,25 +31,15 @@ export interface Description extends Pick<ExifPolicy, "credits"> {
   xmp?: string;
 }
 
-async function encodeWhileDeveloping(
-  bench: Bench,
-  order: Order,
-  recipe: FileRecipe,
-  policy: ExifPolicy,
-): Promise<Uint8Array> {
+async function encodeInBands(bench: Bench, order: Order, delivery: Delivery): Promise<Uint8Array> {
   const { pool, lease } = bench;
-  const scene = await setScene(bench, order);
-  const size = { width: order.layout.window.width, height: RING_ROWS };
-  const conveyor: Conveyor = {
-    ring: { ...size, bits: 8, buffer: lease.take(rasterBytes(size, 8)) },
-    state: new Int32Array(lease.take(4 * STATE_LENGTH), 0, STATE_LENGTH).fill(0),
-  };
-  // The encoder is queued first, so it is running by the time any feeder has to wait for it.
-  const encoded = pool.run("encodeConveyor", order.original.path, conveyor, scene, recipe, policy);
-  const feeders = Array.from({ length: pool.size - 1 }, () => pool.run("feedConveyor", conveyor, scene));
-  await Promise.allSettled([encoded, ...feeders].map((job) => job.catch(() => stopConveyor(conveyor))));
-  await Promise.all(feeders);
-  return encoded;
+  // The other workers have nothing to do while one decodes. If their libvips fails, it will again, with its cause.
+  const [scene] = await Promise.all([
+    setScene(bench, order),
+    pool.runTogether(pool.size - 1, "startLibvips").catch(() => {}),
+  ]);
+  const shares = await pool.runTogether(pool.size, "encodeJpegBands", counterIn(lease.take), scene, delivery);
+  return joinBands(shares.flat().sort((a, b) => a.top - b.top).map(({ jpeg }) => jpeg), order.layout.window.height);
 }
 
 /** Develops, stamps and encodes one export. `mark` is the watermark's picture, if it has one. */
@@ -55,11 +54,20 @@ export async function exportPicture(
     throw new Error(`Format ${format} is a copy of the file, not a rendering.`);
   }
   const order: Order = { ...wanted, colorSpace, sharpen, bits: options.bitDepth === 16 ? 16 : 8 };
-  const recipe = { format, quality, colorSpace, ppi, xmp: metadata === "none" ? undefined : xmp };
-  const [policy, { width, height }] = [{ metadata, removeLocation, colorSpace, credits }, order.layout.window];
-  const transparent = order.original.info.alpha;
-  if (order.bits === 8 && !transparent && !watermark && !limitKb && width * height > CONVEYOR_PIXELS) {
-    return { bytes: await encodeWhileDeveloping(bench, order, recipe, policy), width, height };
+  const delivery: Delivery = {
+    ...{ format, quality, colorSpace, ppi },
+    xmp: metadata === "none" ? undefined : xmp,
+    limitBytes: limitKb && limitKb * 1000,
+    original: order.original.path,
+    policy: { metadata, removeLocation, colorSpace, credits },
+  };
+  const { width, height } = order.layout.window;
+  const onePass = order.bits === 8 && !order.original.info.alpha && !watermark && !limitKb;
+  if (onePass && format === "jpeg" && width * height > BANDED_PIXELS) {
+    return { bytes: await encodeInBands(bench, order, delivery), width, height };
+  }
+  if (onePass && width * height > STREAMED_PIXELS) {
+    return { bytes: await bench.pool.run("encodeStreamed", await setScene(bench, order), delivery), width, height };
   }
 
   const { color, alpha } = format === "jpeg"
@@ -70,6 +78,5 @@ export async function exportPicture(
     const stamp = await developWithAlpha(bench, { original: mark, layout, settings: {}, colorSpace });
     await bench.pool.run("stampPicture", color, stamp.color, stamp.alpha, watermark);
   } else if (watermark) await bench.pool.run("stampText", color, watermark);
-  const whole = { ...recipe, alpha, limitBytes: limitKb && limitKb * 1000 };
-  return { bytes: await bench.pool.run("encodeExport", order.original.path, color, whole, policy), width, height };
+  return { bytes: await bench.pool.run("encodeExport", color, { ...delivery, alpha }), width, height };
 }

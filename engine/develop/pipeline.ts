@@ -55,15 +55,13 @@ function loadLevels(base: Float32Array, weights: Float64Array, { level, start }:
   }
 }
 
-/** Develops strips of `rows` rows, each into `target` from a given line on. Previews and exports both come here. */
+/** Develops strips, best of `rows` rows, each into a raster from a given line on. Previews and exports both come here. */
 export function stripDeveloper(
   scene: Scene,
-  target: Raster,
-): { rows: number; develop(strip: Strip, line: number): void } {
+): { rows: number; into(target: Raster): (strip: Strip, line: number) => void } {
   const { width, height } = scene.layout.window;
   const detail = detailOf(scene);
   const look = planLook(scene, detail);
-  const store = outputStage(scene.colorSpace, target);
   const { weights, top } = lightingOf(scene.source);
   const [matrix, levelWeights] = [Float64Array.from(look.matrix), Float64Array.from(weights, (weight) => weight / top)];
   const kept = scene.base && new Float32Array(scene.base);
@@ -71,7 +69,7 @@ export function stripDeveloper(
     ? { margin: 0, strip: ({ top, bottom }: Strip): Float32Array => kept.subarray(top * width * 3, bottom * width * 3) }
     : baseMaker(scene);
   const row = newRow(width);
-  const develop = (strip: Strip, line: number): void => {
+  const develop = (store: (row: Row, line: number) => void, strip: Strip, line: number): void => {
     const wide = widen(strip, detail.margin(), height);
     const base = maker.strip(wide);
     detail.prepare(base);
@@ -83,11 +81,15 @@ export function stripDeveloper(
       store(row, line + row.y - strip.top);
     }
   };
-  return { rows: stripRows(detail.margin() + maker.margin), develop };
+  return {
+    rows: stripRows(detail.margin() + maker.margin),
+    into: (target) => develop.bind(undefined, outputStage(scene.colorSpace, target)),
+  };
 }
 
 /** Develops this thread's share of the scene into `target`. */
 export function developStrips(counter: Int32Array, scene: Scene, target: Raster): void {
-  const { rows, develop } = stripDeveloper(scene, target);
+  const { rows, into } = stripDeveloper(scene);
+  const develop = into(target);
   for (const strip of claimStrips(counter, target.height, rows)) develop(strip, strip.top);
 }

@@ -45,10 +45,14 @@ export class WorkerPool<J extends Jobs> {
   }
 
   /** Runs a job `count` times at once. A failure is thrown only after all have ended, so none is still writing. */
-  async runTogether<N extends keyof J & string>(count: number, name: N, ...args: Parameters<J[N]>): Promise<void> {
+  async runTogether<N extends keyof J & string>(
+    count: number,
+    name: N,
+    ...args: Parameters<J[N]>
+  ): Promise<Awaited<ReturnType<J[N]>>[]> {
     const runs = Array.from({ length: Math.min(count, this.size) }, () => this.run(name, ...args));
     await Promise.allSettled(runs);
-    await Promise.all(runs);
+    return await Promise.all(runs);
   }
 
   /** Ends every worker and fails unfinished jobs. A later job starts workers afresh. */

@@ -1,9 +1,15 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { encodeStreamed } from "../../../engine/develop/bands.ts";
 import { Darkroom } from "../../../engine/develop/darkroom.ts";
+import { planLayout } from "../../../engine/develop/layout.ts";
 import { checkOutput } from "../../../engine/develop/output_options.ts";
+import { developStrips } from "../../../engine/develop/pipeline.ts";
 import { StageCache } from "../../../engine/develop/stage_cache.ts";
+import { COLOR_SPACES, encodingOf } from "../../../engine/image/color_spaces.ts";
+import { blankRaster, samplesOf } from "../../../engine/image/raster.ts";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
 import { withVips } from "../../../engine/image/vips.ts";
 import { scratchFolder } from "../../support/scratch.ts";
@@ -58,14 +64,32 @@ withShared("a cached render equals a fresh one", async () => {
   );
 });
 
-withShared("a large export, encoded while it is developed, equals one made whole", async () => {
+withShared("a JPEG that is encoded in bands has the pixels and metadata of one encoded whole", async () => {
   const [path, edit] = [sharedPhoto("camera/leica-t-rotated-16mp.jpg"), { detail: { sharpenAmount: 40 } }];
-  const [carried, whole] = await Promise.all(
-    [undefined, 99_999].map((limitKb) => exported(path, edit, { format: "jpeg", longEdge: 0, limitKb })),
-  );
-  assert(carried.length === whole.length && carried.every((byte, i) => byte === whole[i]));
+  // With and without halved colour resolution, and with tables too coarse for a baseline frame.
+  for (const [quality, longEdge] of [[90, 2701], [95, 2999], [5, 2560]]) {
+    const [banded, whole] = await Promise.all(
+      [undefined, 99_999].map((limitKb) => exported(path, edit, { format: "jpeg", longEdge, quality, limitKb })),
+    );
+    const restartInterval = Buffer.from(banded).indexOf("\xff\xdd\0\x04", "latin1");
+    assert(restartInterval > 0);
+    assert.equal(Buffer.compare(banded.subarray(0, restartInterval), whole.subarray(0, restartInterval)), 0);
+    const [ours, theirs] = [await decodePixels(banded), await decodePixels(whole)];
+    assert(Buffer.from(ours.data).equals(theirs.data), `quality ${quality}`);
+  }
   const tooLong = darkroom.export(picture(path), checkOutput({ longEdge: 0 }), { xmp: " ".repeat(70_000) });
   await assert.rejects(tooLong, /over the 64 KB/);
+});
+
+pixelTest("a picture that is streamed to its encoder equals one developed whole", async () => {
+  const [size, settings] = [{ width: 1500, height: 801 }, { "detail.sharpenAmount": 40, "vignette.amount": -50 }];
+  const source = { ...blankRaster(size, 0), encoding: encodingOf(COLOR_SPACES.srgb), orientation: 1 };
+  samplesOf(source).forEach((_, i, samples) => samples[i] = i * 7 % 251);
+  const scene = { source, layout: planLayout(size, settings, size), settings, colorSpace: "srgb", sharpen: "none" };
+  const whole = blankRaster(size, 0);
+  developStrips(new Int32Array(1), scene, whole);
+  const streamed = await decodePixels(await encodeStreamed(scene, { format: "tiff", quality: 100 }));
+  assert(Buffer.from(whole.buffer).equals(streamed.data));
 });
 
 pixelTest("a file that changes on disk is not served from the cache", async () => {
