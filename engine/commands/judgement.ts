@@ -30,7 +30,7 @@ async function eachPicture<T>(
   { catalog, task }: Context,
   photos: number[],
   size: number,
-  work: (picture: Picture) => Promise<T>,
+  work: (picture: Picture, id: number) => Promise<T>,
 ): Promise<{ done: Map<number, T>; skipped: Skipped[] }> {
   const outcomes = new Map<number, { value: T } | Skipped>();
   task.progress(0, photos.length);
@@ -39,7 +39,8 @@ async function eachPicture<T>(
     await pLimit(2).map(await catalog.pictures(ids, size, { ...task, progress: () => {} }), async (picture, i) => {
       task.signal.throwIfAborted();
       const failed = (error: Error): Skipped => ({ id: ids[i], reason: error.message });
-      outcomes.set(ids[i], "reason" in picture ? picture : await work(picture).then((value) => ({ value }), failed));
+      const outcome = "reason" in picture ? picture : await work(picture, ids[i]).then((value) => ({ value }), failed);
+      outcomes.set(ids[i], outcome);
       task.progress(outcomes.size, photos.length);
     });
   }
@@ -56,7 +57,7 @@ async function correct(
   context: Context,
   label: string,
   photos: number[],
-  solve: (picture: Picture) => Promise<Correction>,
+  solve: (picture: Picture, id: number) => Promise<Correction>,
   size = SOLVED_SIZE,
 ): Promise<object> {
   const { done, skipped } = await eachPicture(context, photos, size, solve);
@@ -168,16 +169,25 @@ const match = command({
   id: "develop.match",
   title: "Match photos to a reference",
   description: "Solve each photo's exposure, white balance, contrast and saturation so that it looks like the " +
-    "reference. For a series of one subject. To carry a style over too, use develop.copy first.",
+    "reference. For a series of one subject. If the reference is edited, use develop.copy first.",
   effect: "write",
   menu: "Develop",
   params: { ...photoTargets, reference: photoId },
   async run({ photos, reference }, context) {
     const others = photos.filter((id) => id !== reference);
     if (others.length === 0) throw new Error("Name the photos that should look like the reference.");
-    const model = await pictureOf(context, await resolvePhoto(context.catalog, reference), SOLVED_SIZE);
-    const look = await context.darkroom.sample(model, { size: SAMPLE_SIZE });
-    return correct(context, `Match photo ${reference}`, others, (it) => matchLook(context.darkroom, it, look));
+    const { catalog, darkroom } = context;
+    const picture = await pictureOf(context, await resolvePhoto(catalog, reference), SOLVED_SIZE);
+    // A reference that cannot be rendered fails the call, and not each photo in turn.
+    await darkroom.sample(picture, { size: SAMPLE_SIZE });
+    const states = new Map((await catalog.developStates([reference, ...others])).map((state) => [state.id, state]));
+    const model = { picture, photo: states.get(reference)! };
+    return correct(
+      context,
+      `Match photo ${reference}`,
+      others,
+      (picture, id) => matchLook(darkroom, { picture, photo: states.get(id)! }, model),
+    );
   },
 });
 
