@@ -2,7 +2,8 @@ import { z } from "zod";
 import { planCrop, planRotation } from "../develop/reframing.ts";
 import { developedSize, effectiveCrop } from "../develop/crop.ts";
 import { applyPatch, type Settings, settingValue } from "../develop/settings.ts";
-import { type Command, command, photoTarget, photoTargets } from "./command.ts";
+import { type Command, command, photoId, photoTargets } from "./command.ts";
+import { resolvePhoto, resolvePhotos } from "./targets.ts";
 
 const crop = command({
   id: "crop.set",
@@ -12,16 +13,24 @@ const crop = command({
   menu: "Develop",
   shortcut: "R",
   params: {
-    ...photoTarget,
+    id: photoId.optional().describe("Default: the active photo"),
+    ids: photoTargets.ids,
+    set: z.string().optional(),
     rect: z.array(z.number().min(0).max(1)).length(4).optional()
       .describe("[x0, y0, x1, y1] in the whole upright picture"),
-    angle: z.number().min(-45).max(45).optional().describe("Degrees"),
-    aspect: z.union([z.number().positive(), z.string()]).optional().describe('Width to height: "3:2" or 1.5'),
+    angle: z.number().min(-45).max(45).optional().describe("Degrees; positive turns the picture anticlockwise"),
+    aspect: z.union([z.number().positive(), z.string()]).optional().describe(
+      'Width to height: "3:2" or 1.5; centred in rect or the photo',
+    ),
     reset: z.boolean().optional(),
   },
-  async run({ photo, rect, angle, aspect, reset }, { develop }) {
+  async run({ id, ids, set, rect, angle, aspect, reset }, { catalog, develop }) {
+    // Without ids or a set it is the active photo alone, however many are selected.
+    const photos = (ids ?? set) === undefined
+      ? [await resolvePhoto(catalog, id)]
+      : await resolvePhotos(catalog, { id, ids, set });
     let outcome = {};
-    const result = await develop(reset ? "Reset crop" : "Crop", [photo], (state) => {
+    const result = await develop(reset ? "Reset crop" : "Crop", photos, (state) => {
       const patch = planCrop(state, state.settings, { rect, angle, aspect, reset });
       const settings: Settings = applyPatch(state.settings, patch);
       outcome = {
@@ -31,7 +40,7 @@ const crop = command({
       };
       return patch;
     });
-    return { ...result, id: photo, ...(!result.skipped && outcome) };
+    return photos.length > 1 ? result : { ...result, id: photos[0], ...(!result.skipped && outcome) };
   },
 });
 

@@ -17,10 +17,11 @@ import { resolvePhoto } from "./targets.ts";
 
 /** Shown even at their defaults, because nearly every edit starts with them. */
 const BASIC_SECTIONS = ["light", "color", "effects"];
+/** A step that sets more than this many is named after their groups. */
+const LABELLED_VALUES = 3;
 const SECTIONS = [...new Set(CONTROLS.map(({ section }) => section))];
 
 const groups = z.array(z.enum(GROUPS)).min(1);
-const numbersByControl = z.record(z.string(), z.number());
 
 async function stateOf(catalog: Catalog, photo: number): Promise<DevelopState> {
   return (await catalog.developStates([photo]))[0];
@@ -37,8 +38,10 @@ function replacing(wanted: readonly string[], from: Settings, to: Settings): Set
 }
 
 function labelFor(patch: SettingsPatch): string {
-  const [first, ...others] = Object.entries(patch);
-  if (others.length === 0 && typeof first[1] === "number") return `Set ${first[0]} to ${first[1]}`;
+  const entries = Object.entries(patch);
+  if (entries.length <= LABELLED_VALUES && entries.every(([, value]) => typeof value !== "object")) {
+    return `Set ${entries.map(([key, value]) => `${key} to ${value}`).join(", ")}`;
+  }
   return `Develop ${[...new Set(Object.keys(patch).map(groupOf))].join(", ")}`;
 }
 
@@ -62,13 +65,14 @@ const set = command({
   title: "Set develop settings",
   description: 'Set sliders to absolute values, by id or Adobe name: {"light.exposure": 0.5, "light.shadows": 30}. ' +
     "Others stay as they are. list_controls has the ids and ranges. White balance: wb.warmth and wb.tintShift suit " +
-    "any photo, wb.temp (Kelvin) raws only. Look at the result afterwards.",
+    'any photo, wb.temp (Kelvin) raws only. Black and white: {"bw.enabled": true}. ' +
+    "Look at the result afterwards.",
   effect: "write",
   params: {
     ...photoTargets,
-    values: numbersByControl.optional(),
+    values: z.record(z.string(), z.union([z.number(), z.boolean()])).optional(),
     settings: z.record(z.string(), z.unknown()).optional().describe(
-      "Nested, merged deeply; null resets. Also takes bw.enabled and point curves: {curve: {master: [[0,0],[255,255]]}}",
+      "Nested, merged deeply; null resets. Also takes point curves: {curve: {master: [[0,0],[255,255]]}}",
     ),
     control: z.string().optional(),
     value: z.number().optional(),
@@ -94,11 +98,11 @@ const set = command({
 const adjust = command({
   id: "develop.adjust",
   title: "Adjust sliders",
-  description: 'Move sliders from wherever each photo has them: {"light.exposure": 0.3} brightens all by 0.3 EV. ' +
-    "A photo that would leave a slider's range is skipped.",
+  description: 'Move sliders from wherever each photo has them: deltas {"light.exposure": 0.3} brightens all by ' +
+    "0.3 EV. A photo that would leave a slider's range is skipped.",
   effect: "write",
   accumulates: true,
-  params: { ...photoTargets, deltas: numbersByControl },
+  params: { ...photoTargets, deltas: z.record(z.string(), z.number()) },
   run({ photos, deltas }, { develop }) {
     const moves = Object.entries(deltas).map(([name, delta]) => ({ ...findControl(name), delta }));
     if (moves.length === 0) throw new Error('deltas is empty. Give at least one, such as {"light.exposure": 0.3}.');
@@ -122,7 +126,7 @@ const adjust = command({
 const reset = command({
   id: "develop.reset",
   title: "Reset develop settings",
-  description: "Put photos back to unedited, wholly or in the given groups.",
+  description: 'Put photos back to unedited, wholly or in the given groups: groups ["crop"] removes only the crop.',
   effect: "write",
   menu: "Develop",
   params: { ...photoTargets, groups: groups.optional() },
@@ -138,7 +142,7 @@ const copy = command({
   id: "develop.copy",
   title: "Copy develop settings",
   description: "Give photos the same settings as another. Leaves out crop, geometry, masks and spots unless groups " +
-    "names them. For photos in different light, develop.match is better.",
+    "names them. For photos in different light, follow it with develop.match.",
   effect: "write",
   menu: "Develop",
   params: { ...photoTargets, from: photoId, groups: groups.optional() },

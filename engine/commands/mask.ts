@@ -12,7 +12,8 @@ import {
 import { type Command, command, type Context, photoTarget } from "./command.ts";
 import { pictureOf } from "./picture.ts";
 
-const POSITIONS = "Positions are 0 to 1 in the upright, uncropped photo.";
+const POSITIONS = "Positions are 0 to 1 in the upright, uncropped photo, which render_preview shows with settings " +
+  '{"crop":null,"geometry":null}.';
 const LIMITS = { masks: MAX_MASKS, spots: MAX_SPOTS };
 /** The long edge of the picture in which a spot's source is looked for. */
 const SEARCHED_SIZE = 1024;
@@ -103,7 +104,8 @@ const removeMask = command({
 const addSpot = command({
   id: "spot.add",
   title: "Remove a blemish",
-  description: `Cover a round spot with pixels from elsewhere. heal blends them in; clone copies them. ${POSITIONS}`,
+  description: "Retouch dust or a blemish: cover the round spot at [x,y] with pixels from elsewhere. heal blends " +
+    `them in; clone copies them. ${POSITIONS}`,
   effect: "write",
   needs: "engine",
   accumulates: true,

@@ -136,7 +136,8 @@ const label = command({
 const virtualCopy = command({
   id: "photo.virtualCopy",
   title: "Make virtual copies",
-  description: "Make a second version of each photo, to edit differently. No file is copied. Answers the new ids.",
+  description: "Make a second version of each photo, to edit differently, such as in black and white. No " +
+    "file is copied. Answers the new ids.",
   effect: "write",
   accumulates: true,
   menu: "Photo",

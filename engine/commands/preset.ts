@@ -3,13 +3,21 @@ import { basename, join } from "node:path";
 import { z } from "zod";
 import type { HostPreset } from "../catalog/catalog.ts";
 import { type Preset, presetPatch } from "../develop/presets/preset.ts";
-import { choosePreset, loadPresets, presetExists, savePreset, userPresetId } from "../develop/presets/preset_shelf.ts";
+import {
+  choosePreset,
+  loadPresets,
+  presetExists,
+  presetsAbout,
+  savePreset,
+  userPresetId,
+} from "../develop/presets/preset_shelf.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
 import { groupOf, GROUPS, nestSettings, PER_PHOTO_GROUPS } from "../develop/settings.ts";
 import { decodeText } from "../develop/xmp/decode_text.ts";
 import { callerPath } from "../library/caller_path.ts";
 import { reasonOf } from "../library/disk.ts";
 import { type Command, command, type Context, paging, photoId, photoTargets } from "./command.ts";
+import { pageOf } from "./page.ts";
 import { shortLists } from "./short_lists.ts";
 import { resolvePhoto } from "./targets.ts";
 
@@ -44,17 +52,12 @@ const list = command({
   title: "List presets",
   description: "The develop presets: built in, made or imported by the user, and Lightroom's own.",
   effect: "read",
-  params: { filter: z.string().optional().describe("Text in the name or group"), ...paging },
+  params: { filter: z.string().optional().describe("Words in the name, group or description"), ...paging },
   async run({ filter = "", offset, limit }, context) {
     const { presets, warnings } = await offered(context);
-    const found = presets.filter(({ group, name }) => `${group} ${name}`.toLowerCase().includes(filter.toLowerCase()));
-    const page = found.slice(offset, offset + limit).map(({ id, name, group, description }) => ({
-      id,
-      name,
-      group,
-      description,
-    }));
-    return { total: found.length, presets: page, ...shortLists({}, warnings) };
+    const { items, total, nextOffset } = pageOf(presetsAbout(presets, filter), { offset, limit });
+    const page = items.map(({ id, name, group, description }) => ({ id, name, group, description }));
+    return { total, nextOffset, presets: page, ...shortLists({}, warnings) };
   },
 });
 

@@ -10,7 +10,9 @@ import { type Preset, presetId } from "./preset.ts";
 const fileSchema = z.object({ version: z.literal(1), name: z.string(), group: z.string(), settings: z.unknown() });
 
 /** Enough of a preset to choose it by. */
-type Named = Pick<Preset, "id" | "name" | "group">;
+type Named = Pick<Preset, "id" | "name" | "group" | "description">;
+
+const SUGGESTED = 5;
 
 /** The id of a user's preset. Its group keeps it apart from the built-in ones and from namesakes. */
 export function userPresetId({ group, name }: Omit<Named, "id">): string {
@@ -47,6 +49,14 @@ export function savePreset(home: string, { id, name, group, settings }: Preset):
   Deno.renameSync(`${path}.part`, path);
 }
 
+/** The presets that have each of these words in their group, name or description. */
+export function presetsAbout<T extends Named>(presets: readonly T[], text: string): T[] {
+  const words = text.normalize().toLowerCase().split(/[\s-]+/);
+  return presets.filter(({ group, name, description = "" }) =>
+    words.every((word) => `${group} ${name} ${description}`.normalize().toLowerCase().includes(word))
+  );
+}
+
 /** The preset with this id, name or `group > name`. A name that several have is refused, with their ids. */
 export function choosePreset<T extends Named>(presets: readonly T[], wanted: string): T {
   const plain = (text: string): string =>
@@ -56,10 +66,12 @@ export function choosePreset<T extends Named>(presets: readonly T[], wanted: str
     ? exact
     : presets.filter(({ id, name, group }) => [id, name, `${group}>${name}`].map(plain).includes(plain(wanted)));
   if (found.length === 1) return found[0];
+  const choices = (some: T[]): string => some.map(({ id, group, name }) => `"${id}" (${group} > ${name})`).join(", ");
   if (found.length > 1) {
-    const choices = found.map(({ id, group, name }) => `"${id}" (${group} > ${name})`).join(", ");
-    throw new Error(`Several presets are named "${wanted}": ${choices}. Give one of these ids.`);
+    throw new Error(`Several presets are named "${wanted}": ${choices(found)}. Give one of these ids.`);
   }
+  const related = presetsAbout(presets, wanted).slice(0, SUGGESTED);
+  if (related.length > 0) throw new Error(`There is no preset "${wanted}". These may suit: ${choices(related)}.`);
   const nearest = closest(wanted.slice(0, 80), presets.map(({ name }) => name));
   throw new Error(`There is no preset "${wanted}". The nearest name is "${nearest}"; presets.list shows them all.`);
 }

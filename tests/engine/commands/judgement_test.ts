@@ -103,6 +103,40 @@ Deno.test("an agent looks, measures, corrects and retouches", OPTIONS, async (t)
     }
   });
 
+  await step("match follows crops that hold the same subject", async () => {
+    const { width, height, at } = await look(car);
+    const mirrored = await add(
+      agent,
+      await paintPng(dir.path, width, height, (x, y) => y < 20 ? [0, 90, 0] : at(width - 1 - x, y)),
+    );
+    await agent.tool("crop", { id: car, rect: [0, 0.3, 0.4, 1] });
+    await agent.tool("crop", { id: mirrored, rect: [0.6, 0.3, 1, 1] });
+    const { photos: [{ values }] } = await agent.run("develop.match", { id: mirrored, reference: car });
+    assert(Object.values(values).every((it) => Math.abs(Number(it)) < 6), JSON.stringify(values));
+  });
+
+  await step("many photos are cropped as one step, but never a selection that was not named", async () => {
+    await agent.tool("select_photos", { ids: [car, falls], active: car });
+    assert.equal((await agent.tool("crop", { aspect: 2 })).id, car);
+    assert.equal((await settingsOf(falls)).crop, undefined);
+    assert.equal((await agent.tool("crop", { set: "selection", aspect: 1 })).changed, 2);
+    for (const { width, height } of [await look(car), await look(falls)]) assert.equal(width, height);
+    assert.equal((await agent.tool("undo")).changed, 2);
+  });
+
+  await step("black and white is a value like any other, and the history says what was set", async () => {
+    await agent.tool("set_develop", { id: car, values: { "bw.enabled": true, "light.contrast": "20" } });
+    assert.equal((await measure(car)).saturation, 0);
+    assert.equal((await agent.tool("doc_inspect")).undo, "Set bw.enabled to true, light.contrast to 20");
+    assert.match(await agent.refusal("set_develop", { id: car, values: { "light.contrast": true } }), /a number/);
+  });
+
+  await step("presets are found by what they are for, and page", async () => {
+    assert.match(await agent.refusal("apply_preset", { id: car, preset: "black and white" }), /"classic-mono"/);
+    const { presets, nextOffset } = await agent.run("presets.list", { filter: "skin", limit: 1 });
+    assert.deepEqual([presets[0].id, nextOffset], ["soft-portrait", 1]);
+  });
+
   await step("match goes by what is not blown, and says when it falls short", async () => {
     const { width, height, at } = await look(rocks);
     const overexposed = async (gain: number) => {
@@ -122,6 +156,7 @@ Deno.test("an agent looks, measures, corrects and retouches", OPTIONS, async (t)
     const { "light.exposure": exposure, ...others } = photos[1].values;
     assert(Math.abs(exposure + Math.log2(2.5)) < 0.2, `${exposure}`);
     assert(Object.values(others).every((it) => Math.abs(Number(it)) < 20), JSON.stringify(others));
+    assert.deepEqual(Object.keys(photos[2].values).filter((id) => /contrast|saturation/.test(id)), []);
     assert((await measure(worse)).luminance.p95 > 205, "the blown sky is not grey");
     assert.deepEqual(warnings.map((text: string) => Number(/^Photo (\d+): \d+% of it is blown/.exec(text)![1])), [
       blown,
@@ -187,6 +222,10 @@ Deno.test("an agent looks, measures, corrects and retouches", OPTIONS, async (t)
       agent,
       await paintPng(dir.path, 200, 200, (x, y) => Math.hypot(x - 50, y - 120) < 5 ? [0, 0, 0] : sky(x, y)),
     );
+    await agent.tool("crop", { id, rect: [0.1, 0.3, 0.6, 0.8], angle: 5 });
+    const { bytes } = await agent.image("render_preview", { id, settings: { crop: null, geometry: null } });
+    assert((await decodePixels(bytes)).at(50, 120).every((level) => level < 30), "seen where spot.add takes it");
+    await agent.tool("undo");
     const { spot } = await agent.run("spot.add", { id, at: [0.25, 0.6], radius: 0.035 });
     (await look(id)).at(50, 120).forEach((level, c) => assert(Math.abs(level - sky(50, 120)[c]) <= 2));
     await agent.run("spot.remove", { id, spot });
