@@ -3,6 +3,7 @@ import { parseArguments } from "../../engine/commands/arguments.ts";
 import { batchSchema, commandParams, runBatch } from "../../engine/commands/batch.ts";
 import type { Call } from "../../engine/commands/scheduler.ts";
 import type { CommandListing, Studio } from "../../engine/commands/studio.ts";
+import { NAMED_TOOLS } from "./named_tools.ts";
 import type { ToolDefinition } from "./tool.ts";
 
 type CoreTool<Schema extends z.ZodObject> = Omit<ToolDefinition, "schema" | "run"> & {
@@ -32,17 +33,31 @@ function withinBudget(commands: CommandListing[]): object {
   };
 }
 
+/** Agents know a command by its tool's name, so that name runs it too. */
+function stepFor(name: string, params?: Record<string, unknown>): { id: string; params?: Record<string, unknown> } {
+  const row = NAMED_TOOLS.find((row) => row.name === name);
+  return row ? { id: row.command, params: { ...row.defaults, ...params } } : { id: name, params };
+}
+
 /** The tools that reach the whole registry, so that a short tool list loses nothing. */
 export function coreTools(studio: Studio): ToolDefinition[] {
   const filter = z.string().optional().describe("Words to look for; matches come with their parameter schemas");
-  const list = async (filter?: string, enabledOnly = false): Promise<object> =>
-    withinBudget((await studio.list(filter)).filter(({ enabled }) => enabled || !enabledOnly));
+  const list = async (filter?: string, enabledOnly = false): Promise<object> => {
+    const commands = (await studio.list(filter)).filter(({ enabled }) => enabled || !enabledOnly);
+    if (commands.length > 0) return withinBudget(commands);
+    return { commands, note: "No command has all of those words. Try one word, or no filter." };
+  };
+  const run = (name: string, given: Record<string, unknown> | undefined, call: Call): Promise<object> => {
+    const { id, params } = stepFor(name, given);
+    return studio.run(id, params, call);
+  };
   const both = [
     coreTool({
       name: "command_list",
       title: "List commands",
       description: "List the commands that command_run takes. Many have no tool of their own: auto tone, white " +
-        "balance, copying and matching settings, masks, snapshots, keywords, history, redo.",
+        "balance, copying and matching settings, masks, dust spots, virtual copies, snapshots, keywords, " +
+        "renaming, XMP sidecars, history, redo.",
       effect: "read",
       schema: z.strictObject({ filter, enabled_only: z.boolean().optional() }),
       run: ({ filter, enabled_only }) => list(filter, enabled_only),
@@ -53,15 +68,16 @@ export function coreTools(studio: Studio): ToolDefinition[] {
       description: 'Run any command from command_list, such as {"id": "develop.auto", "params": {"ids": [3]}}.',
       ...ANYTHING,
       schema: z.strictObject({ id: z.string(), params: commandParams.optional() }),
-      run: ({ id, params }, call) => studio.run(id, params, call),
+      run: ({ id, params }, call) => run(id, params, call),
     }),
     coreTool({
       name: "command_batch",
       title: "Run several commands",
-      description: "Run commands in order, in one call. Each edit is its own undo step.",
+      description: "Run commands in order, in one call; a tool's name works as an id. Each edit is its own undo step.",
       ...ANYTHING,
       schema: batchSchema,
-      run: (batch, call) => runBatch(studio, batch, call),
+      run: (batch, call) =>
+        runBatch(studio, { ...batch, steps: batch.steps.map(({ id, params }) => stepFor(id, params)) }, call),
     }),
   ];
   if (studio.host !== "library") return both;
@@ -81,7 +97,7 @@ export function coreTools(studio: Studio): ToolDefinition[] {
       description: "The same as command_run.",
       ...ANYTHING,
       schema: z.strictObject({ command: z.string(), params: commandParams.optional() }),
-      run: ({ command, params }, call) => studio.run(command, params, call),
+      run: ({ command, params }, call) => run(command, params, call),
     }),
   ];
 }

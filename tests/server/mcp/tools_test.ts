@@ -106,6 +106,21 @@ Deno.test("on a library", async (t) => {
     ]);
   });
 
+  await t.step("a tool's name runs its command, alone or in a batch", async () => {
+    const steps = [{ id: "crop", params: { id: 1, aspect: 1 } }, { id: "get_develop", params: { id: 1 } }];
+    const { results: [cropped, read] } = await agent.tool("command_batch", { steps });
+    assert.deepEqual([cropped.id, read.result.settings.crop.rect], ["crop.set", cropped.result.rect]);
+    assert.equal((await agent.tool("command_run", { id: "undo" })).undone[0].label, "Crop");
+  });
+
+  await t.step("a photographer's words find their commands, and a miss says what to try", async () => {
+    for (const [filter, wanted] of [["dust", "spot.add"], ["black and white", "photo.virtualCopy"]]) {
+      const { commands } = await agent.tool("command_list", { filter });
+      assert(commands.some(({ id }: { id: string }) => id === wanted), filter);
+    }
+    assert.match((await agent.tool("command_list", { filter: "dust bunnies" })).note, /Try one word/);
+  });
+
   await t.step("what the host cannot do is listed with the reason, and a window tool says how to get one", async () => {
     const [listed] = (await agent.tool("command_list", { filter: "plugin.test" })).commands;
     const broad = await agent.tool("command_list", { filter: "photo" });
