@@ -7,13 +7,23 @@ import { deno, type Package, stageSource } from "./packages.ts";
 
 const NEVER_RUN = /\.(map|md|[cm]?ts)$/;
 
-/** Of packages that ship many builds, the files that we load. tests/install/smoke.ts runs each. */
+const [MODULES, NOTHING] = [/(?<!\.cjs)$/, /^$/];
+
+/**
+ * Of packages that ship many builds, the files that we load: an executable reads all that it embeds at each start, at
+ * about 1 ms a megabyte. tests/install/smoke.ts runs each.
+ */
 const LOADED: Record<string, RegExp> = {
+  "@modelcontextprotocol/client": MODULES,
+  "@modelcontextprotocol/core": MODULES,
+  "@modelcontextprotocol/server": MODULES,
   "dejavu-fonts-ttf": /^ttf\/DejaVuSans\.ttf$/,
   "imagescript": /^wasm\/\w+\/font\./,
   "libheif-js": /^libheif-wasm\/libheif-bundle\.mjs$/,
   "onnxruntime-web": /^dist\/(ort\.node\.min\.mjs|ort-wasm-simd-threaded\.(mjs|wasm))$/,
+  "protobufjs": NOTHING,
   "wasm-vips": /^lib\/(?!vips-(jxl|resvg)\.wasm)/,
+  "zod": MODULES,
 };
 
 function unusedFiles({ name, folder }: Package): string[] {
@@ -41,6 +51,7 @@ const compile = {
 };
 // In a file of its own: the list is too long for a command line, and deno.json is embedded.
 Deno.writeTextFileSync(join(stage.folder, "compile.json"), JSON.stringify({ ...stage.config, compile }));
-const flags = ["--quiet", "-A", "--no-check", "--config", "compile.json", ...target ? ["--target", target] : []];
-deno(["compile", ...flags, "--output", executable, "main.ts"], stage.folder);
+// Deno would look for compiled code in the temporary folder, where on Linux another user can put some.
+const flags = ["--quiet", "-A", "--no-check", "--no-code-cache", "--config", "compile.json"];
+deno(["compile", ...flags, ...target ? ["--target", target] : [], "--output", executable, "main.ts"], stage.folder);
 console.log(`${executable}: ${Math.round(statSync(executable).size / 1e6)} MB`);
