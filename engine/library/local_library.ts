@@ -252,6 +252,8 @@ export class LocalLibrary implements Catalog {
   close(): Promise<void> {
     if (this.store.db.isOpen) {
       this.store.db.close();
+      // A child process that is just starting shares the open file, and would keep it locked.
+      this.#lock.unlockSync();
       this.#lock.close();
     }
     return Promise.resolve();
