@@ -127,7 +127,7 @@ const cull = command({
   params: { ...photoTargets, offset: paging.offset, limit: z.int().min(0).max(50).default(30) },
   async run({ photos, offset, limit }, { catalog, task }) {
     const { cull } = await import("../index/cull.ts");
-    const { verdicts, failed } = await cull(await openIndex(catalog), photos, task);
+    const { verdicts, failed, favoured } = await cull(await openIndex(catalog), photos, task);
     const records = await catalog.records();
     const [picks, rejects] = (["picks", "rejects"] as const).map((fate) =>
       saveSet(records, `cull ${fate}`, verdicts.flatMap((verdict) => verdict[fate]))
@@ -148,6 +148,14 @@ const cull = command({
       counts: { groups: total, picks: picks.photos.length, rejects: rejects.photos.length, flawed: flawed.length },
       flawed: flawed.length > 0
         ? flawed.slice(0, LISTED.flawed).map(({ best, reasons }) => ({ id: best, reason: reasons[0] }))
+        : undefined,
+      warnings: favoured.length > 0
+        ? [
+          `rejects holds ${
+            counted(favoured.length, "photo")
+          } with a pick flag or stars. Ask before rejecting the set ` +
+          `${saveSet(records, "cull rejects with a pick flag or stars", favoured).name}; combine_sets subtracts it.`,
+        ]
         : undefined,
       notIndexed: failed.length,
       ...failures(failed),

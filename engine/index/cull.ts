@@ -15,12 +15,18 @@ export interface Culled {
   verdicts: Verdict[];
   /** These are neither picks nor rejects. */
   failed: Skipped[];
+  /** The rejects that already have a pick flag or stars. */
+  favoured: number[];
 }
 
 /** Measures what has not been, groups the photos and judges each group. */
 export async function cull(index: PhotoIndex, photos: number[], task: Task): Promise<Culled> {
   const shots: Shot[] = [];
-  const onDetails = (details: PhotoDetails[]): void => void shots.push(...details.map(shotOf));
+  const liked = new Set<number>();
+  const onDetails = (details: PhotoDetails[]): void => {
+    shots.push(...details.map(shotOf));
+    for (const { id, flag, rating } of details) if (flag === "pick" || rating > 0) liked.add(id);
+  };
   const { failed } = await analyse(index, { photos, tasks: ["cull"], onDetails }, task);
   const unread = new Set(failed.map(({ id }) => id));
   const read = shots.filter(({ id }) => !unread.has(id));
@@ -40,5 +46,6 @@ export async function cull(index: PhotoIndex, photos: number[], task: Task): Pro
     rejects: [],
     reasons: [],
   }));
-  return { verdicts: [...judgeAll(await groupFrames(frames, task.signal)), ...clips], failed };
+  const verdicts = [...judgeAll(await groupFrames(frames, task.signal)), ...clips];
+  return { verdicts, failed, favoured: verdicts.flatMap(({ rejects }) => rejects).filter((id) => liked.has(id)) };
 }

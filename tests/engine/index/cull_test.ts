@@ -32,6 +32,13 @@ test("each burst is one group, its unspoilt frame wins, and the catalog is uncha
   assert.deepEqual(await catalogNow(), before);
   assert(!existsSync(lib.at("library/home/models")));
   assert.partialDeepStrictEqual(await lib.run("index.cull", { set: "all", limit: 2 }), { nextOffset: 2 });
+
+  await lib.run("photo.flag", { set: picks, flag: "pick" });
+  assert.equal((await lib.run("index.cull", { set: "all" })).warnings, undefined);
+  const starred = groups[0].ids.find((id) => id !== groups[0].best);
+  await lib.run("photo.rate", { id: starred, rating: 5 });
+  const [warning] = (await lib.run("index.cull", { set: "all" })).warnings;
+  assert.deepEqual(await lib.names(/the set (s\d+)/.exec(warning)![1]), [lib.nameOf(starred)]);
 });
 
 test("shallow focus is kept; a picture with nothing in focus, or focused behind its subject, is not", async () => {
