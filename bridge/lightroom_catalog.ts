@@ -36,8 +36,8 @@ const SEEN_MS = 60_000;
 
 const LACKING: Record<Capability, string | undefined> = {
   write: "Lighthand is read-only. The user can change that in Lightroom's Plug-in Manager.",
-  library: "Lightroom keeps this catalog itself, and its SDK has no way to do this.",
-  engine: "Lightroom renders these photos, and its SDK has no safe way to do this.",
+  library: "Lightroom keeps this catalog itself, and its SDK has no way to do this. The user can, in Lightroom.",
+  engine: "Lightroom renders these photos, and its SDK has no safe way to do this. The user can, in Lightroom.",
   developer: "Developer commands are off. They need the plug-in installed as .lrdevplugin, and its switch turned on.",
   plugin: undefined,
 };

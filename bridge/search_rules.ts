@@ -40,7 +40,7 @@ function allOf(parts: unknown[]): Rule | undefined {
 
 /** The fields that Lightroom matches exactly as a filter means them. */
 function exactRules(filter: Filter): unknown[] {
-  const { ratingMin, ratingMax, flag, label, fileType, edited, hasGps, isoMin, isoMax } = filter;
+  const { ratingMin, ratingMax, flag, label, fileType, edited, hasGps, missing = [], isoMin, isoMax } = filter;
   const colour = (index: number): Rule => rule("labelColor", "==", index + 1);
   const edits = [rule("hasAdjustments", "isTrue"), rule("cropped", "isTrue")];
   const formats = fileType && FORMATS[fileType];
@@ -53,6 +53,7 @@ function exactRules(filter: Filter): unknown[] {
     formats && anyOf(...formats.map((format) => rule("fileFormat", "==", format))),
     edited !== undefined && (edited ? anyOf(...edits) : noneOf(...edits)),
     hasGps !== undefined && rule("hasGPSData", hasGps ? "isTrue" : "isFalse"),
+    ...missing.map((field) => rule(field, "empty")),
     isoMin !== undefined && rule("isoSpeedRating", ">=", isoMin),
     isoMax !== undefined && rule("isoSpeedRating", "<=", isoMax),
     dateRule(filter),

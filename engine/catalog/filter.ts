@@ -41,6 +41,7 @@ export const filterSchema = z.strictObject({
   fileName: words,
   edited: z.boolean(),
   hasGps: z.boolean(),
+  missing: z.array(z.enum(["title", "caption", "keywords"])).max(3).describe("All of these are empty"),
   isoMin: z.int().min(0),
   isoMax: z.int().min(0),
   person: words.describe("A name from list_people"),

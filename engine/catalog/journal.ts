@@ -120,9 +120,18 @@ export class Journal {
     return this.#select("id = ?", [id])[0];
   }
 
-  /** Newest first. */
-  history(offset: number, limit: number): Step[] {
-    return this.#select("state != 'pending' ORDER BY id DESC LIMIT ? OFFSET ?", [limit, offset]);
+  /** Newest first. With a photo, only the steps that changed it. */
+  history(offset: number, limit: number, photo?: number): Step[] {
+    // Searching the JSON as text is safe, because a quote inside a stored value is escaped.
+    const marks = photo === undefined ? [] : [`"photo":${photo},`, `"photo":${photo}}`];
+    const touching = marks.length === 0
+      ? "true"
+      : "(SELECT instr(changes, ?) OR instr(changes, ?) FROM journal_changes WHERE step = journal.id)";
+    return this.#select(`state != 'pending' AND ${touching} ORDER BY id DESC LIMIT ? OFFSET ?`, [
+      ...marks,
+      limit,
+      offset,
+    ]);
   }
 
   contents(id: number): { changes: Change[]; watched?: Watched } {

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { shortened } from "../catalog/answer_budget.ts";
+import { photoOf } from "../catalog/cell.ts";
 import { withJournal } from "../catalog/editor.ts";
 import { travel } from "../catalog/undo.ts";
 import { reportChange } from "../catalog/write_result.ts";
-import { type Command, command, paging } from "./command.ts";
+import { type Command, command, paging, photoId } from "./command.ts";
 import { pageOf } from "./page.ts";
 import { shortLists } from "./short_lists.ts";
 
@@ -46,17 +47,19 @@ const redo = command({
 const history = command({
   id: "edit.history",
   title: "List changes",
-  description: "The journal, newest first: each step with who made it and when. With step, that step's values.",
+  description:
+    "The journal, newest first: each step with who made it and when. With step, that step's values. With id, " +
+    "only what was changed in that photo.",
   effect: "read",
-  params: { step: z.int().min(1).optional(), ...paging },
-  run: ({ step, offset, limit }, { catalog }) =>
+  params: { step: z.int().min(1).optional(), id: photoId.optional(), ...paging },
+  run: ({ step, id: photo, offset, limit }, { catalog }) =>
     withJournal(catalog, (journal) => {
       if (step === undefined) {
-        return { steps: journal.history(offset, limit).map(({ id, ...rest }) => ({ step: id, ...rest })) };
+        return { steps: journal.history(offset, limit, photo).map(({ id, ...rest }) => ({ step: id, ...rest })) };
       }
       const found = journal.step(step);
       if (!found) throw new Error(`There is no step ${step}. Leave out step to list them.`);
-      const { changes } = journal.contents(step);
+      const changes = journal.contents(step).changes.filter(({ cell }) => !photo || photoOf(cell) === photo);
       const page = shortened(changes.slice(offset, offset + limit).map(reportChange));
       const { total, nextOffset } = pageOf(changes, { offset, limit: page.length });
       return { step, label: found.label, total, nextOffset, changes: page };

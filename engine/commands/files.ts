@@ -26,10 +26,13 @@ const rename = command({
     template: text.describe("Such as {date}_{seq:3}"),
     start: z.int().min(0).default(1).describe("The first {seq}"),
   },
-  run: async ({ photos, template, start }, { catalog, write }) => {
+  run: async ({ photos, template, start }, { catalog, write, dryRun }) => {
     const naming = parseNaming(template, { folders: false });
     const { planRenaming } = await import("../library/renaming.ts");
-    return write(`Rename to ${template}`, () => planRenaming(catalog, photos, naming, start));
+    const result = await write(`Rename to ${template}`, () => planRenaming(catalog, photos, naming, start));
+    if (dryRun) return result;
+    const named = await catalog.summaries(photos.slice(0, LISTED));
+    return { ...result, photos: named.map(({ id, fileName }) => ({ id, fileName })) };
   },
 });
 

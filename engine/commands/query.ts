@@ -9,6 +9,8 @@ import { type Command, command, paging, type Workspace } from "./command.ts";
 import { setPage } from "./page.ts";
 import { namedSet, resolveSet } from "./targets.ts";
 
+const KEYWORD_NOTE = "keywords matches whole names, which keyword.list shows. text matches parts of them.";
+
 /** The photos that match a filter, `person` included. */
 export async function findPhotos(
   { catalog }: Workspace,
@@ -39,7 +41,8 @@ const query = command({
     // A set outlasts people.erase, so it does not record a name.
     const origin = filter ? JSON.stringify({ ...filter, person: filter.person && "someone" }) : "view";
     const found = await setPage(catalog, saveSet(await catalog.records(), origin, photos), page);
-    return { ...found, notIndexed: filter && await withoutFaces(context, filter) };
+    const note = photos.length === 0 && filter?.keywords?.length ? KEYWORD_NOTE : undefined;
+    return { ...found, notIndexed: filter && await withoutFaces(context, filter), note };
   },
 });
 

@@ -25,6 +25,12 @@ const SORT_COLUMNS = {
   rating: "rating",
 };
 
+const IS_EMPTY = {
+  title: "coalesce(texts ->> 'title', '') = ''",
+  caption: "coalesce(texts ->> 'caption', '') = ''",
+  keywords: "NOT EXISTS (SELECT 1 FROM keywords_photos WHERE photo = photos.id)",
+};
+
 /** SQLite limits the depth of a query, so smart collections that build on one another beyond this are listed apart. */
 const MAX_NESTING = 8;
 
@@ -83,6 +89,7 @@ function conditionsOf(store: Store, filter: Filter, entered: number[]): Conditio
     fileType && where("file_type IN (?, ?)", fileType, fileType === "raw" ? "dng" : fileType),
     edited !== undefined && where("(settings != '{}') = ?", Number(edited)),
     hasGps !== undefined && where("(gps IS NOT NULL) = ?", Number(hasGps)),
+    ...(filter.missing ?? []).map((field) => where(IS_EMPTY[field])),
   ].filter((condition) => typeof condition === "object");
 }
 

@@ -191,6 +191,32 @@ export const WRITING: ContractCase[] = [
     },
   },
   {
+    name: "photos are found by what they lack, and an unknown keyword gets a hint",
+    async check(agent, [photo]) {
+      const { id, keywords } = photo;
+      await agent.tool("update_photos", { id, title: "", caption: "Here", removeKeywords: keywords });
+      assert(await finds(agent, { missing: ["title", "keywords"] }, photo));
+      assert(!await finds(agent, { missing: ["title", "caption"] }, photo));
+      await agent.tool("update_photos", { id, title: "There", caption: "", addKeywords: ["Lacking"] });
+      for (const field of ["title", "caption", "keywords"]) {
+        assert.equal(await finds(agent, { missing: [field] }, photo), field === "caption", field);
+      }
+      assert.match((await agent.run("catalog.query", { filter: { keywords: ["Lack"] } })).note, /whole names/);
+    },
+  },
+  {
+    name: "the history of one photo leaves out the others",
+    async check(agent, [a, b]) {
+      await agent.tool("update_photos", { ids: [a.id, b.id], city: "Both" });
+      await agent.tool("update_photos", { id: b.id, caption: `{"photo":${a.id},"photo":${a.id}}` });
+      const [latest] = (await agent.run("edit.history", { id: a.id })).steps;
+      assert.equal(latest.label, "Set city");
+      const { changes } = await agent.run("edit.history", { id: a.id, step: latest.step });
+      assert.deepEqual(changes.map(({ id }: { id: number }) => id), [a.id]);
+      assert.equal((await agent.run("edit.history", { id: b.id })).steps[0].label, "Set caption");
+    },
+  },
+  {
     name: "settings merge, copy without the crop, and reset",
     async check(agent, [a, b]) {
       const curve = { master: [[0, 10], [128, 140], [255, 250]] };

@@ -39,6 +39,7 @@ function anyFilter(photos: any[]): fc.Arbitrary<object> {
     fileType: oneOf("jpeg", "JPG", "raw", "png"),
     edited: fc.boolean(),
     hasGps: fc.boolean(),
+    missing: fc.subarray(["title", "caption", "keywords"]),
     isoMin: oneOf(0, ...known("iso")),
     isoMax: oneOf(0, ...known("iso")),
   };

@@ -13,7 +13,7 @@ Deno.test("renaming takes sidecars and virtual copies along, and can be undone",
   const params = { ids: [1, 2, 3, 4], template: "trip_{seq:2}", start: 7 };
   assert.equal((await lib.run("photo.rename", { ...params, dryRun: true })).changes[2].to, lib.at("p/trip_08.jpg"));
   assert.deepEqual(lib.files("p"), before);
-  await lib.run("photo.rename", params);
+  assert.equal((await lib.run("photo.rename", params)).photos[2].fileName, "trip_08.jpg");
   assert.deepEqual(lib.files("p"), ["trip_07.JPG", "trip_07.JPG.xmp", "trip_07.jpeg", "trip_08.jpg", "trip_08.xmp"]);
   assert.equal((await lib.run("catalog.query", { filter: { text: "trip_08" } })).total, 2);
   assert.equal((await lib.run("photo.rename", params)).changed, 0);
