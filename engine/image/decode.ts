@@ -9,7 +9,8 @@ import { decodeHeic, type HeicPixels } from "./heic.ts";
 import { profileEncoding } from "./icc.ts";
 import { orientSize, type Size } from "./orientation.ts";
 import type { Raster, Source } from "./raster.ts";
-import { fromVips, type Libvips, toVips, type VipsImage, withVips } from "./vips.ts";
+import { type Libvips, toVips, type VipsImage, withVips } from "./vips.ts";
+import { fromVips } from "./vips_streams.ts";
 
 /** Of a picture with alpha: its colours, or its opacity as a grey picture. */
 export type Layer = "color" | "alpha";

@@ -66,16 +66,3 @@ export function toVips(vips: Libvips, raster: Raster): VipsImage {
   return vips.Image.newFromMemory(samplesOf(raster), raster.width, raster.height, 3, format)
     .copy({ interpretation: wide ? "rgb16" : "srgb" });
 }
-
-/** Computes an RGB image into `buffer`, row by row, so that libvips's own heap never holds all of it. */
-export function fromVips(vips: Libvips, image: VipsImage, buffer: ArrayBufferLike): Raster {
-  const [bytes, target] = [new Uint8Array(buffer), new vips.TargetCustom()];
-  let written = 0;
-  target.onWrite = (chunk): number => {
-    bytes.set(chunk, written);
-    written += chunk.length;
-    return chunk.length;
-  };
-  image.rawsaveTarget(target);
-  return { width: image.width, height: image.height, bits: image.format === "ushort" ? 16 : 8, buffer };
-}

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type Vips from "wasm-vips";
 import type { Size } from "./orientation.ts";
-import { type Raster, rasterBytes } from "./raster.ts";
+import { type Raster, rasterBytes, samplesOf } from "./raster.ts";
 import { type Libvips, toVips, type VipsImage } from "./vips.ts";
 
 /** An 8-bit picture that arrives from top to bottom. It can be read once, so it cannot have a size limit. */
@@ -40,6 +40,24 @@ export function imageOf(vips: Libvips, picture: Raster | StripStream): VipsImage
     return chunk;
   };
   return vips.Image.ppmloadSource(source, { access: "sequential", fail_on: "truncated" });
+}
+
+/** Computes an RGB image into `buffer`. A large one comes row by row, which is slower. */
+export function fromVips(vips: Libvips, image: VipsImage, buffer: ArrayBufferLike): Raster {
+  const raster: Raster = { width: image.width, height: image.height, bits: image.format === "ushort" ? 16 : 8, buffer };
+  if (!isLarge(raster)) {
+    samplesOf(raster).set(image.writeToMemory());
+    return raster;
+  }
+  const [bytes, target] = [new Uint8Array(buffer), new vips.TargetCustom()];
+  let written = 0;
+  target.onWrite = (chunk): number => {
+    bytes.set(chunk, written);
+    written += chunk.length;
+    return chunk.length;
+  };
+  image.rawsaveTarget(target);
+  return raster;
 }
 
 /** Has `write` make a file outside libvips's heap, and returns what `copy` makes of its bytes, which are then freed. */
