@@ -65,6 +65,7 @@ async function decodeRaw(
     const mosaic = await lease.stage(
       `${original.key} mosaic`,
       (own) => pool.run("readMosaic", path, info, own(info.width * info.height * 2)),
+      "unchanged",
     );
     if (!mosaic) return pool.run("processRaw", path, info, shrink > 1, take(rasterBytes(info, 16)));
     const size = {

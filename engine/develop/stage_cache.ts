@@ -12,8 +12,11 @@ export interface Lease extends Disposable {
   /** Whether this job's stages are kept for later ones. If not, they are its own to overwrite. */
   keeps: boolean;
   take: Take;
-  /** The result of a stage, made now unless the cache has it. What `make` takes belongs to the result. */
-  stage<T>(key: string, make: (take: Take) => Promise<T>): Promise<T>;
+  /**
+   * The result of a stage, made now unless the cache has it. What `make` takes belongs to the result. A job that keeps
+   * nothing is given a cached result only if it promises to leave it as it is.
+   */
+  stage<T>(key: string, make: (take: Take) => Promise<T>, promise?: "unchanged"): Promise<T>;
 }
 
 /** Sizes come in steps, so that photos of similar sizes reuse each other's buffers. */
@@ -36,8 +39,8 @@ export class StageCache {
     return {
       keeps,
       take,
-      stage: <T>(key: string, make: (take: Take) => Promise<T>): Promise<T> => {
-        if (!keeps) return make(take);
+      stage: <T>(key: string, make: (take: Take) => Promise<T>, promise?: "unchanged"): Promise<T> => {
+        if (!keeps && !(promise && this.#entries.has(key))) return make(take);
         const entry = this.#entries.get(key) ?? this.#start(key, make);
         this.#entries.delete(key);
         this.#entries.set(key, entry);

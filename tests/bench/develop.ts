@@ -70,7 +70,7 @@ async function* peers(scratch: string): AsyncGenerator<Row> {
   await darktable(scratch, JPEG, 1024);
   await using agent = await serve(scratch);
   for (const [kind, source] of [["JPEG", JPEG], ["raw", RAW]]) {
-    const [spare, ...ids] = await importEdited(agent, freshCopies(scratch, [source], RUNS + 1));
+    const [spare, ...ids] = await importEdited(agent, freshCopies(scratch, [source], 2 * RUNS + 1));
     await look(agent, spare);
     await deliver(agent, scratch, [spare], 0);
     const against = async (ours: (run: number) => unknown, size?: number) => [
@@ -84,7 +84,8 @@ async function* peers(scratch: string): AsyncGenerator<Row> {
       first.with(0, await slideExposure(agent, spare, 31)),
     );
     yield beside(`First 1024 px picture, ${kind}`, 0.5, first);
-    const full = await against((run) => deliver(agent, scratch, [ids[run]], 0));
+    // Photos that have not been looked at, since an export reuses a raw that is already unpacked.
+    const full = await against((run) => deliver(agent, scratch, [ids[RUNS + run]], 0));
     yield beside(`Full-size export, ${kind}`, 0.5, full);
   }
   const folder = freshCopies(scratch, CAMERA_JPEGS, 20);

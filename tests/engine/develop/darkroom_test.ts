@@ -314,4 +314,10 @@ Deno.test("the stage cache keeps to its budget, reuses memory, and never takes w
   assert(buffers.size <= 3 && !buffers.has(kept));
   await assert.rejects(held.stage("fails", () => Promise.reject(new Error("once"))));
   assert.equal(await held.stage("fails", () => Promise.resolve(1)), 1);
+  using passing = cache.lease(false);
+  const fresh = () => Promise.resolve("fresh");
+  assert.deepEqual([await passing.stage("kept", fresh), await passing.stage("kept", fresh, "unchanged")], [
+    "fresh",
+    kept,
+  ]);
 });
