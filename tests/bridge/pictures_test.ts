@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readContainer } from "../../engine/image/header/read_container.ts";
+import { tagNumbers } from "../../engine/image/header/tiff_directory.ts";
 import { addCopies, startRig, writePhoto } from "../lightroom/rig.ts";
 import { meanBrightness } from "../support/brightness.ts";
 import { eventually } from "../support/eventually.ts";
@@ -35,6 +37,8 @@ Deno.test("pictures and files in Lightroom", async (t) => {
     assert.deepEqual([readdirSync(dir).sort(), failed[0].id], [["shot-0.jpg", "shot-1.jpg"], offline]);
     const { files: [full] } = await agent.tool("export", { id: ids[2], path: join(dir, "a.png"), longEdge: 0 });
     assert.deepEqual([full.width, readFileSync(full.path, "latin1").slice(1, 4)], [480, "PNG"]);
+    const { files: [print] } = await agent.tool("export", { id: ids[2], path: join(dir, "a.jpg"), ppi: 300 });
+    assert.deepEqual(tagNumbers(readContainer(print.path).exif.main, 0x11a), [300]);
     assert(app.exports.every((settings) => settings.removeLocationMetadata && !settings.useWatermark));
   });
 
