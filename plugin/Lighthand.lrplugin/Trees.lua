@@ -8,10 +8,16 @@ local Trees = {}
 -- A published set can be the open source.
 local SETS = { LrCollectionSet = true, LrPublishedCollectionSet = true }
 
+---@class Level One parent's children.
+---@field nodes table[]
+---@field present table<table, true>
+---@field named table<string, table> By name in lower case.
+---@field complete boolean? Whether `named` has them all.
+
 ---@class Trees A memory of names, because each getter is slow. It is good until the next change.
 ---@field catalog table
 ---@field paths table<table, string[]>
----@field children table<string, table<table, table<string, table>>> By getter, then parent, then name.
+---@field children table<string, table<table, Level>> By getter, then parent.
 
 ---@param catalog table
 ---@return Trees
@@ -45,22 +51,48 @@ function Trees.pathOf(trees, node)
   return trees.paths[node]
 end
 
+-- The children that each parent had when they were last all asked their names, in any call. Only a guess at where to
+-- look: a long write would otherwise ask every keyword its name again for each gate.
+---@type table<string, table<table, table<string, table>>>
+local lastSeen = {}
+
+---@param store table
+---@param key any
+---@return table
+local function compartment(store, key)
+  store[key] = store[key] or {}
+  return store[key]
+end
+
 ---@param trees Trees
 ---@param parent table
 ---@param getter string
 ---@param name string
 ---@return table?
 local function child(trees, parent, getter, name)
-  trees.children[getter] = trees.children[getter] or {}
-  local named = trees.children[getter][parent]
-  if not named then
-    named = {}
-    for _, node in ipairs(parent[getter](parent)) do
-      named[LrStringUtils.lower(node:getName())] = node
+  name = LrStringUtils.lower(name)
+  local levels = compartment(trees.children, getter)
+  if not levels[parent] then
+    local nodes, present = parent[getter](parent), {}
+    for _, node in ipairs(nodes) do
+      present[node] = true
     end
-    trees.children[getter][parent] = named
+    levels[parent] = { nodes = nodes, present = present, named = {} }
   end
-  return named[LrStringUtils.lower(name)]
+  local level = levels[parent]
+  if level.named[name] or level.complete then
+    return level.named[name]
+  end
+  local guess = compartment(compartment(lastSeen, getter), parent)[name]
+  if guess and level.present[guess] and LrStringUtils.lower(guess:getName()) == name then
+    level.named[name] = guess
+  else
+    for _, node in ipairs(level.nodes) do
+      level.named[LrStringUtils.lower(node:getName())] = node
+    end
+    level.complete, lastSeen[getter][parent] = true, level.named
+  end
+  return level.named[name]
 end
 
 ---@param trees Trees

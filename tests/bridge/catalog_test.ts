@@ -213,3 +213,24 @@ Deno.test("five-star photos among 100,000 cost one search and one page (L14)", a
   await agent.tool("get_set", { set, offset: 50 });
   assert.equal(app.calls.get("LrCatalog.getAllPhotos"), undefined);
 });
+
+Deno.test("a long write does not ask every keyword its name at each gate, nor trust what it remembers", async () => {
+  await using rig = await startRig({ synthetic: 300 });
+  const { app, agent, app: { catalog } } = rig;
+  const keywords = Array.from({ length: 500 }, (_, number) => ensureKeyword(catalog, ["Birds", `Bird ${number}`]));
+  const tag = (name) => agent.tool("update_photos", { set: "all", addKeywords: [`Birds > ${name}`] });
+  app.calls.clear();
+  await tag("Bird 7");
+  const names = app.calls.get("LrKeyword.getName");
+  assert(names < 3 * keywords.length, `${names} names were read`);
+
+  // The user swaps two names, and deletes a keyword and makes it again.
+  [keywords[1].name, keywords[2].name] = ["Bird 2", "Bird 1"];
+  await tag("Bird 1");
+  catalog.keywords.splice(catalog.keywords.indexOf(keywords[3]), 1);
+  const remade = ensureKeyword(catalog, ["Birds", "Bird 3"]);
+  await tag("Bird 3");
+  const has = (keyword) => catalog.photos.at(-1).keywords.has(keyword);
+  assert.deepEqual([keywords[1], keywords[2], keywords[3], remade].map(has), [false, true, false, true]);
+  rig.assertClean();
+});
