@@ -94,7 +94,7 @@ async function decoded(bench: Bench, order: Order): Promise<{ key: string; sourc
   const halvings = Math.floor(Math.log2(surplus(layout) / (layout.aligned ? 1.35 : 1.15)));
   const shrink = 2 ** Math.max(surplus(layout) > 2.02 ? 1 : 0, halvings);
   // Only the decoder has both colour and alpha, so it does all the scaling of a picture with both.
-  const exact = (!lease.keeps || info.alpha) && surplus(layout) > 1;
+  const exact = info.alpha ? surplus(layout) !== 1 || !layout.aligned : !lease.keeps && surplus(layout) > 1;
   const size = exact ? orientSize(layout.sourceSize, turnOrientation(1, layout.rotation)) : undefined;
   const bytes = rasterBytes(size ?? divided(info, shrink), (info.bits ?? 8) > 8 ? 16 : 8);
   const stage = `${key} ${layer}/${shrink} ${JSON.stringify(size)}`;

@@ -71,6 +71,12 @@ function toRgb(loaded: VipsImage, container: Container): { image: VipsImage; enc
   return { image: (image.bands > n ? image.extractBand(0, { n }) : image).cast(format), encoding };
 }
 
+/** Undoes premultiplying, and carries the colours a little into what is transparent, so that none seeps out of it. */
+function withCleanEdges(weighted: VipsImage): VipsImage {
+  const spread = weighted.gaussblur(1.5, { precision: "float" });
+  return weighted.extractBand(3).more(0.5).ifthenelse(weighted, spread).unpremultiply().rint();
+}
+
 const resampled = (image: VipsImage, { width, height }: Size): VipsImage =>
   image.resize(width / image.width, { vscale: height / image.height });
 
@@ -91,8 +97,7 @@ function finish(
     return { ...fromVips(vips, opacity.bandjoin([opacity, opacity]).cast(image.format), buffer), encoding: SRGB };
   }
   if (image.bands === 3) return { ...fromVips(vips, reduced(image), buffer), encoding };
-  // Weighted by opacity, or the colour of what is transparent would seep into the edges.
-  const colors = reduce === 1 ? image : reduced(image.premultiply()).unpremultiply().rint().cast(image.format);
+  const colors = reduce === 1 ? image : withCleanEdges(reduced(image.premultiply())).cast(image.format);
   return { ...fromVips(vips, colors.extractBand(0, { n: 3 }), buffer), encoding };
 }
 

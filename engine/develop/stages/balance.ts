@@ -56,7 +56,7 @@ export function calibrationMatrix(settings: Settings): Matrix {
 }
 
 /** Multiplies each pixel by a matrix. */
-export function mixChannels({ rgb, from, to }: Row, m: Float64Array): void {
+function mixChannels({ rgb, from, to }: Row, m: Float64Array): void {
   const m0 = m[0], m1 = m[1], m2 = m[2], m3 = m[3], m4 = m[4], m5 = m[5], m6 = m[6], m7 = m[7], m8 = m[8];
   for (let i = 3 * from, end = 3 * to; i < end; i += 3) {
     const r = rgb[i], g = rgb[i + 1], b = rgb[i + 2];

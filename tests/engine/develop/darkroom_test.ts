@@ -231,6 +231,12 @@ pixelTest("what is transparent takes no edit, and its colour does not seep into 
   const small = await decodePixels(await exported(path, {}, { longEdge: 70 }));
   const [red, green, , opacity] = small.at(35, 4);
   assert(opacity > 20 && opacity < 235 && Math.abs(red - 200) < 3 && green < 3, String(small.at(35, 4)));
+  for (
+    const [edit, options] of [[{ crop: { angle: 7 } }, { longEdge: 0 }], [{}, { longEdge: 700, dontEnlarge: false }]]
+  ) {
+    const { data } = await decodePixels(await exported(path, edit, options));
+    assert(data.every((level, i) => i % 4 !== 1 || level < 3 || data[i + 2] < 8), JSON.stringify(options));
+  }
 });
 
 pixelTest("watermarks, output sharpening and size limits", async () => {
