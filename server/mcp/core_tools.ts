@@ -3,7 +3,7 @@ import { parseArguments } from "../../engine/commands/arguments.ts";
 import { batchSchema, commandParams, runBatch } from "../../engine/commands/batch.ts";
 import type { Call } from "../../engine/commands/scheduler.ts";
 import type { CommandListing, Studio } from "../../engine/commands/studio.ts";
-import { NAMED_TOOLS } from "./named_tools.ts";
+import { commandArguments, NAMED_TOOLS } from "./named_tools.ts";
 import type { ToolDefinition } from "./tool.ts";
 
 type CoreTool<Schema extends z.ZodObject> = Omit<ToolDefinition, "schema" | "run"> & {
@@ -36,7 +36,7 @@ function withinBudget(commands: CommandListing[]): object {
 /** Agents know a command by its tool's name, so that name runs it too. */
 function stepFor(name: string, params?: Record<string, unknown>): { id: string; params?: Record<string, unknown> } {
   const row = NAMED_TOOLS.find((row) => row.name === name);
-  return row ? { id: row.command, params: { ...row.defaults, ...params } } : { id: name, params };
+  return row ? { id: row.command, params: commandArguments(row, params) } : { id: name, params };
 }
 
 /** The tools that reach the whole registry, so that a short tool list loses nothing. */

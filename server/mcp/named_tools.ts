@@ -18,6 +18,15 @@ export interface NamedTool {
   description?: string;
 }
 
+/** A tool's arguments as its command takes them. */
+export function commandArguments({ rename = {}, defaults }: NamedTool, args: object = {}): Record<string, unknown> {
+  const original = new Map(Object.entries(rename).map(([key, renamed]) => [renamed, key]));
+  return {
+    ...defaults,
+    ...Object.fromEntries(Object.entries(args).map(([key, it]) => [original.get(key) ?? key, it])),
+  };
+}
+
 const NO_FILE = { omit: ["path", "conflict"], effect: "read" } satisfies Partial<NamedTool>;
 const CLOSER_LOOK = ["region", "before", "settings"];
 

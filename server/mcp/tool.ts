@@ -4,7 +4,7 @@ import { jsonSchema, paramsSchema, parseArguments } from "../../engine/commands/
 import type { Command } from "../../engine/commands/command.ts";
 import type { Call } from "../../engine/commands/scheduler.ts";
 import type { Studio } from "../../engine/commands/studio.ts";
-import type { NamedTool } from "./named_tools.ts";
+import { commandArguments, type NamedTool } from "./named_tools.ts";
 
 /** What the four hints are worked out from. */
 export type Conduct = Pick<Command, "effect" | "accumulates" | "online">;
@@ -42,7 +42,6 @@ export function commandTool(studio: Studio, row: NamedTool): ToolDefinition {
   const schema = row.rename || row.defaults || row.omit
     ? z.strictObject(Object.fromEntries(fields))
     : paramsSchema(command);
-  const original = Object.fromEntries(Object.entries(rename).map(([key, renamed]) => [renamed, key]));
   return {
     ...command,
     name,
@@ -52,9 +51,8 @@ export function commandTool(studio: Studio, row: NamedTool): ToolDefinition {
     run(args, call) {
       // The command checks its arguments too, but an error must use the name that the caller did.
       if (row.rename) parseArguments(name, schema, args);
-      const params = Object.fromEntries(Object.entries(args).map(([key, value]) => [original[key] ?? key, value]));
       const activate = row.activates && studio.host === "library";
-      return studio.run(command.id, { ...defaults, ...params }, { ...call, activate });
+      return studio.run(command.id, commandArguments(row, args), { ...call, activate });
     },
   };
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { decodePixels } from "../../engine/develop/pixels.ts";
 import { Studio } from "../../../engine/commands/studio.ts";
 import { allCommands } from "../../../server/cli/all_commands.ts";
 import { NAMED_TOOLS } from "../../../server/mcp/named_tools.ts";
@@ -111,6 +112,8 @@ Deno.test("on a library", async (t) => {
     const { results: [cropped, read] } = await agent.tool("command_batch", { steps });
     assert.deepEqual([cropped.id, read.result.settings.crop.rect], ["crop.set", cropped.result.rect]);
     assert.equal((await agent.tool("command_run", { id: "undo" })).undone[0].label, "Crop");
+    const preview = await agent.image("command_run", { id: "render_preview", params: { id: 1, max_side: 64 } });
+    assert.equal((await decodePixels(preview.bytes)).width, 64);
   });
 
   await t.step("a photographer's words find their commands, and a miss says what to try", async () => {
