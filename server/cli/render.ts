@@ -3,7 +3,7 @@ import { parseArguments } from "../../engine/commands/arguments.ts";
 import { Darkroom } from "../../engine/develop/darkroom.ts";
 import { checkOutput, outputParams } from "../../engine/develop/output_options.ts";
 import { lighthandHome, userPath } from "../../engine/home.ts";
-import { sameFile } from "../../engine/library/disk.ts";
+import { inodeOf, sameFile } from "../../engine/library/disk.ts";
 import { formatOfPath } from "../../engine/library/export/target.ts";
 import { CONFLICTS, OutputPlaces } from "../../engine/library/output_file.ts";
 import { chooseSettings, pairOf, type SettingsChoice } from "./render_settings.ts";
@@ -27,7 +27,12 @@ export async function render(input: string, choice: RenderOptions): Promise<numb
     format: formatOfPath(target, asked.format, source),
     watermark: watermark?.image ? { ...watermark, image: userPath(watermark.image) } : watermark,
   });
-  if (sameFile(source, target)) throw new Error(`${target} is the photo itself, which is never replaced.`);
+  // An exported original has the photo's name, size and date, and replacing it by the same bytes loses nothing.
+  const isSource = (path: string): boolean =>
+    sameFile(path, source) && (options.format !== "original" || inodeOf(path) === inodeOf(source));
+  if (isSource(target)) {
+    throw new Error(`${target} is the photo itself, or has its name, size and date, so it is never replaced.`);
+  }
 
   const darkroom = new Darkroom({ home: lighthandHome() });
   try {
@@ -43,8 +48,7 @@ export async function render(input: string, choice: RenderOptions): Promise<numb
     const { settings, warnings } = await chooseSettings(file, choice);
     for (const warning of [...file.warnings, ...warnings]) console.error(`lighthand: ${warning}`);
 
-    const originalsAmong = (paths: string[]): Promise<string[]> =>
-      Promise.resolve(paths.filter((path) => sameFile(path, source)));
+    const originalsAmong = (paths: string[]): Promise<string[]> => Promise.resolve(paths.filter(isSource));
     const places = new OutputPlaces({ originalsAmong }, conflict);
     const place = await places.choose(target, options.format === "original" ? "short" : undefined);
     const made = place && await produceFile(darkroom, file, { ...file.metadata, settings }, options);

@@ -31,6 +31,13 @@ Deno.test("render applies the sidecar, then a settings file, then --set, and rep
   assert.equal(await brightness("--settings", "look.xmp", "--set", "Exposure2012=-2"), dark);
 });
 
+Deno.test("render replaces an original that it has exported", async () => {
+  using place = workplace();
+  const codeFor = async (path: string) => (await place.render("-o", path, "--opt", "format=original")).code;
+  Deno.utimeSync(place.at("in.jpg"), 1e9, 1e9);
+  assert.deepEqual([await codeFor("out/in.jpg"), await codeFor("out/in.jpg"), await codeFor("in.jpg")], [0, 0, 1]);
+});
+
 Deno.test("render takes a preset, a size and export options", async () => {
   using place = workplace();
   const { lines: [presets] } = await lighthand(["run", "presets.list"], { home: place.at("home") });
