@@ -5,7 +5,7 @@ import { transaction } from "./database.ts";
 import type { Records } from "./records.ts";
 
 /** How far back undo reaches. */
-const KEPT_STEPS = 10_000;
+export const KEPT_STEPS = 10_000;
 
 export type Actor = "agent" | "person";
 

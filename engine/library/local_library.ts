@@ -246,7 +246,7 @@ export class LocalLibrary implements Catalog {
   ): AsyncIterable<ExportedFile | Skipped> {
     const { renderFiles } = await import("./export/render_files.ts");
     const [details, pictures] = await Promise.all([this.details(ids), this.pictures(ids)]);
-    yield* renderFiles(this.#options.darkroom, details, pictures, options, folder, task);
+    yield* renderFiles(this.store, this.#options.darkroom, details, pictures, options, folder, task);
   }
 
   close(): Promise<void> {

@@ -16,6 +16,11 @@ export function fileKeys(path: string): [string, string] {
   return [folderKey(dirname(path)), fold(basename(path))];
 }
 
+/** What a file is known by in any folder. */
+export function nameAndSize({ path, bytes }: { path: string; bytes?: number }): string {
+  return `${fold(basename(path))}/${bytes}`;
+}
+
 /** The photos, removed ones too, whose original is this very path. */
 export function photosAt(store: Store, path: string): AtPath[] {
   const sql = "SELECT id, present, master FROM photos WHERE folder_key = ? AND name_key = ? AND path = ?";

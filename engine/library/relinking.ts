@@ -8,13 +8,14 @@ import { fold } from "../catalog/tree_path.ts";
 import { readFileInfo } from "../image/read_file_info.ts";
 import { giveWay } from "./batches.ts";
 import { type FoundFile, scan } from "./import/scan.ts";
+import { nameAndSize } from "./originals.ts";
 
 type Clue = (file: { path: string; bytes?: number }) => string;
 type Looks = Partial<Pick<PhotoDetails, "fileType" | "width" | "height" | "captured" | "bytes">>;
 
 /** The surest first: a burst's frames can share a size in bytes, and an edited copy has the original's name. */
 const CLUES: Clue[] = [
-  ({ path, bytes }) => `${fold(basename(path))}/${bytes}`,
+  nameAndSize,
   ({ bytes }) => `${bytes}`,
   ({ path }) => fold(basename(path)),
 ];
@@ -31,7 +32,7 @@ export async function planRelinking(catalog: Catalog, ids: number[], path: strin
     const [[photo], [file]] = [photos, files];
     // The user vouches for the file, so one without a date need not have the same size in bytes.
     const looks = await looksOf({ ...file, bytes: photo.captured ? file.bytes : photo.bytes! });
-    if (possibleLooks(photo).includes(looks)) return { assignments: [link(photo, file.path)] };
+    if (possibleLooks(photo).some((it) => looks.includes(it))) return { assignments: [link(photo, file.path)] };
     throw new Error(
       `${path} is not photo ${photo.id}: its kind, its size in pixels or its capture time differs. Import it instead.`,
     );
@@ -73,7 +74,7 @@ async function findFiles(photos: PhotoDetails[], files: FoundFile[], task: Task)
       await giveWay();
       task.signal.throwIfAborted();
       task.progress(found.size, photos.length);
-      candidates.push({ path: file.path, key: `${clue(file)} ${await looksOf(file)}` });
+      for (const looks of await looksOf(file)) candidates.push({ path: file.path, key: `${clue(file)} ${looks}` });
     }
     // Those whose folders end most alike come first.
     const deepest = waiting().reduce((most, { path }) => Math.max(most, path.split(sep).length), 0);
@@ -100,11 +101,15 @@ function describe({ fileType, width, height, captured, bytes }: Looks): string {
   return `${fileType === "raw" || fileType === "dng"} ${width} ${height} ${captured ?? bytes}`;
 }
 
-async function looksOf({ path, bytes }: FoundFile): Promise<string> {
-  return describe({ ...await readFileInfo(path).catch(() => undefined), bytes });
+/** A photo may lack the date that its file has: version 0.1 read none from some formats. */
+const undated = (looks: Looks): string => `undated ${describe({ ...looks, captured: undefined })}`;
+
+async function looksOf({ path, bytes }: FoundFile): Promise<string[]> {
+  const looks = { ...await readFileInfo(path).catch(() => undefined), bytes };
+  return [describe(looks), undated(looks)];
 }
 
 /** A capture time that came from XMP is not in the header. */
 function possibleLooks(photo: PhotoDetails): string[] {
-  return [describe(photo), describe({ ...photo, captured: undefined })];
+  return photo.captured ? [describe(photo), describe({ ...photo, captured: undefined })] : [undated(photo)];
 }

@@ -49,7 +49,7 @@ export async function saveMetadata(
       if (!dryRun) synced.set(id, ours);
       if (unread.length > 0) {
         warnings.push(
-          `Photo ${id}: another program's changes were kept (${unread.join(", ")}). photo.readMetadata brings them in.`,
+          `Photo ${id}: another program's values were kept (${unread.join(", ")}). photo.readMetadata brings them in.`,
         );
       }
       if (replaced.length > 0) {
@@ -115,7 +115,7 @@ async function meetFiles(
         } else {
           const file = await readPhotoFile(path, names);
           const ours = statementOf(photo, states[index].settings);
-          await work({ id, file, ours, agreed: lastAgreement(library.store, id, file), names });
+          await work({ id, file, ours, agreed: lastAgreement(library.store, photo, file), names });
         }
       } catch (error) {
         failed.push({ id, reason: reasonOf(error) });

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import type { Catalog, IncomingFile } from "../catalog/catalog.ts";
-import { fold } from "../catalog/tree_path.ts";
 import { mapInBatches } from "./batches.ts";
 import { inodeOf } from "./disk.ts";
 import { FolderNames, isPhotoName } from "./folder_names.ts";
+import { nameAndSize } from "./originals.ts";
 
 /**
  * The files in the folders of `paths` that have the name and size of an original. The catalog may know them by another
@@ -24,8 +24,4 @@ export async function strayOriginals(catalog: Catalog, paths: string[], allowCop
   const known = new Set(await mapInBatches(alike, (it) => (allowCopies && inodeOf(it.path)) || nameAndSize(it)));
   const isOriginal = (file: IncomingFile): boolean => known.has(nameAndSize(file)) || known.has(inodeOf(file.path)!);
   return new Set(known.size > 0 ? files.filter(isOriginal).map(({ path }) => path) : []);
-}
-
-function nameAndSize({ path, bytes }: IncomingFile): string {
-  return `${fold(basename(path))}/${bytes}`;
 }

@@ -5,18 +5,24 @@ import type { Task } from "../../catalog/task.ts";
 import type { Darkroom } from "../../develop/darkroom.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import type { Picture } from "../../develop/picture.ts";
+import { unreadCredits } from "../agreement.ts";
 import { reasonOf } from "../disk.ts";
 import { FolderNames } from "../folder_names.ts";
 import { readPhotoFile } from "../photo_file.ts";
 import { statementOf } from "../sidecars.ts";
+import type { Store } from "../store.ts";
 import { produceFile } from "./produce_file.ts";
 import { extensionFor } from "./target.ts";
 
 /** One photo's decoding and encoding overlap another's, without holding many in memory. */
 const AT_ONCE = Math.min(4, Math.max(2, navigator.hardwareConcurrency));
 
-/** Makes each photo's file in `folder`, unless the original will do. After a cancel it finishes those that it has begun, and starts no more. */
+/**
+ * Makes each photo's file in `folder`, unless the original will do. After a cancel it finishes those that it has begun,
+ * and starts no more.
+ */
 export async function* renderFiles(
+  store: Store,
   darkroom: Darkroom,
   photos: PhotoDetails[],
   pictures: (Picture | Skipped)[],
@@ -31,12 +37,8 @@ export async function* renderFiles(
     const file = join(folder, id + extensionFor(options.format, path));
     try {
       const source = await readPhotoFile(path, names);
-      const { content, xmp, width, height } = await produceFile(
-        darkroom,
-        source,
-        statementOf(photo, picture.settings),
-        options,
-      );
+      const statement = statementOf({ ...photo, ...unreadCredits(store, photo, source) }, picture.settings);
+      const { content, xmp, width, height } = await produceFile(darkroom, source, statement, options);
       if (content instanceof Uint8Array) await Deno.writeFile(file, content);
       if (xmp) await Deno.writeFile(`${file}.xmp`, xmp);
       const made = content instanceof Uint8Array ? file : content.copyOf;

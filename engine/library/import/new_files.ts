@@ -31,7 +31,9 @@ export async function newFiles(
     try {
       if (file.bytes === 0) throw new Error("The file is empty.");
       const original = catalogued.get(file.path);
-      if (original && (mode !== "add" || original.bytes !== file.bytes)) await checkSamePicture(catalog, original);
+      if (original && (mode !== "add" || original.bytes !== file.bytes)) {
+        await checkSamePicture(catalog, original, file);
+      }
       const twin = original?.path ?? await duplicates.twinOf(file);
       if (original) inPlace++;
       if (!twin) fresh.add(file);
@@ -59,10 +61,11 @@ function hasXmpBeside(path: string, names: FolderNames): boolean {
 }
 
 /** A formatted card hands out its names again. Lightroom's capture times can be edited, so they prove nothing. */
-async function checkSamePicture(catalog: Catalog, { id, path }: Original): Promise<void> {
+async function checkSamePicture(catalog: Catalog, { id, path, bytes }: Original, found: FoundFile): Promise<void> {
   if (catalog.lacks("library")) return;
   const [[photo], file] = await Promise.all([catalog.summaries([id]), readFileInfo(path)]);
-  if (!file.captured || file.captured === photo.captured) return;
+  // Version 0.1 read no date from some files that have one.
+  if (!file.captured || (photo.captured ? file.captured === photo.captured : bytes === found.bytes)) return;
   throw new Error(
     `Photo ${id} has this path, but was taken at another time. If this is a new picture, relink or remove photo ` +
       `${id} and import again; if only its clock was corrected, use photo.readMetadata.`,
