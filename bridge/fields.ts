@@ -23,7 +23,7 @@ function textMapping(field: TextField): Mapping {
   return { keys: [key], read: (row) => row[key] ?? "", write: (value: string) => ({ key, value }) };
 }
 
-export function colourOf({ colorNameForLabel }: Row): Label {
+function colourOf({ colorNameForLabel }: Row): Label {
   return LABELS.find((colour) => colour === colorNameForLabel) ?? "none";
 }
 

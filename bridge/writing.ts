@@ -18,7 +18,7 @@ const CHANGED_MEANWHILE = "It was changed in Lightroom meanwhile, and was left s
  * Which changes share a gate, by their positions. What a gate creates cannot be used until it ends, so trees are built
  * a level at a time before the photos change, and taken down a level at a time after.
  */
-export function planGates(changes: Change[]): number[][] {
+function planGates(changes: Change[]): number[][] {
   const cells = changes.map(({ cell }) => cell);
   const possible = [...changes.keys()].filter((position) => !impossibility(changes[position]));
   const turnOf = ({ cell, after }: Change): number => {

@@ -29,7 +29,7 @@ export function dot(a: Float32Array, b: Float32Array): number {
 }
 
 /** One model's vectors in memory, so that a search reads nothing from disk. */
-export class VectorTable {
+class VectorTable {
   readonly loaded: Promise<void>;
   /** Each photo's row, plus one. Ids are small and dense, and a Map would take as long as the scan. */
   #rowOf = new Int32Array(0);
