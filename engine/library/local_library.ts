@@ -227,7 +227,9 @@ export class LocalLibrary implements Catalog {
       task.signal.throwIfAborted();
       if ("reason" in picture) return picture;
       try {
-        return { id: ids[index], path: await this.#previews.thumbnail(ids[index], picture, size) };
+        // A virtual copy shares its master's thumbnails until it is edited.
+        const master = photoRow(this.store, ids[index]).master ?? ids[index];
+        return { id: ids[index], path: await this.#previews.thumbnail(master, picture, size) };
       } catch (error) {
         return { id: ids[index], reason: reasonOf(error) };
       }

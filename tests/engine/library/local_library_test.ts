@@ -71,6 +71,8 @@ Deno.test("previews follow edits, mend themselves and keep to their budget", asy
   const bytes = Deno.readFileSync(first);
   Deno.truncateSync(first, 10);
   assert.deepEqual(Deno.readFileSync(await preview()), bytes);
+  await lib.run("photo.virtualCopy", { id: 1 });
+  assert.deepEqual(await lib.catalog.thumbnails([2], 32, UNWATCHED), [{ id: 2, path: first }]);
   await lib.run("develop.set", { id: 1, values: { "light.exposure": 1 } });
   assert.notDeepEqual(Deno.readFileSync(await preview()), bytes);
 
