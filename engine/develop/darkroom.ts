@@ -66,6 +66,7 @@ export class Darkroom {
   readonly #exports = pLimit(this.#pool.size);
   readonly #hugeExports = pLimit(1);
   #rest: ReturnType<typeof setTimeout> | undefined;
+  #rehearsal: ReturnType<typeof setTimeout> | undefined;
   #warming: Promise<void> | undefined;
 
   /** `home` is where camera profiles are looked for. */
@@ -76,13 +77,16 @@ export class Darkroom {
   /** Starts the workers and libvips ahead of the first picture. */
   warmUp(): Promise<void> {
     // A failure here will show again, with its cause, in the first real job.
-    return this.#warming ??= Promise.allSettled([this.#pool.run("startLibvips"), this.#pool.run("rehearse")]).then(
-      () => {},
-    );
+    const ignore = (): void => {};
+    return this.#warming ??= this.#pool.run("startLibvips").then(() => {
+      // Later, so that a waiting decode gets the worker with libvips, and this the core that decoding leaves idle.
+      this.#rehearsal = setTimeout(() => this.#pool.runTogether(2, "rehearse").catch(ignore));
+    }, ignore);
   }
 
   close(): void {
     clearTimeout(this.#rest);
+    clearTimeout(this.#rehearsal);
     this.#pool.close();
     this.#cache.clear();
     this.#warming = undefined;

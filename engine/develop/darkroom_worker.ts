@@ -8,6 +8,7 @@ import { readContainer } from "../image/header/read_container.ts";
 import { blankRaster, type Raster, samplesOf, type Source } from "../image/raster.ts";
 import { embeddedPreview, processRaw, readMosaic } from "../image/raw_decode.ts";
 import { unreadable } from "../image/unreadable.ts";
+import { startVipsThreads } from "../image/vips.ts";
 import { serveJobs } from "../image/worker_jobs.ts";
 import { encodeJpegBands, encodeStreamed, type JpegBand } from "./bands.ts";
 import { drawHistograms, drawSheet, drawSideBySide } from "./judgement/drawings.ts";
@@ -73,6 +74,7 @@ const jobs = {
   rehearse,
   /** Starts libvips and its threads. */
   async startLibvips(): Promise<void> {
+    startVipsThreads();
     await encode(blankRaster({ width: 64, height: 64 }, 128), { format: "jpeg", quality: 90 });
   },
 };

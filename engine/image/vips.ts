@@ -36,6 +36,12 @@ async function start(avif: boolean): Promise<Instance> {
   return instance;
 }
 
+/** Starts the threads that libvips will want for writing a file, unless it has begun to start them itself. */
+export function startVipsThreads(): void {
+  const options = { type: "module", workerData: "em-pthread", name: "em-pthread" };
+  if (instances.size === 0) PoolThread.startAhead(3, new URL(import.meta.resolve("wasm-vips")), options);
+}
+
 /** libvips throws C++ exceptions whose message is `[type, text]`. */
 function asError(thrown: unknown): Error {
   if (thrown instanceof Error) return thrown;

@@ -11,17 +11,27 @@ export type FromWorker =
 
 const send = (message: FromWorker): void => parentPort!.postMessage(message);
 const threads: PoolThread[] = [];
+/** Threads that were started before a library asked for them, by what it will ask for. */
+const ahead = new Map<string, PoolThread[]>();
 
 /**
  * Stands in for `Worker` inside a pool's worker, and has the pool start the thread. Deno 2.9 holds a worker that
  * another worker starts for up to a second, in case a debugger wants it, and libvips starts three.
  */
 export class PoolThread extends EventEmitter {
-  readonly #id = threads.push(this) - 1;
+  readonly #id = threads.length;
 
   constructor(entry: URL, options: WorkerOptions) {
     super();
+    const ready = ahead.get(JSON.stringify([entry, options]))?.pop();
+    if (ready) return ready;
+    threads.push(this);
     send({ thread: this.#id, start: entry.href, options });
+  }
+
+  /** A thread takes about 50 ms to start, which can pass while its library loads. */
+  static startAhead(count: number, entry: URL, options: WorkerOptions): void {
+    ahead.set(JSON.stringify([entry, options]), Array.from({ length: count }, () => new PoolThread(entry, options)));
   }
 
   postMessage(data: unknown): void {
