@@ -1,14 +1,18 @@
 // Every command through every interface, on a usual shoot and on one ten times its size. BENCH_ALL=1 shows each.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { startRig } from "../lightroom/rig.ts";
 import { httpAgent, stdioAgent } from "../support/agent.ts";
 import { lighthand, serveLibrary } from "../support/lighthand.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { PROJECT } from "../support/shared.ts";
 import { median, type Row } from "./timing.ts";
 import { tour, writeShoot } from "./tour.ts";
 
 const [USUAL, LARGE] = [300, 3000];
+/** From `deno task compile`. */
+const EXECUTABLE = join(PROJECT, "dist", "lighthand");
 const SHOWN = Deno.env.get("BENCH_ALL") ? Infinity : 2;
 /** Below this, one call's time is mostly noise. */
 const FLOOR_MS = 10;
@@ -41,6 +45,12 @@ const WAYS = {
       assert(step?.ok, step?.error ?? stderr);
       return step.result;
     }),
+  ...existsSync(EXECUTABLE) && {
+    "the executable, over stdio": (place) => {
+      Deno.env.set("LIGHTHAND_EXECUTABLE", EXECUTABLE);
+      return WAYS.stdio(place).finally(() => Deno.env.delete("LIGHTHAND_EXECUTABLE"));
+    },
+  },
 };
 const inLightroom = async ({ stack }) => calling(stack.use(await startRig()).agent);
 
