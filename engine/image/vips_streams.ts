@@ -18,9 +18,10 @@ const MAX_FILE_BYTES = 2 ** 32 - 1;
 export const isLarge = ({ width, height }: Size): boolean => width * height > STREAM_PIXELS;
 
 /** A raster's bytes as PPM has them, which is big-endian. */
-function* chunksOf(raster: Raster): Generator<Uint8Array> {
-  const [bytes, swapped] = [new Uint8Array(raster.buffer, 0, rasterBytes(raster, raster.bits)), Buffer.alloc(CHUNK)];
+function* ppmBytes(raster: Raster): Generator<Uint8Array> {
+  const bytes = new Uint8Array(raster.buffer, 0, rasterBytes(raster, raster.bits));
   if (raster.bits === 8) return yield bytes;
+  const swapped = Buffer.alloc(CHUNK);
   for (let at = 0; at < bytes.length; at += CHUNK) {
     swapped.set(bytes.subarray(at, at + CHUNK));
     yield swapped.swap16().subarray(0, bytes.length - at);
@@ -30,7 +31,7 @@ function* chunksOf(raster: Raster): Generator<Uint8Array> {
 /** A picture as an image that can be read once, from top to bottom. */
 export function imageOf(vips: Libvips, picture: Raster | StripStream): VipsImage {
   if (!("strips" in picture) && !isLarge(picture)) return toVips(vips, picture);
-  const [strips, bits] = "strips" in picture ? [picture.strips, 8] : [chunksOf(picture), picture.bits];
+  const [strips, bits] = "strips" in picture ? [picture.strips, 8] : [ppmBytes(picture), picture.bits];
   let pending: Uint8Array = new TextEncoder().encode(`P6\n${picture.width} ${picture.height}\n${2 ** bits - 1}\n`);
   const source = new vips.SourceCustom();
   source.onRead = (length): Uint8Array => {

@@ -6,6 +6,7 @@ import type { Picture } from "../develop/picture.ts";
 import { PROCESS_VERSION } from "../develop/settings.ts";
 import { RAW_EXTENSIONS } from "../image/file_info.ts";
 import { VERSION } from "../version.ts";
+import { stampOf } from "./disk.ts";
 import { extensionOf } from "./folder_names.ts";
 
 const BUDGET_BYTES = 4 * 2 ** 30;
@@ -19,11 +20,18 @@ export class PreviewCache {
   constructor(readonly folder: string, readonly darkroom: Darkroom, readonly budget = BUDGET_BYTES) {}
 
   async thumbnail(photo: number, picture: Picture, size: number): Promise<string> {
-    const { size: bytes, mtime } = Deno.statSync(picture.path);
     const settings = Object.entries(picture.settings).sort(([a], [b]) => a < b ? -1 : 1);
     const calibration = RAW_EXTENSIONS.includes(extensionOf(picture.path)) ? this.darkroom.calibration() : 0;
     // Not the path: a rename can hand it to the next frame of a burst, which may have the same size and date.
-    const identity = JSON.stringify([VERSION, PROCESS_VERSION, calibration, photo, bytes, mtime, size, settings]);
+    const identity = JSON.stringify([
+      VERSION,
+      PROCESS_VERSION,
+      calibration,
+      photo,
+      stampOf(picture.path),
+      size,
+      settings,
+    ]);
     const name = createHash("sha256").update(identity).digest("hex").slice(0, 32);
     const shard = join(this.folder, name.slice(0, 2));
     const path = join(shard, `${name}.jpg`);

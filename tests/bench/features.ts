@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { startRig } from "../lightroom/rig.ts";
 import { httpAgent, stdioAgent } from "../support/agent.ts";
 import { lighthand, serveLibrary } from "../support/lighthand.ts";
+import { posting, restCaller } from "../support/rest.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { PROJECT } from "../support/shared.ts";
 import { median, type Row } from "./timing.ts";
@@ -17,11 +18,6 @@ const SHOWN = Deno.env.get("BENCH_ALL") ? Infinity : 2;
 /** Below this, one call's time is mostly noise. */
 const FLOOR_MS = 10;
 
-const posting = (url, headers) => async (id, params) => {
-  const response = await fetch(url + id, { method: "POST", headers, body: JSON.stringify(params) });
-  assert(response.ok, response.ok ? "" : await response.text());
-  return response.headers.has("Lighthand-Result") ? await response.bytes() : await response.json();
-};
 const calling = (agent) => (id, params) => agent.run(id, params);
 
 /** Each opens a new catalog, and gives the way to run a command in it. */
@@ -30,10 +26,7 @@ const WAYS = {
   "HTTP": async ({ stack, serve }) => calling(stack.use(await httpAgent(await serve(), true))),
   "the relay": async ({ stack, serve, home }) =>
     await serve() && calling(stack.use(await stdioAgent(["--connect"], { home }))),
-  async "REST"({ serve }) {
-    const { origin, token } = await serve();
-    return posting(`${origin}/v1/commands/`, { Authorization: `Bearer ${token}` });
-  },
+  "REST": async ({ serve }) => restCaller(await serve()),
   async "the page's route"({ serve }) {
     const { origin, table } = await serve();
     return posting(`${origin}/table/api/commands/`, { "Lighthand-Table": new URL(table).hash.slice(1) });

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Agent, httpAgent, stdioAgent } from "../support/agent.ts";
 import { lighthandCommand, linesOf, serveLibrary } from "../support/lighthand.ts";
+import { restCaller } from "../support/rest.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { PROJECT } from "../support/shared.ts";
 import { median, type Row, sideBySide, timeOnce } from "./timing.ts";
@@ -50,10 +51,7 @@ export async function* measure(): AsyncGenerator<Row> {
   await using server = await serveLibrary(["--demo"], launch);
   await using overHttp = await httpAgent(server);
   await using relayed = await stdioAgent(["--connect"], launch);
-  const rest = async (id: string, params: object): Promise<unknown> => {
-    const init = { method: "POST", headers: { Authorization: `Bearer ${server.token}` }, body: JSON.stringify(params) };
-    return (await fetch(`${server.origin}/v1/commands/${id}`, init)).arrayBuffer();
-  };
+  const rest = restCaller(server);
   const through = (agent: Agent) => (id: string, params: object) => agent.run(id, params);
   const ways = { "stdio": through(direct), "HTTP": through(overHttp), "the relay": through(relayed), "REST": rest };
   let turn = 0;

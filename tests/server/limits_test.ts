@@ -4,6 +4,7 @@ import { MAX_MESSAGE_BYTES, parseBounded } from "../../engine/commands/bounded_j
 import { unparsed } from "../../server/mcp/refusal.ts";
 import { httpAgent, stdioAgent } from "../support/agent.ts";
 import { serveLibrary } from "../support/lighthand.ts";
+import { restCaller } from "../support/rest.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 Deno.test("a call past a limit is refused by name, on each way in, and the next call is served", async () => {
@@ -12,19 +13,13 @@ Deno.test("a call past a limit is refused by name, on each way in, and the next 
   await using relayed = await stdioAgent(["--connect"], { home: home.path });
   await using older = await httpAgent(server);
   await using modern = await httpAgent(server, true);
-  const rest = async (id, params) => {
-    const init = { method: "POST", headers: { Authorization: `Bearer ${server.token}` }, body: JSON.stringify(params) };
-    const answer = await (await fetch(`${server.origin}/v1/commands/${id}`, init)).json();
-    if (answer.error) throw new Error(answer.error);
-    return answer;
-  };
   const ids = Array(1_000_001).fill(1);
   const cases = [
     [{ ids }, /at most 1000000 values/],
     [{ ids: JSON.stringify(ids) }, /at most 1000000 values/],
     [{ ids: JSON.parse("[".repeat(40) + "]".repeat(40)) }, /at most 32 levels/],
   ];
-  for (const way of [relayed, older, modern, { run: rest }]) {
+  for (const way of [relayed, older, modern, { run: restCaller(server) }]) {
     for (const [params, reason] of cases) await assert.rejects(way.run("photo.inspect", params), reason);
     assert.equal((await way.run("catalog.query", {})).total, 0);
   }

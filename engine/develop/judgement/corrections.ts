@@ -8,14 +8,14 @@ import { type Change, type Correction, solve, type Trial } from "./solver.ts";
 /** On `chromaOf`'s scale. */
 const VISIBLE_CAST = 0.08;
 
-function sorted({ pixels }: Sample, value: (at: number) => number): Float32Array {
-  return new Float32Array(pixels.length / 3).map((_, p) => value(3 * p)).sort();
-}
+/** Each pixel's brightest channel. */
+export const peaksOf = ({ pixels }: Sample): Float32Array =>
+  new Float32Array(pixels.length / 3).map((_, p) => Math.max(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2]));
 
 /** Gives luminance, on sRGB's scale from 0 to 1, below which a share of the picture lies. */
-function tonesOf(sample: Sample): (share: number) => number {
-  const { pixels } = sample;
-  const lights = sorted(sample, (i) => luminance(pixels[i], pixels[i + 1], pixels[i + 2]));
+function tonesOf({ pixels }: Sample): (share: number) => number {
+  const lights = new Float32Array(pixels.length / 3)
+    .map((_, p) => luminance(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2])).sort();
   return (share) => linearToSrgb(lights[Math.floor(share * lights.length)]);
 }
 
@@ -47,8 +47,7 @@ export async function neutralize(patch: Trial): Promise<Correction> {
 
 /** The brightest channel of nearly the brightest pixel. Luminance would take a vivid red for a dark tone. */
 function peakOf(sample: Sample): number {
-  const { pixels } = sample;
-  const peaks = sorted(sample, (i) => Math.max(pixels[i], pixels[i + 1], pixels[i + 2]));
+  const peaks = peaksOf(sample).sort();
   return linearToSrgb(peaks[Math.floor(0.995 * peaks.length)]);
 }
 

@@ -1,6 +1,7 @@
 import type { Darkroom, Sample } from "../darkroom.ts";
 import type { Picture } from "../picture.ts";
 import { groupOf, sliderValue } from "../settings.ts";
+import { peaksOf } from "./corrections.ts";
 import { inCommonFrame, type PicturedPhoto } from "./common_frame.ts";
 import { type Change, type Correction, SAMPLE_SIZE, solve, trialOf } from "./solver.ts";
 
@@ -25,9 +26,6 @@ const VISIBLY_APART = 0.04;
 type Fit = Correction & { misfit: number };
 
 const FRAMING_GROUPS = ["crop", "geometry", "rotation"];
-
-const peaksOf = ({ pixels }: Sample): Float32Array =>
-  new Float32Array(pixels.length / 3).map((_, p) => Math.max(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2]));
 
 const soundShare = (peaks: Float32Array): number => peaks.filter((peak) => peak <= BLOWN).length / peaks.length;
 
