@@ -12,7 +12,7 @@ import { suggestion } from "../../../engine/index/species.ts";
 import { dot, packVector, unpackVector, vectorsOf } from "../../../engine/index/vectors.ts";
 import { judgeAll } from "../../../engine/index/verdict.ts";
 import { scratchFolder } from "../../support/scratch.ts";
-import { findProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
+import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { seeded } from "./frames.ts";
 import { syntheticFrame } from "./synthetic_frames.ts";
 
@@ -104,7 +104,8 @@ Deno.test("a species is named only when one stands out", () => {
 });
 
 Deno.test("a model's input is an independent bicubic resize and centre crop, to within half a level", {
-  ignore: withoutShared || !findProgram("convert"),
+  // Other programs are called `convert` too, but only ImageMagick has `mogrify`.
+  ignore: withoutShared || missingProgram("mogrify"),
 }, async () => {
   using dir = scratchFolder();
   const [photo, expected] = [sharedPhoto("camera/nikon-d5000-small.jpg"), join(dir.path, "expected.rgb")];
