@@ -13,7 +13,7 @@ import {
 } from "../develop/presets/preset_shelf.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
 import { groupOf, GROUPS, nestSettings, PER_PHOTO_GROUPS } from "../develop/settings.ts";
-import { decodeText } from "../develop/xmp/decode_text.ts";
+import { decodeText } from "../metadata/decode_text.ts";
 import { callerPath } from "../library/caller_path.ts";
 import { reasonOf } from "../library/disk.ts";
 import { type Command, command, type Context, paging, photoId, photoTargets } from "./command.ts";

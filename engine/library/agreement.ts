@@ -1,6 +1,6 @@
 import { KEPT_STEPS } from "../catalog/journal.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
-import type { XmpFields } from "../develop/xmp/fields.ts";
+import type { XmpFields } from "../metadata/xmp/fields.ts";
 import type { Statement } from "../develop/xmp/metadata.ts";
 import { photosAt } from "./originals.ts";
 import type { PhotoFile } from "./photo_file.ts";

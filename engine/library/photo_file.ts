@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { decodeText } from "../develop/xmp/decode_text.ts";
-import { keywordPath } from "../develop/xmp/keywords.ts";
+import { decodeText } from "../metadata/decode_text.ts";
+import { keywordPath } from "../metadata/xmp/keywords.ts";
 import { type Metadata, overlay, readMetadata } from "../develop/xmp/metadata.ts";
-import { XmpPacket } from "../develop/xmp/packet.ts";
+import { XmpPacket } from "../metadata/xmp/packet.ts";
 import type { FileInfo } from "../image/file_info.ts";
 import { readFileInfo } from "../image/read_file_info.ts";
 import { reasonOf } from "./disk.ts";

@@ -3,7 +3,7 @@ import type { Assignment } from "../catalog/cell.ts";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { lineage, pathKey, type TreePath } from "../catalog/tree_path.ts";
 import { OWN_KEYS } from "../develop/xmp/camera_raw.ts";
-import { samePosition, type XmpFields } from "../develop/xmp/fields.ts";
+import { samePosition, type XmpFields } from "../metadata/xmp/fields.ts";
 import type { Statement } from "../develop/xmp/metadata.ts";
 import { NO_FIELDS } from "./photo_rows.ts";
 

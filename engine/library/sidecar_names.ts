@@ -1,6 +1,6 @@
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { decodeText } from "../develop/xmp/decode_text.ts";
+import { decodeText } from "../metadata/decode_text.ts";
 import { RAW_EXTENSIONS } from "../image/file_info.ts";
 import { extensionOf, type FolderNames, isPhotoName, isSidecarName, stemOf } from "./folder_names.ts";
 

@@ -3,7 +3,7 @@ import { type PhotoDetails, TEXT_FIELDS } from "../catalog/photo.ts";
 import { parsePath } from "../catalog/tree_path.ts";
 import type { Settings } from "../develop/settings.ts";
 import { type Statement, writeMetadata } from "../develop/xmp/metadata.ts";
-import { XmpPacket } from "../develop/xmp/packet.ts";
+import { XmpPacket } from "../metadata/xmp/packet.ts";
 import { isTaken, realLocation, reasonOf } from "./disk.ts";
 import type { FolderNames } from "./folder_names.ts";
 import { loadSidecar, type PhotoFile } from "./photo_file.ts";

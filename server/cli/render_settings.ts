@@ -1,7 +1,7 @@
 import { parseSettings } from "../../engine/develop/parse_settings.ts";
 import { applyPatch, type Settings, type SettingsPatch } from "../../engine/develop/settings.ts";
 import { fitToPhoto } from "../../engine/develop/white_balance.ts";
-import { decodeText } from "../../engine/develop/xmp/decode_text.ts";
+import { decodeText } from "../../engine/metadata/decode_text.ts";
 import { lighthandHome, userPath } from "../../engine/home.ts";
 import { reasonOf } from "../../engine/library/disk.ts";
 import type { PhotoFile } from "../../engine/library/photo_file.ts";
@@ -49,7 +49,7 @@ async function readSettingsFile(path: string, { info }: PhotoFile, warnings: str
       return parseSettings(data?.settings ?? data);
     }
     const [{ XmpPacket }, { readSettings }] = await Promise.all([
-      import("../../engine/develop/xmp/packet.ts"),
+      import("../../engine/metadata/xmp/packet.ts"),
       import("../../engine/develop/xmp/camera_raw.ts"),
     ]);
     const { patch, unsupported } = readSettings(XmpPacket.parse(text), info, "embedded");

@@ -3,7 +3,7 @@ import { fromAdobe, type OrientedPhoto, toAdobe } from "../adobe.ts";
 import { controlNamed } from "../controls.ts";
 import { parseSettings } from "../parse_settings.ts";
 import { applyPatch, type Settings, type SettingsPatch, sliderValue } from "../settings.ts";
-import type { XmpPacket } from "./packet.ts";
+import type { XmpPacket } from "../../metadata/xmp/packet.ts";
 
 export type XmpPhoto = OrientedPhoto & { raw: boolean };
 /** Only a sidecar's `tiff:Orientation` is the user's; inside a file it is often stale. */

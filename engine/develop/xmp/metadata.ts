@@ -1,8 +1,8 @@
 import { PROCESS_VERSION, type Settings } from "../settings.ts";
 import { readSettings, writeSettings, type XmpOrigin, type XmpPhoto } from "./camera_raw.ts";
-import { readFields, writeFields, type XmpFields } from "./fields.ts";
-import { type KeywordPath, readKeywords, writeKeywords } from "./keywords.ts";
-import type { XmpPacket } from "./packet.ts";
+import { readFields, writeFields, type XmpFields } from "../../metadata/xmp/fields.ts";
+import { type KeywordPath, readKeywords, writeKeywords } from "../../metadata/xmp/keywords.ts";
+import type { XmpPacket } from "../../metadata/xmp/packet.ts";
 
 /** What is said about a photo. Whatever is absent was not mentioned. */
 export interface Statement {

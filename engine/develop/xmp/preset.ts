@@ -3,7 +3,7 @@ import { fromAdobe } from "../adobe.ts";
 import type { SettingsPatch } from "../settings.ts";
 import { adobeValues } from "./camera_raw.ts";
 import { readLuaTable } from "./lrtemplate.ts";
-import { XmpPacket } from "./packet.ts";
+import { XmpPacket } from "../../metadata/xmp/packet.ts";
 
 export interface ImportedPreset {
   name: string;

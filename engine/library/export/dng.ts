@@ -1,5 +1,5 @@
 import { type Statement, writeMetadata } from "../../develop/xmp/metadata.ts";
-import { XmpPacket } from "../../develop/xmp/packet.ts";
+import { XmpPacket } from "../../metadata/xmp/packet.ts";
 import type { DngJobs } from "../../image/dng/dng_worker.ts";
 import { WorkerPool } from "../../image/worker_pool.ts";
 import type { PhotoFile } from "../photo_file.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { XmpPacket } from "../../../engine/develop/xmp/packet.ts";
+import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { blockBytes } from "../../../engine/image/header/bytes.ts";
 import { exifFields } from "../../../engine/image/header/fields.ts";
 import { readHeif } from "../../../engine/image/header/heif.ts";

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
 import { NEWEST_FIRST } from "../../../engine/catalog/filter.ts";
-import { XmpPacket } from "../../../engine/develop/xmp/packet.ts";
+import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { linesOf } from "../../support/lighthand.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { photoBytes, writeFile, xmp } from "./photos.ts";

@@ -5,9 +5,9 @@ import { CONTROLS } from "../../../../engine/develop/controls.ts";
 import { parseSettings } from "../../../../engine/develop/parse_settings.ts";
 import { applyPatch, type SettingsPatch } from "../../../../engine/develop/settings.ts";
 import { fitToPhoto } from "../../../../engine/develop/white_balance.ts";
-import { decodeText } from "../../../../engine/develop/xmp/decode_text.ts";
+import { decodeText } from "../../../../engine/metadata/decode_text.ts";
 import { readMetadata, type Statement, writeMetadata } from "../../../../engine/develop/xmp/metadata.ts";
-import { XmpPacket } from "../../../../engine/develop/xmp/packet.ts";
+import { XmpPacket } from "../../../../engine/metadata/xmp/packet.ts";
 import { bag, xmp } from "../../library/photos.ts";
 
 const RAW = { width: 600, height: 400, orientation: 1, raw: true };

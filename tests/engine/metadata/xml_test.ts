@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { XmpPacket } from "../../../../engine/develop/xmp/packet.ts";
+import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 
 const packetOf = (body: string) =>
   `<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description rdf:about=""
