@@ -7,6 +7,7 @@ import { readContainer } from "./header/read_container.ts";
 import { attempt, tagNumbers, tagText } from "./header/tiff_directory.ts";
 import { decodeHeic, type HeicPixels } from "./heic.ts";
 import { profileEncoding } from "./icc.ts";
+import { withEnding } from "./missing_end.ts";
 import { orientSize, type Size } from "./orientation.ts";
 import type { Raster, Source } from "./raster.ts";
 import { type Libvips, toVips, type VipsImage, withVips } from "./vips.ts";
@@ -59,7 +60,9 @@ function toRgb(loaded: VipsImage, container: Container): { image: VipsImage; enc
   let encoding = icc ? attempt(() => profileEncoding(icc)) : statedEncoding(container);
   if (image.interpretation === "cmyk" || !encoding) {
     // Table-based profiles are for LittleCMS. A profile that it cannot use either is taken for sRGB.
-    const converted = attempt(() => image.iccTransform("p3", { embedded: true, depth: wide ? 16 : 8 }));
+    // As in Adobe's programs, the darkest ink becomes black rather than the grey that it measures as on paper.
+    const options = { embedded: true, black_point_compensation: true, depth: wide ? 16 : 8 };
+    const converted = attempt(() => image.iccTransform("p3", options));
     encoding = converted ? profileEncoding(converted.getBlob("icc-profile-data"))! : SRGB;
     image = converted ?? image;
   }
@@ -113,7 +116,7 @@ export interface Wanted {
 /** Decodes anything but a raw into `buffer`. */
 export async function decode(
   path: string,
-  info: FileInfo,
+  info: Pick<FileInfo, "orientation">,
   { layer, shrink, size }: Wanted,
   buffer: ArrayBufferLike,
 ): Promise<Source> {
@@ -123,7 +126,12 @@ export async function decode(
   // The HEIF decoders turn the picture themselves.
   const orientation = container.orientation ? 1 : info.orientation;
   using file = Deno.openSync(path);
-  const content = file.statSync().size > STREAM_BYTES && fileType !== "heic" ? file : Deno.readFileSync(path);
+  const streamed = file.statSync().size > STREAM_BYTES && fileType !== "heic";
+  const content = container.lacksEnd
+    ? withEnding(Deno.readFileSync(path), container)
+    : streamed
+    ? file
+    : Deno.readFileSync(path);
   try {
     const heic = fileType === "heic" ? await decodeHeic(content as Uint8Array, container) : undefined;
     const run = (options: object): Promise<Omit<Source, "orientation">> =>

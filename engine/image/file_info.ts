@@ -41,6 +41,8 @@ export interface FileInfo {
   alpha?: boolean;
   /** A raw's as-shot white balance, in Kelvin and Adobe's tint. */
   asShot?: { temp: number; tint: number };
+  /** Why a raw cannot be developed, if its header shows that. */
+  cannotDevelop?: string;
   /** Local time where the photo was taken: `YYYY-MM-DDTHH:MM:SS`. */
   captured?: string;
   /** Such as `+10:00`. */

@@ -1,12 +1,13 @@
 import type { LibRawSettings, Metadata, RawImageData, RawSensorData, ThumbnailImageData } from "libraw-wasm";
 import { WORKING_TO_XYZ } from "./color_spaces.ts";
 import type { FileInfo } from "./file_info.ts";
+import { readGainMaps } from "./gain_maps.ts";
 import { damaged } from "./header/bytes.ts";
 import type { Container } from "./header/container.ts";
 import { defined } from "./header/fields.ts";
 import { readWithoutPixels } from "./header/without_pixels.ts";
 import { xyzToLight } from "./light.ts";
-import { diagonal, IDENTITY, invert, type Matrix, multiply, transform } from "./matrix.ts";
+import { diagonal, IDENTITY, invert, isIdentity, type Matrix, multiply, transform } from "./matrix.ts";
 import type { Size } from "./orientation.ts";
 import type { Sensor } from "./raster.ts";
 
@@ -115,8 +116,33 @@ export function cameraColor(meta: RawMetadata): { gains: number[]; toWorking: Ma
   return { gains, toWorking, sensor };
 }
 
+/** LibRaw names a camera that it does not recognise by its pixels, as in "2312x1720". */
+function modelOf({ camera_model }: RawMetadata): string | undefined {
+  return /^(\d+x\d+)?$/.test(camera_model) ? undefined : camera_model;
+}
+
+/** Why a raw that LibRaw opens would give a wrong picture, or none. */
+function whyUndevelopable(meta: RawMetadata, { unreadCompression, opcodes }: Container): string | undefined {
+  if (unreadCompression) return `it is compressed with ${unreadCompression}, which is not supported`;
+  if (meta.colors !== 1 && meta.colors !== 3) return "its sensor has four colours, which is not supported";
+  if (visibleSize(meta).height > meta.raw_height) {
+    return "its sensor's pixels lie diagonally (Fujifilm's Super CCD), which is not supported";
+  }
+  if (meta.colors === 3 && !meta.dng_version && isIdentity(cameraColor(meta).toWorking)) {
+    return `LibRaw does not know the colours of the ${
+      modelOf(meta) ?? "camera's sensor"
+    }. Convert the file to DNG first`;
+  }
+  try {
+    readGainMaps(opcodes);
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
 /** A raw's stored size and what else LibRaw reads from its header. */
-export function describeRaw(path: string, { pixelRanges, exif }: Container): Promise<Size & Partial<FileInfo>> {
+export function describeRaw(path: string, container: Container): Promise<Size & Partial<FileInfo>> {
+  const { pixelRanges, exif } = container;
   const describe = (raw: RawFile): Size & Partial<FileInfo> => {
     const meta = raw.metadata(true);
     const { width, height } = pictureArea(meta);
@@ -128,10 +154,11 @@ export function describeRaw(path: string, { pixelRanges, exif }: Container): Pro
       orientation: ORIENTATIONS[meta.flip] ?? 1,
       bits: meta.color_data.raw_bps || undefined,
       make: meta.camera_make || undefined,
-      camera: meta.camera_model || undefined,
+      camera: modelOf(meta),
       lens: meta.lens.Lens || meta.lens.makernotes.Lens || undefined,
       iso: Math.round(meta.iso_speed) || undefined,
       asShot: { temp: Math.round(temp), tint: Math.round(tint) + 0 },
+      cannotDevelop: whyUndevelopable(meta, container),
       // A CRW has no EXIF, and counts its local time in seconds.
       ...(!exif && {
         captured: Number(meta.timestamp) ? new Date(Number(meta.timestamp) * 1000).toJSON().slice(0, 19) : undefined,

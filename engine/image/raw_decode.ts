@@ -1,11 +1,10 @@
 import { type Encoding, gammaCurve } from "./color_spaces.ts";
 import type { Preview } from "./decode.ts";
 import type { FileInfo } from "./file_info.ts";
-import { applyGainMap, type GainMap, readGainMaps } from "./gain_maps.ts";
+import { applyGainMap, type GainMap, readGainMaps, rowCorrection } from "./gain_maps.ts";
 import { readContainer } from "./header/read_container.ts";
 import { cameraColor, hasShotBalance, pictureArea, type RawFile, type RawMetadata } from "./libraw.ts";
 import { visibleSize, withRaw } from "./libraw.ts";
-import { isIdentity } from "./matrix.ts";
 import { orientSize, type Size } from "./orientation.ts";
 import { type Sensor, type Source } from "./raster.ts";
 import { storeRecovered } from "./raw_highlights.ts";
@@ -27,6 +26,7 @@ export interface Mosaic extends Size {
 
 /** The side of the patch that LibRaw processes so that we can read its black levels off the result. */
 const PROBE = 48;
+type Probe = [left: number, top: number, width: number, height: number];
 /** LibRaw's number for this colour space. */
 const ADOBE_RGB = 2;
 
@@ -34,15 +34,8 @@ const linear = (toWorking: Encoding["toWorking"]): Encoding => ({ curves: [{ par
 const colorAt = ({ filters }: RawMetadata, x: number, y: number): number =>
   [0, 1, 2, 1][filters >>> ((y << 1 & 14 | x & 1) << 1) & 3];
 
-/** Refuses the sensors whose picture would come out wrong. */
-function requireSupported(meta: RawMetadata): void {
-  if (meta.colors !== 1 && meta.colors !== 3) throw new Error("its sensor has four colours, which is not supported");
-  if (visibleSize(meta).height > meta.raw_height) {
-    throw new Error("its sensor's pixels lie diagonally (Fujifilm's Super CCD), which is not supported");
-  }
-  if (meta.colors === 3 && !meta.dng_version && isIdentity(cameraColor(meta).toWorking)) {
-    throw new Error(`LibRaw does not know the colours of the ${meta.camera_model}. Convert the file to DNG first`);
-  }
+function shadingOf(path: string, { fileType }: FileInfo): GainMap[] {
+  return fileType === "dng" ? readGainMaps(readContainer(path).opcodes) : [];
 }
 
 function isBayer(meta: RawMetadata): boolean {
@@ -56,42 +49,41 @@ function isBayer(meta: RawMetadata): boolean {
  * and LibRaw's black-subtracted patch. Nothing, if that is not one constant for each place in the pattern.
  */
 function measureBlacks(
-  patch: ArrayLike<number>,
+  patch: Size & { data: ArrayLike<number> },
   valueAt: (x: number, y: number) => number,
   colors: number[],
 ): number[] | undefined {
   const found = colors.map(() => new Set<number>());
-  for (let y = 0; y < PROBE; y++) {
-    for (let x = 0; x < PROBE; x++) {
+  // An odd step visits every place in the pattern.
+  const step = Math.floor(Math.min(patch.width, patch.height) / PROBE) | 1;
+  for (let y = 0; y < patch.height; y += step) {
+    for (let x = 0; x < patch.width; x += step) {
       const place = (y & 1) * 2 + (x & 1);
-      const processed = patch[(y * PROBE + x) * 3 + colors[place]];
+      const processed = patch.data[(y * patch.width + x) * 3 + colors[place]];
       if (processed > 0) found[place].add(valueAt(x, y) - processed);
     }
   }
   return found.every(({ size }) => size === 1) ? found.map((blacks) => [...blacks][0]) : undefined;
 }
 
+/** Without a `probe`, LibRaw has processed the whole picture. */
 function unpack(
   raw: RawFile,
-  corner: number[],
+  probe: Probe | undefined,
   info: FileInfo,
   shading: GainMap[],
   buffer: ArrayBufferLike,
 ): Mosaic | undefined {
   const meta = raw.metadata(true);
-  requireSupported(meta);
   // Panasonic marks dead pixels with zeros, which only LibRaw's own processing fills in.
-  if (!isBayer(meta) || /Panasonic|Leica/i.test(meta.camera_make)) return undefined;
+  if (!isBayer(meta) || (!meta.dng_version && /Panasonic|Leica/i.test(meta.camera_make))) return undefined;
   const { gains, toWorking, sensor } = cameraColor(meta);
   const [patch, plane] = [raw.imageData(), raw.rawImageData()];
-  if (!plane || patch.width !== PROBE || patch.height !== PROBE) return undefined;
+  const [probeLeft, probeTop, probeWidth] = probe ?? [0, 0, visibleSize(meta).width];
+  if (!plane || patch.width !== probeWidth) return undefined;
   const indexOf = (x: number, y: number): number => (meta.top_margin + y) * plane.raw_width + meta.left_margin + x;
   const pattern = (x: number, y: number): number[] => [0, 1, 2, 3].map((i) => colorAt(meta, x + i % 2, y + (i >> 1)));
-  const measured = measureBlacks(
-    patch.data,
-    (x, y) => plane.data[indexOf(corner[0] + x, corner[1] + y)],
-    pattern(0, 0),
-  );
+  const measured = measureBlacks(patch, (x, y) => plane.data[indexOf(probeLeft + x, probeTop + y)], pattern(0, 0));
   if (!measured) return undefined;
 
   const { left, top, width, height } = pictureArea(meta);
@@ -124,14 +116,18 @@ function unpack(
 
 /** Unpacks a Bayer raw into `buffer`, to be demosaiced on every core. Nothing for any other kind of sensor. */
 export async function readMosaic(path: string, info: FileInfo, buffer: ArrayBufferLike): Promise<Mosaic | undefined> {
+  if (info.cannotDevelop) throw new Error(info.cannotDevelop);
   const { width, height } = orientSize(info, info.orientation);
-  const corner = [width, height].map((side) => side >> 5 << 4);
-  const cropbox: [number, number, number, number] = [corner[0], corner[1], PROBE, PROBE];
-  const settings = { cropbox, noAutoScale: true, noInterpolation: true, adjustMaximumThr: 0 };
   if (Math.min(width, height) < 4 * PROBE) return undefined;
-  const shading = info.fileType === "dng" ? readGainMaps(readContainer(path).opcodes) : [];
-  // If the fault is the file's, `processRaw` will meet it too.
-  return await withRaw(path, settings, (raw) => unpack(raw, corner, info, shading, buffer)).catch(() => undefined);
+  const shading = shadingOf(path, info);
+  const read = (cropbox?: Probe): Promise<Mosaic | undefined> => {
+    const settings = { ...(cropbox && { cropbox }), noAutoScale: true, noInterpolation: true, adjustMaximumThr: 0 };
+    // If the fault is the file's, `processRaw` will meet it too.
+    return withRaw(path, settings, (raw) => unpack(raw, cropbox, info, shading, buffer)).catch(() => undefined);
+  };
+  const mosaic = await read([width >> 5 << 4, height >> 5 << 4, PROBE, PROBE]);
+  // A black centre shows no black levels. Gain maps are exact only on the mosaic, so they are worth a second try.
+  return mosaic ?? (shading.length > 0 ? await read() : undefined);
 }
 
 /** Has LibRaw demosaic a raw of any kind, X-Trans and linear DNG among them, into `buffer`. */
@@ -141,12 +137,15 @@ export async function processRaw(
   halfSize: boolean,
   buffer: ArrayBufferLike,
 ): Promise<Source> {
+  if (info.cannotDevelop) throw new Error(info.cannotDevelop);
   const bytes = await Deno.readFile(path);
+  const shading = shadingOf(path, info);
   // Asked for a balance that the file lacks, LibRaw would guess one from the pixels.
   const useCameraWb = await withRaw(() => bytes, {}, (raw) => hasShotBalance(raw.metadata(true)));
-  return withRaw(() => bytes, { halfSize, useCameraWb, userQual: 2 }, (raw) => {
+  // Until the maps apply, the two greens may differ, which demosaicing would take for detail.
+  const greenMatching = shading.some(({ pitch }) => pitch[0] > 1);
+  return withRaw(() => bytes, { halfSize, useCameraWb, greenMatching, userQual: 2 }, (raw) => {
     const meta = raw.metadata(true);
-    requireSupported(meta);
     const { gains, toWorking, sensor } = cameraColor(meta);
     const image = raw.imageData();
     const shrink = image.width < orientSize(info, info.orientation).width * 0.6 ? 2 : 1;
@@ -156,9 +155,23 @@ export async function processRaw(
     const height = Math.min(image.height - top, Math.floor(area.height / shrink));
     const [row, out] = [new Float32Array(width * 3), new Uint16Array(buffer)];
     const [data, step] = [image.data, 3 / image.colors];
+    const sensorColor = isBayer({ ...meta, pixel_aspect: 1 })
+      ? (x: number, y: number): number => colorAt(meta, x, y)
+      : undefined;
+    const layout = {
+      image,
+      left,
+      width,
+      active: visibleSize(meta),
+      mosaic: meta.filters > 0,
+      sensorColor,
+      limits: gains,
+    };
+    const corrections = shading.map((map) => rowCorrection(map, layout));
     for (let y = 0; y < height; y++) {
       const start = ((top + y) * image.width + left) * image.colors;
       for (let i = 0; i < row.length; i++) row[i] = data[start + (i / step | 0)] / 65535;
+      for (const correct of corrections) correct(row, top + y);
       storeRecovered(row, gains, out, y * row.length);
     }
     return { width, height, bits: 16, buffer, encoding: linear(toWorking), orientation: info.orientation, sensor };

@@ -21,6 +21,7 @@ async function describe(path: string, container: Container): Promise<FileInfo> {
   if (width * height > MAX_MEGAPIXELS * 1e6) {
     throw new Error(`it has ${width} x ${height} pixels, and the limit is ${MAX_MEGAPIXELS} megapixels`);
   }
+  if (container.lacksEnd) await (await import("./trial_decode.ts")).requireAllPixels(path);
   const orientation = sensor?.orientation ?? container.orientation ?? fields.orientation ?? 1;
   return defined({
     ...sensor,

@@ -27,6 +27,7 @@ export interface PhotoFile {
 export async function readPhotoFile(path: string, names: FolderNames): Promise<PhotoFile> {
   const info = await readFileInfo(path);
   const [faults, warnings]: string[][] = [[], []];
+  if (info.cannotDevelop) warnings.push(`${basename(path)} cannot be developed: ${info.cannotDevelop}.`);
   let embedded = headerMetadata(info);
   try {
     if (info.xmp) embedded = overlay(embedded, readMetadata(XmpPacket.parse(info.xmp), info, "embedded"));

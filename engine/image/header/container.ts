@@ -15,6 +15,11 @@ export interface Container {
   primaries?: number;
   /** `[start, end]` of the strips and tiles, which a raw's header can be read without. */
   pixelRanges?: number[][];
+  /** A JPEG or PNG without its end marker. Only decoding can tell whether it is whole. */
+  lacksEnd?: boolean;
+  progressive?: boolean;
+  /** For a raw: the name of a compression that LibRaw cannot unpack. */
+  unreadCompression?: string;
   /** For a DNG: its corrections for before and for after demosaicing. */
   opcodes?: (Uint8Array | undefined)[];
   exif?: Exif;

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { type Bytes, damaged, latin, truncated, uint } from "./bytes.ts";
+import { type Bytes, damaged, latin, uint } from "./bytes.ts";
 import type { Container } from "./container.ts";
 import { iptcResource } from "./iptc.ts";
 import { readExifBlock } from "./tiff_directory.ts";
@@ -11,6 +11,7 @@ const RDF_END = "</rdf:RDF>";
 const SEARCH_BYTES = 64 << 10;
 /** Some programs leave a few bytes between segments. */
 const MAX_STRAY_BYTES = 1 << 20;
+const PROGRESSIVE_FRAME = 0xc2;
 const isFrame = (marker: number): boolean => marker >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(marker);
 
 /** XMP over 64 KB goes on in a second packet, cut into pieces that each start with its digest, length and offset. */
@@ -26,12 +27,12 @@ function joinXmp(xmp: Uint8Array, pieces: Uint8Array[]): Uint8Array {
 }
 
 /** Phones append videos and notes, so the end marker need not be last; it never occurs inside the coded data. */
-function requireEnd(source: Bytes, from: number): void {
+function hasEnd(source: Bytes, from: number): boolean {
   for (let end = source.size; end > from + 1; end -= SEARCH_BYTES - 1) {
     const part = source.at(Math.max(from, end - SEARCH_BYTES), Math.min(SEARCH_BYTES, end - from));
-    for (let at = part.length - 1; at > 0; at--) if (part[at] === 0xd9 && part[at - 1] === 0xff) return;
+    for (let at = part.length - 1; at > 0; at--) if (part[at] === 0xd9 && part[at - 1] === 0xff) return true;
   }
-  throw truncated();
+  return false;
 }
 
 export function readJpeg(source: Bytes): Container {
@@ -48,6 +49,7 @@ export function readJpeg(source: Bytes): Container {
     if (marker === 0xda) break;
     const body = source.at(at + 4, Math.max(0, uint(source.at(at + 2, 2)) - 2));
     const name = latin(body.subarray(0, EXTENSION_MARKER.length));
+    if (marker === PROGRESSIVE_FRAME) found.progressive = true;
     if (isFrame(marker)) {
       Object.assign(found, { bits: body[0], height: uint(body.subarray(1, 3)), width: uint(body.subarray(3, 5)) });
     } else if (marker === 0xe1 && name.startsWith("Exif\0")) found.exif ??= readExifBlock(body);
@@ -59,7 +61,7 @@ export function readJpeg(source: Bytes): Container {
     }
     at += 4 + body.length;
   }
-  requireEnd(source, at);
+  if (!hasEnd(source, at)) found.lacksEnd = true;
   if (profileParts.length > 0) found.icc = Buffer.concat(profileParts.flat());
   if (resources.length > 0) found.iptc = iptcResource(Buffer.concat(resources));
   if (found.xmp && xmpPieces.length > 0) found.xmp = joinXmp(found.xmp, xmpPieces);

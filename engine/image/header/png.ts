@@ -35,6 +35,7 @@ export function readPng(source: Bytes): Container {
   // The decoder does not check this, and would set memory aside for a wrong size.
   if (crc32(source.at(12, 17)) !== uint(source.at(29, 4))) throw damaged("its header fails its checksum");
   for (let at = 8;;) {
+    if (at <= source.size && at + 8 > source.size) return { ...found, lacksEnd: true };
     const [length, type] = [uint(source.at(at, 4)), latin(source.at(at + 4, 4))];
     if (!isFourCharacterCode(type)) throw damaged("a chunk has no name");
     const body = (): Uint8Array => source.at(at + 8, length);

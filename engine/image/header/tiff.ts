@@ -1,3 +1,4 @@
+import { unreadCompressionOf } from "../raw_compression.ts";
 import { type Bytes, latin, truncated } from "./bytes.ts";
 import type { Container } from "./container.ts";
 import { iptcResource } from "./iptc.ts";
@@ -46,7 +47,8 @@ export function readTiff(source: Bytes, namedRaw: boolean): Container {
     const picture = directories.find((directory) => !tagNumbers(directory, 254)[0]);
     const opcodes = OPCODE_LISTS.map((tag) => picture?.get(tag)?.bytes());
     const fileType = tags.has(DNG_VERSION) ? "dng" : "raw";
-    return { fileType, width: 0, height: 0, pixelRanges, opcodes, exif, xmp, iptc };
+    const unreadCompression = picture && unreadCompressionOf(source, picture, fileType);
+    return { fileType, width: 0, height: 0, pixelRanges, opcodes, unreadCompression, exif, xmp, iptc };
   }
   const [width = 0, height = 0, bits = 1] = [256, 257, 258].map((tag): number | undefined => tagNumbers(tags, tag)[0]);
   return {

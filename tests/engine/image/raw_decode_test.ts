@@ -9,6 +9,7 @@ import { samplesOf, type Source } from "../../../engine/image/raster.ts";
 import { processRaw, readMosaic } from "../../../engine/image/raw_decode.ts";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
 import { byteEntry, decimalEntry, longEntry, rationalEntry, shortEntry } from "../../../engine/image/tiff_writer.ts";
+import { textEntry } from "../../../engine/image/tiff_writer.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { HEIGHT, PATCHES, WHITE, WIDTH, writeDng } from "./synthetic_dng.ts";
 
@@ -25,8 +26,8 @@ async function decodeRaw(path: string, half = false): Promise<Source> {
 }
 
 /** Checks each patch near the picture's corner and near its centre, in linear sRGB. */
-function assertPatches(source: Source, name: string, patches = PATCHES) {
-  for (const inset of [0.05, 0.45]) {
+function assertPatches(source: Source, name: string, patches = PATCHES, insets = [0.05, 0.45]) {
+  for (const inset of insets) {
     patches.forEach((wanted, i) => {
       const [x, y] = [i % 2, i >> 1].map((far) => far ? 1 - inset : inset);
       const at = 3 * (Math.floor(y * source.height) * source.width + Math.floor(x * source.width));
@@ -62,6 +63,11 @@ const placeOf = (x: number, y: number) => y % 2 * 2 + x % 2;
 const shaded = (gains: number[]) => (light: number, x: number, y: number) =>
   light * WHITE / (1 + (gains[placeOf(x, y)] - 1) * (x + 0.5) / WIDTH);
 const CROP = { 50719: longEntry(4, 6), 50720: longEntry(520, 500) };
+const PHONE_GAINS = [2, 1.5, 1.6, 3];
+const mosaicMaps = (gains: number[]) =>
+  gainMaps(gains.map((gain, i) => ({ corner: [i >> 1, i % 2], pitch: 2, ends: [[1], [gain]] })));
+const PHONE_SHADING = { 51009: mosaicMaps(PHONE_GAINS), ...CROP };
+const DRONE_SHADING = { 51022: gainMaps([{ ends: [[1, 1, 1], [2, 1.5, 3]] }]) };
 
 Deno.test("every kind of sensor gives the scene's colours, at the size that its header promised", async () => {
   using dir = scratchFolder();
@@ -82,34 +88,59 @@ Deno.test("every kind of sensor gives the scene's colours, at the size that its 
     "linear, with no balance": [{ pattern: null, samples: 3, tags: { 50728: null } }, WIDTH, HEIGHT],
     "tall pixels": [{ tags: { 50718: rationalEntry(1, 1, 2, 1) } }, WIDTH, 2 * HEIGHT],
     "wide pixels, cropped": [{ tags: { 50718: rationalEntry(2, 1, 1, 1), ...CROP } }, 1040, 500],
-    "shading, as phones state it": [
-      {
-        record: shaded([2, 1.5, 1.6, 3]),
-        tags: {
-          51009: gainMaps(
-            [2, 1.5, 1.6, 3].map((gain, i) => ({ corner: [i >> 1, i % 2], pitch: 2, ends: [[1], [gain]] })),
-          ),
-          ...CROP,
-        },
-      },
+    "shading, as phones state it": [{ record: shaded(PHONE_GAINS), tags: PHONE_SHADING }, 520, 500],
+    "shading, from Leica": [
+      { record: shaded(PHONE_GAINS), tags: { ...PHONE_SHADING, 271: textEntry("Leica") } },
       520,
       500,
     ],
-    "shading, as drones state it": [
+    "shading, with a centre too dark to measure black on": [
+      {
+        record: (light, x, y) =>
+          Math.max(Math.abs(x - 280), Math.abs(y - 280)) < 26 ? 0 : shaded(PHONE_GAINS)(light, x, y),
+        tags: PHONE_SHADING,
+      },
+      520,
+      500,
+      [0.05, 0.35],
+    ],
+    "shading of a mosaic with tall pixels, which LibRaw demosaics": [
       {
         record: shaded([2, 1.5, 1.5, 3]),
-        tags: { 51022: gainMaps([{ ends: [[1, 1, 1], [2, 1.5, 3]] }]) },
+        tags: { 51009: mosaicMaps([2, 1.5, 1.5, 3]), 50718: rationalEntry(1, 1, 2, 1) },
+      },
+      WIDTH,
+      2 * HEIGHT,
+    ],
+    "shading, as drones state it": [{ record: shaded([2, 1.5, 1.5, 3]), tags: DRONE_SHADING }, WIDTH, HEIGHT],
+    "shading after demosaicing, with tall pixels": [
+      { record: shaded([2, 1.5, 1.5, 3]), tags: { ...DRONE_SHADING, 50718: rationalEntry(1, 1, 2, 1) } },
+      WIDTH,
+      2 * HEIGHT,
+    ],
+    "shading of a linear raw": [
+      {
+        pattern: null,
+        samples: 3,
+        record: shaded([2, 2, 2, 2]),
+        tags: { 51009: gainMaps([{ ends: [[1, 1, 1], [2, 2, 2]] }]) },
       },
       WIDTH,
       HEIGHT,
     ],
+    "shading of X-Trans": [
+      { pattern: X_TRANS, record: shaded([2, 2, 2, 2]), tags: { 51009: gainMaps([{ ends: [[1], [2]] }]) } },
+      WIDTH,
+      HEIGHT,
+    ],
   };
-  for (const [name, [options, ...size]] of Object.entries(kinds)) {
+  for (const [name, [options, width, height, insets]] of Object.entries(kinds)) {
+    const size = [width, height];
     const path = writeDng(dir.path, options);
     const [info, source] = [await readFileInfo(path), await decodeRaw(path)];
     assert.deepEqual([info.width, info.height, source.width, source.height], [...size, ...size], name);
-    assertPatches(source, name);
-    assertPatches(await decodeRaw(path, true), `${name}, halved`);
+    assertPatches(source, name, PATCHES, insets);
+    assertPatches(await decodeRaw(path, true), `${name}, halved`, PATCHES, insets);
   }
 });
 
@@ -132,16 +163,29 @@ Deno.test("a raw converted to DNG keeps its colours", async () => {
   }
 });
 
-Deno.test("a raw that would come out wrong is refused with the cause", async () => {
+Deno.test("a raw that cannot be developed says why from its header, and again when it is tried", async () => {
   using dir = scratchFolder();
-  const refused = (options, cause: RegExp) => assert.rejects(decodeRaw(writeDng(dir.path, options)), cause);
-  await refused({ pattern: ["01", "32"], tags: { 50710: byteEntry(0, 1, 2, 3), 50721: null } }, /four colours/);
-  await refused({ tags: { 50711: shortEntry(2) } }, /diagonally/);
-  await refused({ tags: { 259: shortEntry(52546) } }, /its compression/);
-  await refused({ tags: { 51009: gainMaps([{ pitch: 0, ends: [[1], [2]] }]) } }, /lens corrections/);
-  const unknown = writeDng(dir.path, { tags: { 50706: null, 50721: null } });
-  Deno.renameSync(unknown, `${unknown}.nef`);
-  await assert.rejects(decodeRaw(`${unknown}.nef`), /does not know the colours of the Chart/);
+  const refused = async (path: string, cause: RegExp) => {
+    assert.match((await readFileInfo(path)).cannotDevelop, cause);
+    await assert.rejects(decodeRaw(path), cause);
+  };
+  const dng = (tags: object, pattern?: string[]) => writeDng(dir.path, { tags, pattern });
+  const nef = (tags: object) => {
+    const path = dng({ 50706: null, 50721: null, ...tags });
+    Deno.renameSync(path, `${path}.nef`);
+    return `${path}.nef`;
+  };
+  await refused(dng({ 50710: byteEntry(0, 1, 2, 3), 50721: null }, ["01", "32"]), /four colours/);
+  await refused(dng({ 50711: shortEntry(2) }), /diagonally/);
+  await refused(dng({ 259: shortEntry(52546) }), /JPEG XL/);
+  await refused(dng({ 259: shortEntry(8) }), /Deflate/);
+  await refused(dng({ 259: shortEntry(9) }), /VC-5/);
+  await refused(dng({ 51009: gainMaps([{ pitch: 0, ends: [[1], [2]] }]) }), /lens corrections/);
+  await refused(nef({}), /does not know the colours of the Chart/);
+  const efficient = nef({ 259: shortEntry(34713), 271: textEntry("NIKON"), 272: textEntry("NIKON Z 9") });
+  Deno.writeFileSync(efficient, Buffer.from(Deno.readFileSync(efficient)).fill("CONTACT_INTOPIX", 22, 37));
+  await refused(efficient, /High Efficiency/);
+  assert.equal((await readFileInfo(dng({}))).cannotDevelop, undefined);
 });
 
 Deno.test("the masked border of a Canon's crop mode is cut off", () => {
