@@ -17,8 +17,9 @@ function presence(photos: number[], value: boolean): Assignment[] {
 const rename = command({
   id: "photo.rename",
   title: "Rename files",
-  description: "Rename the photos' files on disk, with their sidecars, from a template (see photo.renameTokens). The " +
-    "extension stays. A name that is taken gets a number: nothing is overwritten.",
+  description: "Rename the photos' files on disk from a template (see photo.renameTokens). All the files of a shot " +
+    "follow: a raw's JPEG, sidecars, a Live Photo's video. The extension stays. A name that is taken gets a number: " +
+    "nothing is overwritten.",
   effect: "write",
   needs: "library",
   params: {
@@ -29,7 +30,10 @@ const rename = command({
   run: async ({ photos, template, start }, { catalog, write, dryRun }) => {
     const naming = parseNaming(template, { folders: false });
     const { planRenaming } = await import("../library/renaming.ts");
-    const result = await write(`Rename to ${template}`, () => planRenaming(catalog, photos, naming, start));
+    const result = await write(
+      `Rename to ${template}`,
+      () => planRenaming(catalog as LocalLibrary, photos, naming, start),
+    );
     if (dryRun) return result;
     const named = await catalog.summaries(photos.slice(0, LISTED));
     return { ...result, photos: named.map(({ id, fileName }) => ({ id, fileName })) };

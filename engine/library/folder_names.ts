@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
 import { PHOTO_EXTENSIONS } from "../image/file_info.ts";
+import { shotKey, shotNames } from "./shot_names.ts";
 import { PARTIAL_FILE } from "./whole_file.ts";
 
 const DAY_MS = 86_400_000;
@@ -13,22 +14,6 @@ export function extensionOf(path: string): string {
 
 export function isPhotoName(path: string): boolean {
   return PHOTO_EXTENSIONS.includes(extensionOf(path));
-}
-
-/** XMP, and the files in which Camera Raw, RawTherapee, DxO, ON1 and Apple's Photos keep a photo's edits. */
-export function isSidecarName(path: string): boolean {
-  return ["xmp", "acr", "pp3", "dop", "on1", "aae"].includes(extensionOf(path));
-}
-
-/** What `IMG.CR2`, `IMG.JPG`, `IMG.xmp` and `IMG.CR2.xmp` share: `IMG`. */
-export function stemOf(path: string): string {
-  const name = basename(path, extname(path));
-  return isSidecarName(path) && isPhotoName(name) ? basename(name, extname(name)) : name;
-}
-
-/** Equal for the files of one shot. */
-export function shotKey(path: string): string {
-  return join(dirname(path), fold(stemOf(path)));
 }
 
 /** `IMG`, `IMG-2`, `IMG-3`... */
@@ -48,24 +33,31 @@ export class FolderNames {
 
   /** The paths in the same folder with the same stem, `path` itself included if it exists. */
   sharingStem(path: string): string[] {
-    this.inFolder(dirname(path));
-    return this.#shots.get(shotKey(path)) ?? [];
+    const stem = fold(shotNames(path)[0].stem);
+    return this.#filedWith(path).filter((other) => {
+      const { versionUnless } = shotNames(other).find((name) => fold(name.stem) === stem)!;
+      return !versionUnless || !this.find(join(dirname(path), versionUnless));
+    });
   }
 
   /** The file of this name as the disk spells it. */
   find(path: string): string | undefined {
-    const paths = this.sharingStem(path);
+    const paths = this.#filedWith(path);
     return paths.includes(path) ? path : paths.find((other) => fold(other) === fold(path));
   }
 
   /** Notes a file that has been written, or is about to be. */
   add(path: string): void {
-    const paths = this.sharingStem(path);
-    if (!paths.includes(path)) this.#shots.set(shotKey(path), [...paths, path]);
+    this.inFolder(dirname(path));
+    for (const key of shotKeys(path)) {
+      const paths = this.#shots.get(key) ?? [];
+      if (!paths.includes(path)) this.#shots.set(key, [...paths, path]);
+    }
   }
 
   delete(path: string): void {
-    this.#shots.set(shotKey(path), this.sharingStem(path).filter((other) => other !== path));
+    this.inFolder(dirname(path));
+    for (const key of shotKeys(path)) this.#shots.set(key, this.#shots.get(key)?.filter((it) => it !== path) ?? []);
   }
 
   /** `stem`, then numbered forms of it, going on from the last one tried so that a long series stays quick. */
@@ -100,6 +92,16 @@ export class FolderNames {
       }
     }
   }
+
+  #filedWith(path: string): string[] {
+    this.inFolder(dirname(path));
+    return this.#shots.get(shotKey(path)) ?? [];
+  }
+}
+
+/** A name that can be read in two ways is filed under both. */
+function shotKeys(path: string): string[] {
+  return shotNames(path).map(({ stem }) => join(dirname(path), fold(stem)));
 }
 
 function namesIn(folder: string): string[] {

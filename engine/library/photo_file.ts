@@ -7,7 +7,8 @@ import type { FileInfo } from "../image/file_info.ts";
 import { readFileInfo } from "../image/read_file_info.ts";
 import { reasonOf } from "./disk.ts";
 import type { FolderNames } from "./folder_names.ts";
-import { readSidecar, sidecarsOf } from "./sidecar_names.ts";
+import { readSidecar } from "./shots.ts";
+import { sidecarsOf } from "./sidecar_names.ts";
 
 /** All that a photo's file and its sidecars say. */
 export interface PhotoFile {

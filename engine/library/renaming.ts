@@ -4,57 +4,81 @@ import type { Assignment } from "../catalog/cell.ts";
 import type { Plan } from "../catalog/editor.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { giveWay } from "./batches.ts";
-import { extensionOf, FolderNames, shotKey } from "./folder_names.ts";
-import { groupShots } from "./shots.ts";
-import { companionsOf } from "./sidecar_names.ts";
+import { giveWay, mapInBatches } from "./batches.ts";
+import { extensionOf, FolderNames } from "./folder_names.ts";
+import type { LocalLibrary } from "./local_library.ts";
+import { masterAt } from "./originals.ts";
+import { shotKey, stemOf } from "./shot_names.ts";
+import { filesOfShot, followPhoto, groupShots, photosOfShot } from "./shots.ts";
 import { type Template, withoutExtension } from "./templates.ts";
 
-/** Gives each shot its name from the template, or the next free number after it. A raw and its JPEG stay a pair. */
-export async function planRenaming(catalog: Catalog, ids: number[], naming: Template, start: number): Promise<Plan> {
-  const details = await catalog.details(ids);
+interface Shot {
+  /** Its photos in the library. The first gives the template its values. */
+  photos: PhotoDetails[];
+  files: string[];
+  /** The stem that the template gives. */
+  wanted: string;
+}
+
+/** Gives each shot its name from the template, or the next free number after it. */
+export async function planRenaming(
+  library: LocalLibrary,
+  ids: number[],
+  naming: Template,
+  start: number,
+): Promise<Plan> {
+  const details = await library.details(ids);
   const skipped: Skipped[] = details.filter(({ missing }) => missing)
     .map(({ id, path }) => ({ id, reason: `${path} is missing. photo.relink finds it again.` }));
-  // Virtual copies share their master's file, which is renamed once.
-  const files = [...Map.groupBy(details.filter(({ missing }) => !missing), ({ path }) => path).values()].map((
-    [first],
-  ) => first);
   const names = new FolderNames();
-  const vacated = new Set<string>();
+  const groups = await wholeShots(library, details.filter(({ missing }) => !missing), names);
+  const shots = await mapInBatches([...groups.entries()], ([index, photos]): Shot => {
+    const files = filesOfShot(photos[0].path, names);
+    const isOwn = (extension: string): boolean => files.some((path) => extensionOf(path) === extension);
+    return { photos, files, wanted: withoutExtension(naming({ ...photos[0], seq: start + index })[0], isOwn) };
+  });
+
+  // The shots that change give up their names first, so that a series can be numbered afresh.
+  const changing = shots.filter(({ photos, wanted }) => wanted !== stemOf(photos[0].path));
+  const vacated = new Set(changing.flatMap(({ files }) => files).map(fold));
+  for (const path of changing.flatMap(({ files }) => files)) names.delete(path);
+  // A shot that changes only its spelling keeps its place.
+  const staysPut = ({ photos: [{ path }], wanted }: Shot): number => Number(fold(wanted) === fold(stemOf(path)));
+
   const assignments: Assignment[] = [];
   const warnings: string[] = [];
-
-  const isFree = async (shot: PhotoDetails[], own: string[], targets: string[]): Promise<boolean> => {
-    if (targets.every((target, index) => target === shot[index].path)) return true;
-    // Any stranger with the same stem would look like the other half of a pair, and share the sidecar.
-    if (names.sharingStem(targets[0]).some((path) => !own.includes(path))) return false;
-    // A missing photo's name stays its own.
-    const others = targets.filter((it, index) => fold(it) !== fold(shot[index].path) && !vacated.has(fold(it)));
-    return (await catalog.originalsAmong(others)).length === 0;
-  };
-
-  for (const [index, shot] of groupShots(files).entries()) {
+  for (const { photos, files, wanted } of changing.toSorted((a, b) => staysPut(b) - staysPut(a))) {
     await giveWay();
-    const leader = shot.find(({ fileType }) => fileType === "raw" || fileType === "dng") ?? shot[0];
-    const isOwn = (extension: string): boolean => shot.some(({ path }) => extensionOf(path) === extension);
-    const wanted = withoutExtension(naming({ ...leader, seq: start + index })[0], isOwn);
-    const own = shot.flatMap(({ path }) => [path, ...companionsOf(path, names)]);
-    for (const stem of names.candidates(dirname(leader.path), wanted)) {
-      const targets = shot.map(({ path }) => join(dirname(path), stem + extname(path)));
-      if (!await isFree(shot, own, targets)) continue;
-      if (stem !== wanted) warnings.push(`The name "${wanted}" is taken, so ${basename(leader.path)} gets "${stem}".`);
-      for (const path of own) {
-        if (shotKey(path) !== shotKey(targets[0])) {
-          names.delete(path);
-          vacated.add(fold(path));
-        }
-      }
-      for (const [position, { id }] of shot.entries()) {
-        names.add(targets[position]);
-        assignments.push({ cell: { kind: "file", photo: id }, value: targets[position] });
+    const { path } = photos[0];
+    for (const stem of names.candidates(dirname(path), wanted)) {
+      const renamed = join(dirname(path), stem + extname(path));
+      const targets = files.map((file) => followPhoto(file, path, renamed));
+      if (!await isFree(library, targets, names, vacated)) continue;
+      if (stem !== wanted) warnings.push(`The name "${wanted}" is taken, so ${basename(path)} gets "${stem}".`);
+      for (const target of targets) names.add(target);
+      for (const photo of photos) {
+        assignments.push({ cell: { kind: "file", photo: photo.id }, value: followPhoto(photo.path, path, renamed) });
       }
       break;
     }
   }
   return { assignments, skipped, warnings };
+}
+
+/** The photos by shot, raws first, joined by the rest of their shots. Virtual copies share their master's file. */
+async function wholeShots(library: LocalLibrary, named: PhotoDetails[], names: FolderNames): Promise<PhotoDetails[][]> {
+  const byPath = new Map([...Map.groupBy(named, ({ path }) => path)].map(([path, [first]]) => [path, first]));
+  const siblings = await mapInBatches([...byPath.keys()], (path) => photosOfShot(path, names));
+  const unnamed = [...new Set(siblings.flat())].filter((path) => !byPath.has(path));
+  const joining = await library.details(unnamed.flatMap((path) => masterAt(library.store, path) ?? []));
+  const isRaw = ({ fileType }: PhotoDetails): number => Number(fileType === "raw" || fileType === "dng");
+  return groupShots([...byPath.values(), ...joining]).map((shot) => shot.toSorted((a, b) => isRaw(b) - isRaw(a)));
+}
+
+async function isFree(catalog: Catalog, targets: string[], names: FolderNames, vacated: Set<string>): Promise<boolean> {
+  // Any stranger with the same stem would look like a part of the shot, and share its sidecar.
+  const stems = new Map(targets.map((target) => [shotKey(target), target]));
+  if ([...stems.values()].some((target) => names.sharingStem(target).length > 0)) return false;
+  // A missing photo's name stays its own.
+  return (await catalog.originalsAmong(targets.filter((target) => !vacated.has(fold(target))))).length === 0;
 }

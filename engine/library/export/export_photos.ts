@@ -6,8 +6,9 @@ import type { OutputOptions } from "../../develop/output_options.ts";
 import { RAW_EXTENSIONS } from "../../image/file_info.ts";
 import { giveWay } from "../batches.ts";
 import { reasonOf } from "../disk.ts";
-import { extensionOf, FolderNames, isPhotoName, shotKey } from "../folder_names.ts";
+import { extensionOf, FolderNames, isPhotoName } from "../folder_names.ts";
 import { type Conflict, outputPlaces, type Place, type SidecarForm } from "../output_file.ts";
+import { shotKey } from "../shot_names.ts";
 import { type Template, withoutExtension } from "../templates.ts";
 import { extensionFor, suitsFormat } from "./target.ts";
 

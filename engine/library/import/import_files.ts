@@ -2,10 +2,11 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { type Task, UNWATCHED } from "../../catalog/task.ts";
 import { readFileInfo } from "../../image/read_file_info.ts";
 import { giveWay } from "../batches.ts";
-import { groupShots } from "../shots.ts";
+import { extensionOf, FolderNames } from "../folder_names.ts";
+import { companionsOf, groupShots } from "../shots.ts";
 import { newFiles } from "./new_files.ts";
 import type { ImportReport } from "./report.ts";
-import { scan } from "./scan.ts";
+import { type FoundFile, scan } from "./scan.ts";
 import { deleteSources, discardCopies, type Filing, type Transfer, TransferPlanner } from "./transfer.ts";
 
 /** Shots in the first commit and in the largest. Each commit lists its folders afresh, so they grow as work goes on. */
@@ -29,15 +30,9 @@ export async function importFiles(
   task: Task,
 ): Promise<void> {
   const { mode, filing, dryRun } = request;
-  const { files, failed, ignored, libraries } = await scan(request.paths, task.signal);
+  const { files, failed, others, libraries } = await scan(request.paths, task.signal);
   task.progress(0, files.length);
   for (const failure of failed) report.failed.push(failure);
-  if (ignored.size > 0) {
-    const kinds = [...ignored].slice(0, 20).map(([extension, count]) =>
-      `${count} ${extension ? `.${extension}` : "without extension"}`
-    );
-    report.warnings.push(`Files that are not photos were left where they are: ${kinds.join(", ")}.`);
-  }
   if (libraries.length > 0) {
     report.warnings.push(`Other programs' libraries were passed over: ${libraries.slice(0, 20).join(", ")}.`);
   }
@@ -47,6 +42,7 @@ export async function importFiles(
   let done = 0;
   const advance = (count: number): void => task.progress(done += count, files.length);
   advance(files.length - fresh.length);
+  warnOfOthers(others, filing ? fresh : files, report);
   const planner = filing && new TransferPlanner(filing, (paths) => catalog.originalsAmong(paths));
   const waiting = groupShots(fresh);
   const batchTask: Task = { signal: task.signal, progress: (count) => task.progress(done + count, files.length) };
@@ -77,6 +73,18 @@ export async function importFiles(
     if (copied.length > 0) await commit(catalog, copied, mode, report);
   }
   task.signal.throwIfAborted();
+}
+
+/** Counts the files that are no photos and go with none of these. */
+function warnOfOthers(others: string[], photos: FoundFile[], report: ImportReport): void {
+  if (others.length === 0) return;
+  const names = new FolderNames();
+  const companions = new Set(photos.flatMap(({ path }) => companionsOf(path, names)));
+  const kinds = [...Map.groupBy(others.filter((path) => !companions.has(path)), extensionOf)].slice(0, 20)
+    .map(([extension, paths]) => `${paths.length} ${extension ? `.${extension}` : "without extension"}`);
+  if (kinds.length > 0) {
+    report.warnings.push(`Files that are not photos were left where they are: ${kinds.join(", ")}.`);
+  }
 }
 
 /** Copies that were made are committed even after a cancel, so that none is left unaccounted for. */

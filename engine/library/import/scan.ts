@@ -4,7 +4,8 @@ import { PHOTO_EXTENSIONS } from "../../image/file_info.ts";
 import { giveWay } from "../batches.ts";
 import { callerPath } from "../caller_path.ts";
 import { reasonOf } from "../disk.ts";
-import { extensionOf, isPhotoName, isSidecarName } from "../folder_names.ts";
+import { isPhotoName } from "../folder_names.ts";
+import { isSidecarName } from "../shot_names.ts";
 import type { Failure } from "./report.ts";
 
 /** Hidden files, and what systems, NAS boxes and photo programs keep beside photos. */
@@ -25,8 +26,8 @@ export interface Scan {
   /** Real paths, each once, in the order of their names. */
   files: FoundFile[];
   failed: Failure[];
-  /** How many files were not photos, by extension. */
-  ignored: Map<string, number>;
+  /** The files that are neither photos nor sidecars. */
+  others: string[];
   /** Other programs' libraries, which are entered only when named. */
   libraries: string[];
 }
@@ -37,7 +38,7 @@ export function inOtherLibrary(path: string): boolean {
 
 /** Finds the photos in files and folders, and in all folders below. */
 export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> {
-  const result: Scan = { files: [], failed: [], ignored: new Map(), libraries: [] };
+  const result: Scan = { files: [], failed: [], others: [], libraries: [] };
   const seen = new Set<string>();
   const links: string[] = [];
   const fail = (path: string, error: unknown): void => void result.failed.push({ path, reason: reasonOf(error) });
@@ -59,7 +60,7 @@ export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> 
       } else if (isFile && isPhotoName(path)) result.files.push({ path, bytes: size, linked });
       else if (isSidecarName(path) && !named) return;
       else if (named) throw new Error(`It is not a photo that Lighthand reads (${PHOTO_EXTENSIONS.join(", ")}).`);
-      else result.ignored.set(extensionOf(path), (result.ignored.get(extensionOf(path)) ?? 0) + 1);
+      else result.others.push(path);
     } catch (error) {
       signal.throwIfAborted();
       fail(path, path.includes("\uFFFD") ? "Its name is not UTF-8. Rename it, and import it again." : error);

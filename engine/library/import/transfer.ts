@@ -1,8 +1,9 @@
 import { dirname, extname, join } from "node:path";
 import { realLocation, reasonOf, sameContent, stampOf } from "../disk.ts";
-import { extensionOf, FolderNames, shotKey } from "../folder_names.ts";
+import { extensionOf, FolderNames } from "../folder_names.ts";
 import { type PhotoFile, readPhotoFile } from "../photo_file.ts";
-import { companionsOf, followPhoto } from "../sidecar_names.ts";
+import { shotKey } from "../shot_names.ts";
+import { companionsOf, followPhoto } from "../shots.ts";
 import { type Template, withoutExtension } from "../templates.ts";
 import { writeWhole } from "../whole_file.ts";
 import type { ImportReport } from "./report.ts";
@@ -48,8 +49,8 @@ export class TransferPlanner {
       this.#claimed.add(shotKey(targets[0]));
       return photos.map(({ source }, index) => ({
         source,
-        files: [source.path, ...companionsOf(source.path, this.#sources)].map((from, position) => {
-          const to = position === 0 ? targets[index] : followPhoto(from, targets[index]);
+        files: [source.path, ...companionsOf(source.path, this.#sources)].map((from) => {
+          const to = followPhoto(from, source.path, targets[index]);
           return { from, to: this.#targets.find(to) ?? to, stamp: stampOf(from) };
         }),
       }));

@@ -282,5 +282,5 @@ Deno.test("a JPEG does not take the sidecar of a raw that is gone or that we can
   lib.write("card/b.X3F", "a raw of another kind");
   await lib.import("card", { mode: "move" });
   assert.deepEqual([await lib.settings(1), await lib.settings(2)], [{}, {}]);
-  assert.deepEqual(lib.files("card"), ["a.xmp", "b.X3F", "b.xmp"]);
+  assert.deepEqual(lib.files("card"), ["a.xmp"]);
 });
