@@ -2,10 +2,10 @@ import { hash } from "node:crypto";
 import { join } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
 import { openDatabase, transaction } from "../engine/catalog/database.ts";
-import { type Records, RECORDS_FORMAT_1 } from "../engine/catalog/records.ts";
+import { type Records, RECORDS_FORMAT_1, RECORDS_FORMAT_2 } from "../engine/catalog/records.ts";
 import { privateFolder } from "../engine/home.ts";
 
-const MIGRATIONS = [`
+const FORMAT_1 = `
   ${RECORDS_FORMAT_1};
   CREATE TABLE photos (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -19,7 +19,9 @@ const MIGRATIONS = [`
     note TEXT NOT NULL,
     PRIMARY KEY (catalog, subject)
   ) STRICT, WITHOUT ROWID
-`];
+`;
+
+const MIGRATIONS = [FORMAT_1, RECORDS_FORMAT_2];
 
 /** One database serves every catalog, so that no photo id or set name is ever given twice. */
 export function openLightroomDatabase(home: string): DatabaseSync {

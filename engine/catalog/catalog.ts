@@ -124,9 +124,9 @@ export interface Catalog {
    * Applies changes as if in the order given: a parent comes before its children, and is removed after them. A
    * keyword, collection or set that still holds anything is not removed, and a name that is taken is not given.
    * Failing or being cancelled part-way is told change by change. It throws when nothing happened or the outcome is
-   * unknown; the journal then finds out by reading.
+   * unknown; the journal then finds out by reading. `step` is the journal's step that is being made, undone or redone.
    */
-  write(label: string, changes: Change[], task: Task): Promise<Written[]>;
+  write(label: string, changes: Change[], task: Task, step?: number): Promise<Written[]>;
   /** Why the host could not take this change back, in words that do not name the photo; undefined if it could. */
   irreversible(change: Change): string | undefined;
 

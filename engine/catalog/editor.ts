@@ -43,7 +43,7 @@ export function write(editing: Editing, label: string, plan: Plan | (() => Promi
 
     task.signal.throwIfAborted();
     const step = journal.begin(label, actor, changes);
-    const written = await catalog.write(label, changes, task);
+    const written = await catalog.write(label, changes, task, step);
     const made = whatWasMade(changes, written);
     journal.finish(step, made);
     const missed = shortfall(changes, written);

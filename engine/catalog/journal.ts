@@ -89,11 +89,9 @@ export class Journal {
    * Undoing such a later step then restores the value from before both, which would otherwise be lost.
    */
   bequeath(id: number, changes: Change[]): void {
-    const { db, catalog } = this.#records;
     const orphans = new Map(changes.map((change) => [JSON.stringify(change.cell), change]));
     if (orphans.size === 0) return;
-    const later = db.prepare("SELECT id FROM journal WHERE catalog = ? AND state = 'done' AND id > ? ORDER BY id");
-    for (const { id: heir } of later.all(catalog, id) as { id: number }[]) {
+    for (const heir of this.doneAfter(id)) {
       const waiting = orphans.size;
       const inherited = this.contents(heir).changes.map((change) => {
         const key = JSON.stringify(change.cell);
@@ -132,6 +130,11 @@ export class Journal {
       limit,
       offset,
     ]);
+  }
+
+  /** The steps after this one that are in effect, oldest first. */
+  doneAfter(id: number): number[] {
+    return this.#select("state = 'done' AND id > ? ORDER BY id", [id]).map((step) => step.id);
   }
 
   contents(id: number): { changes: Change[]; watched?: Watched } {

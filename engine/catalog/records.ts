@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 
 /** Where Lighthand keeps what it knows about the open catalog. */
 export interface Records {
-  /** Has the tables of `RECORDS_FORMAT_1`. Catalogs that share it never share a set's name. */
+  /** Has the tables of both formats below. Catalogs that share it never share a set's name. */
   db: DatabaseSync;
   /** Tells this catalog's rows from those of others in the same database. */
   catalog: string;
@@ -35,4 +35,9 @@ export const RECORDS_FORMAT_1 = `
     changes TEXT NOT NULL,
     watched TEXT
   ) STRICT
+`;
+
+/** What was exported, by fingerprint, so that it is known again wherever it lies. Part of each second migration. */
+export const RECORDS_FORMAT_2 = `
+  CREATE TABLE exports (bytes INTEGER NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (bytes, digest)) STRICT, WITHOUT ROWID
 `;

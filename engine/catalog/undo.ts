@@ -3,11 +3,14 @@ import type { Catalog } from "./catalog.ts";
 import { type Cell, cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { type Editing, sameValue, whatWasMade, withJournal } from "./editor.ts";
 import { countChanged, type Journal, type Step } from "./journal.ts";
+import { photosWorkedOn } from "./later_work.ts";
 import { Rehearsal } from "./rehearsal.ts";
 import { type ChangeReport, reportChange } from "./write_result.ts";
 
 /** When a host says why it refuses one of these, the reason is a passing one, so the way back is kept for another try. */
 const RETRIED: Cell["kind"][] = ["field", "develop", "tag"];
+
+const WORKED_ON = "The photo has been worked on since, so it stays. photo.remove takes it out all the same.";
 
 type Cells = Pick<Catalog, "read" | "write">;
 
@@ -45,7 +48,8 @@ export function travel(
     const cells = editing.dryRun ? new Rehearsal(editing.catalog) : editing.catalog;
     for (const step of chooseSteps(journal, editing, direction, count, chosen)) {
       if (steps.length > 0 && editing.task.signal.aborted) break;
-      const { moved, left } = await travelStep(editing, journal, step, direction, cells).catch((cause) => {
+      const spared = await photosToSpare(editing.catalog, journal, step, direction, steps.map(({ step }) => step));
+      const { moved, left } = await travelStep(editing, journal, step, direction, cells, spared).catch((cause) => {
         if (steps.length === 0) throw cause;
         throw new Error(`Only ${steps.length} of the steps went through. ${cause.message}`, { cause });
       });
@@ -72,6 +76,7 @@ function chooseSteps(journal: Journal, { actor }: Editing, direction: string, co
     if (steps.length === 0) throw new Error(`There is nothing to ${direction}.`);
     return steps;
   }
+  if (count > 1) throw new Error("Give either steps (how many of the latest) or step (one from edit.history).");
   const step = journal.step(chosen);
   if (step?.state !== state) throw new Error(`There is no step ${chosen} to ${direction}. edit.history lists them.`);
   if (actor === "agent" && step.actor === "person") {
@@ -99,12 +104,30 @@ async function withoutHome(cells: Cells, changes: Change[]): Promise<Set<Change>
   return new Set([...byHome.values()].filter((_, index) => !exists[index]).flat());
 }
 
+/** The photos that would leave the catalog with later work in them. `passed` are the steps of this call so far. */
+async function photosToSpare(
+  catalog: Catalog,
+  journal: Journal,
+  step: Step,
+  direction: "undo" | "redo",
+  passed: number[],
+): Promise<Set<number>> {
+  const leaving = journal.contents(step.id).changes
+    .filter(({ cell, after }) => cell.kind === "presence" && after === (direction === "undo"))
+    .map(({ cell }) => photoOf(cell)!);
+  if (leaving.length === 0 || catalog.lacks("library")) return new Set();
+  // A dry run leaves the steps that it has passed marked as they were.
+  const later = new Set(journal.doneAfter(step.id)).difference(new Set(passed));
+  return (await photosWorkedOn(catalog, journal, [...later])).intersection(new Set(leaving));
+}
+
 async function travelStep(
   { catalog, task, dryRun }: Editing,
   journal: Journal,
   step: Step,
   direction: "undo" | "redo",
   cells: Cells,
+  spared: Set<number>,
 ): Promise<{ moved: Change[]; left: Left[] }> {
   const oriented = (changes: Change[]): Change[] => direction === "undo" ? reversed(changes) : changes;
   const wanted = oriented(journal.contents(step.id).changes);
@@ -126,6 +149,7 @@ async function travelStep(
     if (homeless.has(change)) leave(change.cell, "It has been renamed or removed since.");
     else if (sameValue(value, change.after)) arrived.add(change);
     else if (impossible) leave(change.cell, impossible);
+    else if (spared.has(photoOf(change.cell)!)) leave(change.cell, WORKED_ON);
     else if (!sameValue(value, change.before)) {
       leave(change.cell, changedSince(value));
       replaced.push(change);
@@ -133,7 +157,7 @@ async function travelStep(
   });
 
   const label = `${direction === "undo" ? "Undo" : "Redo"} ${step.label}`;
-  const written = possible.length > 0 ? await cells.write(label, possible, task) : [];
+  const written = possible.length > 0 ? await cells.write(label, possible, task, step.id) : [];
   if (dryRun) return { moved: possible, left };
   const refused: Left[] = [];
   possible.forEach((change, index) => {

@@ -17,7 +17,7 @@ const undo = command({
   id: "edit.undo",
   title: "Undo",
   description: "Take back the latest changes made by agents, even after a restart. A value that someone has changed " +
-    "since is left alone and named in left.",
+    "since is left alone and named in left, and so is an imported photo that has been worked on.",
   effect: "write",
   accumulates: true,
   menu: "Edit",

@@ -44,9 +44,9 @@ export function readCell(store: Store, cell: Cell): Value {
 }
 
 /** Changes the database alone, so a "file" cell is not for here. Returns the reason for each change that it refuses. */
-export function writeCells(store: Store, changes: Change[]): (string | undefined)[] {
+export function writeCells(store: Store, changes: Change[], step?: number): (string | undefined)[] {
   return store.transaction(() => {
-    const reasons = changes.map(({ cell, after }) => writeCell(store, cell, after));
+    const reasons = changes.map(({ cell, after }) => writeCell(store, cell, after, step));
     const reworded = changes.flatMap(({ cell }, index) =>
       cell.kind === "field" && SEARCHED.includes(cell.field) && !reasons[index] ? cell.photo : []
     );
@@ -56,7 +56,7 @@ export function writeCells(store: Store, changes: Change[]): (string | undefined
   });
 }
 
-function writeCell(store: Store, cell: Cell, value: Value): string | undefined {
+function writeCell(store: Store, cell: Cell, value: Value, step?: number): string | undefined {
   if ("photo" in cell && store.value("SELECT 1 FROM photos WHERE id = ?", cell.photo) === undefined) {
     return `no such photo ${cell.photo}`;
   }
@@ -78,9 +78,9 @@ function writeCell(store: Store, cell: Cell, value: Value): string | undefined {
     case "link":
       return writeLink(store, cell.photo, value as string);
     case "keyword":
-      return value ? keywordTree(store).put(cell.path, true) : keywordTree(store).remove(cell.path);
+      return value ? keywordTree(store).put(cell.path, true, step) : keywordTree(store).remove(cell.path, step);
     case "collection":
-      return writeCollection(store, cell.path, value as CollectionKind | null);
+      return writeCollection(store, cell.path, value as CollectionKind | null, step);
     case "keywordName":
     case "collectionName": {
       const path = namedPath(store, cell, cell.names.filter((name) => name !== value)) ??
@@ -126,13 +126,13 @@ function writeMember(store: Store, path: TreePath, photo: number, member: boolea
   return collectionTree(store).link(path, photo, member);
 }
 
-function writeCollection(store: Store, path: TreePath, kind: CollectionKind | null): string | undefined {
+function writeCollection(store: Store, path: TreePath, kind: CollectionKind | null, step?: number): string | undefined {
   const tree = collectionTree(store);
-  if (!kind) return tree.remove(path);
+  if (!kind) return tree.remove(path, step);
   const parent = tree.at(path.slice(0, -1));
   if (parent && parent.kind.type !== "set") return `"${showPath(parent.path)}" is not a collection set.`;
   if ((tree.at(path)?.kind.type ?? kind.type) !== kind.type) return `The name "${showPath(path)}" is taken.`;
-  return tree.put(path, kind);
+  return tree.put(path, kind, step);
 }
 
 function writePresence(store: Store, photo: number, present: boolean): string | undefined {

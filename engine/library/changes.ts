@@ -11,11 +11,11 @@ import type { Store } from "./store.ts";
 const MOVES_PER_BATCH = 100;
 
 /** Changes the database in one transaction, and then renames files. */
-export async function applyChanges(store: Store, changes: Change[], task: Task): Promise<Written[]> {
+export async function applyChanges(store: Store, changes: Change[], task: Task, step?: number): Promise<Written[]> {
   const reasons = new Map<Change, string | undefined>();
   const edits = changes.filter(({ cell }) => cell.kind !== "file");
   const renamings = changes.filter(({ cell }) => cell.kind === "file");
-  writeCells(store, edits).forEach((reason, index) => reason && reasons.set(edits[index], reason));
+  writeCells(store, edits, step).forEach((reason, index) => reason && reasons.set(edits[index], reason));
   const moves = await moveShots(store, renamings, task);
   moves.forEach(({ refusal }, index) => reasons.set(renamings[index], refusal));
   return await mapInBatches(

@@ -178,8 +178,8 @@ export class LocalLibrary implements Catalog {
     return mapInBatches(cells, (cell) => readCell(this.store, cell));
   }
 
-  write(_label: string, changes: Change[], task: Task): Promise<Written[]> {
-    return applyChanges(this.store, changes, task);
+  write(_label: string, changes: Change[], task: Task, step?: number): Promise<Written[]> {
+    return applyChanges(this.store, changes, task, step);
   }
 
   irreversible({ cell, after }: Change): string | undefined {

@@ -1,29 +1,71 @@
 import { existsSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { folderKey } from "./originals.ts";
+import { join, relative } from "node:path";
+import type { Change } from "../catalog/cell.ts";
+import { folderKey, photosAt } from "./originals.ts";
 import { repoint } from "./photo_rows.ts";
 import type { Store } from "./store.ts";
 
-/** After a library's folder was moved or copied, points its photos at the originals that came along inside it. */
+/** Where a path is now, if it was inside the library's folder. */
+type Relocate = (path: string) => string | undefined;
+
+/** After a library's folder was moved or copied, points all that it knows at the files that came along inside it. */
 export function followFolder(store: Store, folder: string): void {
   const previous = store.recall<string>("folder");
   if (previous === folder) return;
   store.transaction(() => {
-    const sql = "SELECT DISTINCT path FROM photos WHERE folder_key >= ?1 AND folder_key < ?1 || char(1114111)";
-    let followed = false;
-    for (const path of previous ? store.column<string>(sql, folderKey(previous)) : []) {
-      const moved = join(folder, relative(previous!, path));
-      if (!existsSync(moved)) continue;
-      repoint(store, path, moved);
-      followed = true;
-    }
-    if (followed) followInJournal(store, previous!, folder);
     store.remember("folder", folder);
+    if (!previous) return;
+    const inside = folderKey(previous);
+    const relocate: Relocate = (path) =>
+      folderKey(path).startsWith(inside) ? join(folder, relative(previous, path)) : undefined;
+    followInJournal(store, relocate, followPhotos(store, inside, relocate));
+    followInFilters(store, relocate);
   });
 }
 
-/** Undoing a rename needs the paths as they are now. */
-function followInJournal(store: Store, from: string, to: string): void {
-  const sql = `UPDATE journal_changes SET changes = replace(changes, ?, ?) WHERE instr(changes, '"kind":"file"')`;
-  store.run(sql, ...[from, to].map((folder) => JSON.stringify(join(folder, sep)).slice(0, -1)));
+/** Returns the photos whose files came along. A backup, for one, has none. */
+function followPhotos(store: Store, inside: string, relocate: Relocate): Set<number> {
+  const sql = "SELECT DISTINCT path FROM photos WHERE folder_key >= ?1 AND folder_key < ?1 || char(1114111)";
+  const followed = new Set<number>();
+  for (const path of store.column<string>(sql, inside)) {
+    const moved = relocate(path)!;
+    if (!existsSync(moved)) continue;
+    for (const { id } of photosAt(store, path)) followed.add(id);
+    repoint(store, path, moved);
+  }
+  return followed;
+}
+
+/** Undo and redo need each path as it is now: a rename's, a relink's and that in a smart collection's filter. */
+function followInJournal(store: Store, relocate: Relocate, followed: Set<number>): void {
+  const follow = ({ cell, before, after }: Change): Change => {
+    if (cell.kind !== "file" && cell.kind !== "link") return { cell, before, after };
+    const [from, to] = ([before, after] as string[]).map((path) => {
+      const moved = relocate(path);
+      return moved && (followed.has(cell.photo) || existsSync(moved)) ? moved : path;
+    });
+    return { cell, before: from, after: to };
+  };
+  const sql = `SELECT step, changes FROM journal_changes
+    WHERE instr(changes, '"kind":"file"') OR instr(changes, '"kind":"link"') OR instr(changes, '"folder":')`;
+  for (const { step, changes } of store.rows<{ step: number; changes: string }>(sql)) {
+    const updated = withFoldersFollowed<Change[]>(changes, relocate).map(follow);
+    store.run("UPDATE journal_changes SET changes = ? WHERE step = ?", JSON.stringify(updated), step);
+  }
+}
+
+/** The open folder, and the filters of the view and of smart collections. */
+function followInFilters(store: Store, relocate: Relocate): void {
+  const source = store.value<string>("SELECT value FROM state WHERE name = 'source'");
+  if (source) store.remember("source", withFoldersFollowed(source, relocate));
+  for (const { id, kind } of store.rows<{ id: number; kind: string }>("SELECT id, kind FROM collections")) {
+    store.run("UPDATE collections SET kind = ? WHERE id = ?", JSON.stringify(withFoldersFollowed(kind, relocate)), id);
+  }
+}
+
+function withFoldersFollowed<Data>(json: string, relocate: Relocate): Data {
+  return JSON.parse(json, (key, value) => {
+    const moved = key === "folder" && typeof value === "string" && relocate(value);
+    return moved && existsSync(moved) ? moved : value;
+  });
 }

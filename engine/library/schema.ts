@@ -1,4 +1,4 @@
-import { RECORDS_FORMAT_1 } from "../catalog/records.ts";
+import { RECORDS_FORMAT_1, RECORDS_FORMAT_2 } from "../catalog/records.ts";
 
 /**
  * A row of `photos` is never deleted, so that undo can bring it back. Columns ending in `_key` hold `fold`ed text.
@@ -89,4 +89,26 @@ const FORMAT_1 = `
   ${RECORDS_FORMAT_1}
 `;
 
-export const MIGRATIONS: readonly string[] = [FORMAT_1];
+/**
+ * `fingerprints` tells a photo's file from another, at any path: see fingerprints.ts. Format 1 kept the removed photos
+ * of a deleted keyword or collection under its name alone; they now go to each step that can have deleted it.
+ */
+const FORMAT_2 = `
+  ${RECORDS_FORMAT_2};
+  CREATE INDEX photos_by_name ON photos (name_key);
+  CREATE TABLE fingerprints (
+    photo INTEGER PRIMARY KEY REFERENCES photos,
+    modified INTEGER NOT NULL,
+    digest TEXT NOT NULL
+  ) STRICT;
+
+  INSERT INTO state
+    SELECT 'step ' || step || ' ' || name, value
+    FROM state CROSS JOIN journal JOIN journal_changes ON step = id
+    WHERE name LIKE 'removed photos of %'
+      AND instr(changes, iif(name LIKE 'removed photos of keywords %', '"kind":"keyword"', '"kind":"collection"'))
+      AND (journal.state = 'undone' OR instr(changes, '"after":null'));
+  DELETE FROM state WHERE name LIKE 'removed photos of %';
+`;
+
+export const MIGRATIONS: readonly string[] = [FORMAT_1, FORMAT_2];

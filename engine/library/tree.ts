@@ -62,8 +62,8 @@ export class Tree<Kind> {
     )!;
   }
 
-  /** Creates a node, spelling its parents as they are spelt already, or changes its kind. */
-  put(path: TreePath, kind: Kind): string | undefined {
+  /** Creates a node, spelling its parents as they are spelt already, or changes its kind. `step` is the journal's. */
+  put(path: TreePath, kind: Kind, step?: number): string | undefined {
     const parent = path.length > 1 ? this.at(path.slice(0, -1))?.path : [];
     if (!parent) return `There is no "${showPath(path.slice(0, -1))}" to put it in.`;
     this.#store.run(
@@ -72,16 +72,17 @@ export class Tree<Kind> {
       JSON.stringify([...parent, path.at(-1)]),
       JSON.stringify(kind),
     );
-    for (const photo of this.#store.recall<number[]>(this.#absentees(path)) ?? []) this.link(path, photo, true);
-    this.#store.forget(this.#absentees(path));
+    if (step === undefined) return;
+    for (const photo of this.#store.recall<number[]>(this.#absentees(path, step)) ?? []) this.link(path, photo, true);
+    this.#store.forget(this.#absentees(path, step));
   }
 
-  remove(path: TreePath): string | undefined {
+  remove(path: TreePath, step?: number): string | undefined {
     const node = this.at(path);
     if (!node) return;
     if (this.count(node.id) > 0 || this.below(path).length > 0) return `"${showPath(path)}" is not empty.`;
     const removed = this.#store.column<number>(`SELECT photo FROM ${this.#links} WHERE node = ?`, node.id);
-    if (removed.length > 0) this.#store.remember(this.#absentees(path), removed);
+    if (removed.length > 0 && step !== undefined) this.#store.remember(this.#absentees(path, step), removed);
     this.#store.run(`DELETE FROM ${this.#nodes} WHERE id = ?`, node.id);
   }
 
@@ -103,9 +104,12 @@ export class Tree<Kind> {
     else this.#store.run(`DELETE FROM ${this.#links} WHERE node = ? AND photo = ?`, node, photo);
   }
 
-  /** Where a deleted node's removed photos are kept: undoing both the deletion and the removal must reunite them. */
-  #absentees(path: TreePath): string {
-    return `removed photos of ${this.#nodes} ${pathKey(path)}`;
+  /**
+   * Where a deleted node's removed photos are kept. Reversing the step that deleted it reunites them, while a new node
+   * of the same name starts empty.
+   */
+  #absentees(path: TreePath, step: number): string {
+    return `step ${step} removed photos of ${this.#nodes} ${pathKey(path)}`;
   }
 
   #select(condition: string, ...values: (string | number)[]): TreeNode<Kind>[] {
