@@ -1,5 +1,8 @@
 import type { DevelopState } from "../engine/catalog/photo.ts";
-import { fromAdobe, type OrientedPhoto, toAdobe } from "../engine/develop/adobe.ts";
+import { fromAdobe, isRendered, type OrientedPhoto, toAdobe } from "../engine/develop/adobe.ts";
+import { KEPT } from "../engine/develop/adobe_kept.ts";
+import { hasOldProcess } from "../engine/develop/adobe_process.ts";
+import { dormantIn, neutralValue } from "../engine/develop/adobe_switches.ts";
 import { controlNamed, CONTROLS } from "../engine/develop/controls.ts";
 import { applyPatch, type Settings, type SettingsPatch, type SettingValue } from "../engine/develop/settings.ts";
 import type { Key, Row } from "./session.ts";
@@ -17,20 +20,8 @@ export const ASSUMED: Record<string, unknown> = Object.fromEntries(
 const ORIENTATIONS = ["AB", "BA", "CD", "DC", "CB", "BC", "AD", "DA"];
 const RAW_BASELINE: Settings = { "detail.sharpenAmount": 40, "detail.nrColor": 25 };
 const CROP = ["CropLeft", "CropTop", "CropRight", "CropBottom", "CropAngle"];
-const MAPPED = /^(orientation|WhiteBalance|ConvertToGrayscale|ToneCurvePV2012.*|Crop(Left|Top|Right|Bottom))$/;
-/** Undocumented, and a bad one has made a catalog crash at every start. Never written. */
-const LOCAL_EDITS = /^adobe\.((?!Enable).*Corrections|Retouch.*|RemoveAreas|RedEyeInfo|FilterList|.*MapInfo)$/;
 /** What a slider reads from when Auto is applied until Lightroom has worked it out. */
 const AUTO_PENDING = -999999;
-/** Before this, the tone sliders had other names, and ours are stored without any effect. */
-const PROCESS_2012 = 6.6;
-
-/** Adobe's settings that have no control of ours are kept under this prefix, so that undo can bring them back. */
-const KEPT = "adobe.";
-
-export function isLocalEdit(key: string): boolean {
-  return LOCAL_EDITS.test(key) || key === "masks" || key === "spots";
-}
 
 export function awaitsAuto({ develop = {} }: Row): boolean {
   return Object.values(develop).includes(AUTO_PENDING);
@@ -53,7 +44,7 @@ function localEdits(values: Record<string, unknown>): Settings {
 function whyLocked(row: Row): string | undefined {
   if (row.fileFormat === "VIDEO") return "It is a video, which Lightroom's SDK cannot develop.";
   if (awaitsAuto(row)) return "Lightroom has yet to work out its Auto settings. Call view_photo, then ask again.";
-  if (parseFloat(row.develop?.ProcessVersion as string) < PROCESS_2012) {
+  if (hasOldProcess(row.develop ?? {})) {
     return "It has Lightroom's process version 1 or 2, where these sliders do nothing. The user can update it " +
       "under Settings > Process in Develop.";
   }
@@ -73,11 +64,13 @@ export function developState(store: Store, id: number, row: Row): DevelopState {
   const photo = orientedPhoto(row);
   const reading = fromAdobe(values, photo);
   let { settings, asShot } = reading;
+  const dormant = dormantIn(values);
   for (const [name, value] of Object.entries(values)) {
     const control = controlNamed(name);
     // Lightroom stores a value that is out of range as it was given.
     if (control && reading.unsupported.includes(name)) settings[control.id] = value as number;
-    if (control || MAPPED.test(name) || (Array.isArray(value) && value.length === 0)) continue;
+    const shown = name === "orientation" || (isRendered(name) && !dormant(name));
+    if (shown || (Array.isArray(value) && value.length === 0)) continue;
     settings[KEPT + name] = value as SettingValue;
   }
   Object.assign(settings, localEdits(values));
@@ -103,7 +96,7 @@ export function developState(store: Store, id: number, row: Row): DevelopState {
 
 /** Whether undo would have to take away a number or a name of Adobe's, which no value does. */
 export function isUnclearable(key: string, value: unknown): boolean {
-  return key.startsWith(KEPT) && ["number", "string"].includes(typeof value);
+  return key.startsWith(KEPT) && !isRendered(key.slice(KEPT.length)) && ["number", "string"].includes(typeof value);
 }
 
 export function isEdited({ settings, baseline = {} }: DevelopState): boolean {
@@ -154,10 +147,13 @@ export function adobeValues(store: Store, id: number, patch: SettingsPatch, row?
   if (touches("wb.")) Object.assign(values, whiteBalance(state, after));
   if (touches("crop.")) Object.assign(values, exactCrop(store, row, state, after, values));
   for (const [key, value] of Object.entries(patch)) {
+    if (!key.startsWith(KEPT)) continue;
+    const name = key.slice(KEPT.length);
+    if (value !== null) values[name] = value;
+    // A dormant slider that the patch does not set goes to its default.
+    else if (isRendered(name)) values[name] ??= neutralValue(name, state.settings[key]);
     // An empty table clears one such as Look.
-    if (key.startsWith(KEPT)) {
-      values[key.slice(KEPT.length)] = value ?? (typeof state.settings[key] === "boolean" ? false : []);
-    }
+    else values[name] = typeof state.settings[key] === "boolean" ? false : [];
   }
   return values;
 }

@@ -1,7 +1,8 @@
 import type { Change } from "../engine/catalog/cell.ts";
 import type { CollectionKind } from "../engine/catalog/collection.ts";
 import { KEYS_WITHOUT_ADOBE_NAME } from "../engine/develop/adobe.ts";
-import { isLocalEdit, isUnclearable } from "./develop_state.ts";
+import { isLocalEdit } from "../engine/develop/adobe_kept.ts";
+import { isUnclearable } from "./develop_state.ts";
 import { FIELDS } from "./fields.ts";
 import type { Readout } from "./photos.ts";
 import { smartRules } from "./search_rules.ts";

@@ -49,3 +49,8 @@ export function writeResult(catalog: Catalog, changes: Change[], dryRun: boolean
 export function reportChange({ cell, before, after }: Change): ChangeReport {
   return { id: photoOf(cell), what: cellName(cell), from: before, to: after };
 }
+
+/** A result with more warnings. */
+export function withWarnings<Result extends WriteResult>(result: Result, more: string[]): Result {
+  return more.length > 0 ? { ...result, warnings: [...result.warnings ?? [], ...more] } : result;
+}

@@ -2,6 +2,7 @@ import type { Skipped } from "../catalog/catalog.ts";
 import type { Assignment } from "../catalog/cell.ts";
 import { type Editing, observe, type Plan, record, write } from "../catalog/editor.ts";
 import type { DevelopState, PhotoFields } from "../catalog/photo.ts";
+import { withSwitchesOn } from "../develop/adobe_kept.ts";
 import { applyPatch, type SettingsPatch } from "../develop/settings.ts";
 import { fitToPhoto } from "../develop/white_balance.ts";
 import type { Context, DevelopPlan, Workspace } from "./command.ts";
@@ -45,8 +46,9 @@ async function planDevelop(states: DevelopState[], change: SettingsPatch | Devel
     }
     const fitted = fitToPhoto(wanted, state);
     if (fitted.skipped) skipped.push({ id, reason: fitted.skipped });
-    const withoutDefaults = applyPatch({}, fitted.patch);
-    for (const key of Object.keys(fitted.patch)) {
+    const patch = withSwitchesOn(fitted.patch, state.settings);
+    const withoutDefaults = applyPatch({}, patch);
+    for (const key of Object.keys(patch)) {
       assignments.push({ cell: { kind: "develop", photo: id, key }, value: withoutDefaults[key] ?? null });
     }
   }

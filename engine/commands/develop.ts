@@ -1,6 +1,10 @@
 import { z } from "zod";
 import type { Catalog } from "../catalog/catalog.ts";
+import { sameValue } from "../catalog/editor.ts";
 import type { DevelopState } from "../catalog/photo.ts";
+import { withWarnings } from "../catalog/write_result.ts";
+import { KEPT, settingsWithoutControl } from "../develop/adobe_kept.ts";
+import { inWords } from "../develop/adobe_unrendered.ts";
 import { controlNamed, CONTROLS, findControl } from "../develop/controls.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
 import {
@@ -35,6 +39,11 @@ function keysIn(wanted: readonly string[], ...settings: Settings[]): string[] {
 /** The patch that makes these groups of `to` equal to those of `from`. */
 function replacing(wanted: readonly string[], from: Settings, to: Settings): SettingsPatch {
   return Object.fromEntries(keysIn(wanted, from, to).map((key) => [key, from[key] ?? null]));
+}
+
+function noControlWarnings(names: Set<string>, outcome: string): string[] {
+  if (names.size === 0) return [];
+  return [`These settings of Lightroom's have no control in Lighthand, and ${outcome}: ${inWords([...names])}.`];
 }
 
 function labelFor(patch: SettingsPatch): string {
@@ -81,7 +90,7 @@ const set = command({
   async run({ photos, values = {}, settings = {}, control, value, label }, { catalog, develop, dryRun }) {
     if ((control === undefined) !== (value === undefined)) throw new Error("control and value go together.");
     const single = control === undefined ? {} : { [control]: value };
-    const patch = { ...parseSettings(settings), ...parseSettings(values), ...parseSettings(single) };
+    const patch = parseSettings(settings, values, single);
     if (Object.keys(patch).length === 0) throw new Error("Give values, settings, or control with value.");
     const result = await develop(label ?? labelFor(patch), photos, patch);
 
@@ -106,6 +115,8 @@ const adjust = command({
   run({ photos, deltas }, { develop }) {
     const moves = Object.entries(deltas).map(([name, delta]) => ({ ...findControl(name), delta }));
     if (moves.length === 0) throw new Error('deltas is empty. Give at least one, such as {"light.exposure": 0.3}.');
+    const repeated = moves.find(({ id }, index) => moves.findIndex((move) => move.id === id) < index);
+    if (repeated) throw new Error(`${repeated.id} is given twice, by its id and as ${repeated.adobe}. Give it once.`);
     return develop(`Adjust ${moves.map(({ id }) => id).join(", ")}`, photos, (state) => {
       const patch: SettingsPatch = {};
       for (const { id, min, max, delta } of moves) {
@@ -130,12 +141,14 @@ const reset = command({
   effect: "write",
   menu: "Develop",
   params: { ...photoTargets, groups: groups.optional() },
-  run: ({ photos, groups }, { develop }) =>
-    develop(
-      groups ? `Reset ${groups.join(", ")}` : "Reset develop settings",
-      photos,
-      ({ settings, baseline = {} }) => replacing(groups ?? GROUPS, baseline, settings),
-    ),
+  async run({ photos, groups }, { develop }) {
+    const left = new Set<string>();
+    const result = await develop(groups ? `Reset ${groups.join(", ")}` : "Reset develop settings", photos, (state) => {
+      if (!groups) settingsWithoutControl(state.settings).forEach((name) => left.add(name));
+      return replacing(groups ?? GROUPS, state.baseline ?? {}, state.settings);
+    });
+    return withWarnings(result, noControlWarnings(left, "were not reset"));
+  },
 });
 
 const copy = command({
@@ -150,11 +163,14 @@ const copy = command({
     const source = await stateOf(catalog, await resolvePhoto(catalog, from));
     if (source.locked) throw new Error(`Photo ${from} has no settings to copy. ${source.locked}`);
     const wanted = groups ?? GROUPS.filter((group) => !PER_PHOTO_GROUPS.includes(group));
-    return develop(
-      `Copy settings from photo ${from}`,
-      photos,
-      ({ settings }) => replacing(wanted, source.settings, settings),
-    );
+    const left = new Set<string>();
+    const result = await develop(`Copy settings from photo ${from}`, photos, ({ settings }) => {
+      const names = groups ? [] : [source.settings, settings].flatMap(settingsWithoutControl);
+      const differs = (name: string): boolean => !sameValue(source.settings[KEPT + name], settings[KEPT + name]);
+      names.filter(differs).forEach((name) => left.add(name));
+      return replacing(wanted, source.settings, settings);
+    });
+    return withWarnings(result, noControlWarnings(left, "were not copied"));
   },
 });
 

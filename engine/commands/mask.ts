@@ -118,8 +118,14 @@ const addSpot = command({
   },
   async run({ photo, at, radius, mode, feather, opacity, source: given }, context) {
     const choose = async (): Promise<number[]> => {
-      const { path, settings: { rotation = 0, spots = [] } } = await pictureOf(context, photo, SEARCHED_SIZE);
-      const uncropped = await context.darkroom.sample({ path, settings: { rotation, spots } }, { size: SEARCHED_SIZE });
+      const { path, settings: { rotation = 0, mirrored = false, spots = [] } } = await pictureOf(
+        context,
+        photo,
+        SEARCHED_SIZE,
+      );
+      const uncropped = await context.darkroom.sample({ path, settings: { rotation, mirrored, spots } }, {
+        size: SEARCHED_SIZE,
+      });
       return findSpotSource(uncropped, at, radius);
     };
     const source = given ?? await choose();

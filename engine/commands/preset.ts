@@ -2,7 +2,9 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import type { HostPreset } from "../catalog/catalog.ts";
-import { type Preset, presetPatch } from "../develop/presets/preset.ts";
+import { withWarnings } from "../catalog/write_result.ts";
+import { settingsWithoutControl } from "../develop/adobe_kept.ts";
+import { type Preset, presetPatch, presetWarnings } from "../develop/presets/preset.ts";
 import {
   choosePreset,
   loadPresets,
@@ -12,7 +14,7 @@ import {
   userPresetId,
 } from "../develop/presets/preset_shelf.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
-import { groupOf, GROUPS, nestSettings, PER_PHOTO_GROUPS } from "../develop/settings.ts";
+import { groupOf, GROUPS, nestSettings, PER_PHOTO_GROUPS, type Settings } from "../develop/settings.ts";
 import { decodeText } from "../metadata/decode_text.ts";
 import { callerPath } from "../library/caller_path.ts";
 import { reasonOf } from "../library/disk.ts";
@@ -65,7 +67,7 @@ const apply = command({
   id: "preset.apply",
   title: "Apply a preset",
   description: 'Apply a develop preset, such as "natural", "vivid-landscape" or "classic-mono" (presets.list has ' +
-    "all). It sets only its own sliders.",
+    "all). It sets only its own sliders, and names what an imported preset has that cannot be applied.",
   effect: "write",
   accumulates: true,
   params: {
@@ -83,7 +85,7 @@ const apply = command({
         () => context.catalog.applyPreset(photos, preset.hosted, amount, context.task),
       )
       : await context.develop(label, photos, (state) => presetPatch(preset, amount, state));
-    return { ...result, preset: preset.id };
+    return { ...withWarnings(result, presetWarnings(preset)), preset: preset.id, unsupported: preset.unsupported };
   },
 });
 
@@ -114,8 +116,11 @@ const create = command({
     if (Object.keys(settings).length === 0) {
       throw new Error("There are no edits to make a preset of. Edit the photo first.");
     }
-    const preset = store(context, { name, group, settings }, overwrite);
-    return { changed: 1, preset, name, group, settings: nestSettings(settings), ...(dryRun && { dryRun }) };
+    const leftOut = given || groups ? [] : settingsWithoutControl(source as Settings);
+    const draft = { name, group, settings, ...(leftOut.length > 0 && { unsupported: leftOut }) };
+    const preset = store(context, draft, overwrite);
+    const result = { changed: 1, preset, name, group, settings: nestSettings(settings), ...(dryRun && { dryRun }) };
+    return withWarnings(result, presetWarnings(draft));
   },
 });
 
@@ -137,6 +142,7 @@ const importing = command({
   async run({ paths, group, overwrite }, context) {
     const { readPreset } = await import("../develop/xmp/preset.ts");
     const [presets, failed]: object[][] = [[], []];
+    const warnings: string[] = [];
     const trying = (path: string, work: () => void): void => {
       try {
         work();
@@ -150,13 +156,19 @@ const importing = command({
         throw new Error("It is not a preset: those are files under 20 MB.");
       }
       const { name, settings, unsupported, ...read } = readPreset(decodeText(Deno.readFileSync(file)), basename(file));
-      const id = store(context, { name, settings, group: group ?? read.group ?? "Imported" }, overwrite);
-      presets.push({ id, name, ...(unsupported.length > 0 && { unsupported }) });
+      const named = unsupported.length > 0 && { unsupported };
+      const id = store(context, { name, settings, group: group ?? read.group ?? "Imported", ...named }, overwrite);
+      presets.push({ id, name, ...named });
+      warnings.push(...presetWarnings({ name, unsupported }));
     };
     for (const path of paths.map(callerPath)) {
       trying(path, () => presetFiles(path).forEach((file) => trying(file, () => take(file))));
     }
-    return { changed: presets.length, ...shortLists({ presets, failed }), ...(context.dryRun && { dryRun: true }) };
+    return {
+      changed: presets.length,
+      ...shortLists({ presets, failed }, warnings),
+      ...(context.dryRun && { dryRun: true }),
+    };
   },
 });
 

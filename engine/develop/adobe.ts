@@ -1,9 +1,12 @@
-import { orientSize, turnOrientation } from "../image/orientation.ts";
+import { combineOrientations, orientSize } from "../image/orientation.ts";
 import { fromAdobeCrop, type OrientedPhoto, toAdobeCrop } from "./adobe_crop.ts";
+import { oldToneInEffect } from "./adobe_process.ts";
+import { isOn, valuesInEffect } from "./adobe_switches.ts";
+import { unrenderedSettings } from "./adobe_unrendered.ts";
 import { controlNamed, CONTROLS } from "./controls.ts";
 import { parseSettings } from "./parse_settings.ts";
 import { applyPatch, type CurvePoints, defaultValue, type Rect, WB_MODES } from "./settings.ts";
-import { type Settings, type SettingsPatch, settingValue, sliderValue } from "./settings.ts";
+import { type Settings, type SettingsPatch, settingValue, sliderValue, userOrientation } from "./settings.ts";
 import type { Light } from "./white_balance.ts";
 
 export type { OrientedPhoto };
@@ -11,8 +14,8 @@ export type { OrientedPhoto };
 /** Develop settings under Adobe's names, typed as Lightroom's SDK has them. */
 export type AdobeValues = Record<string, number | boolean | string | number[]>;
 
-/** Keys that `toAdobe` cannot express. `rotation` is the photo's orientation there, not a develop setting. */
-export const KEYS_WITHOUT_ADOBE_NAME: readonly string[] = ["rotation", "profile", "masks", "spots"];
+/** Keys that `toAdobe` cannot express. The first two are the photo's orientation there, not develop settings. */
+export const KEYS_WITHOUT_ADOBE_NAME: readonly string[] = ["rotation", "mirrored", "profile", "masks", "spots"];
 
 const CURVES = {
   "curve.master": "ToneCurvePV2012",
@@ -22,32 +25,22 @@ const CURVES = {
 };
 const CROP_EDGES = ["CropLeft", "CropTop", "CropRight", "CropBottom"];
 
-/** Adobe's settings that change the picture when they are on, and that our engine does not render. */
-const UNRENDERED = [
-  ...["MaskGroupBasedCorrections", "GradientBasedCorrections", "CircularGradientBasedCorrections"],
-  ...["PaintBasedCorrections", "RetouchAreas", "RetouchInfo", "RedEyeInfo", "PointColors", "Look"],
-  ...["LensProfileEnable", "AutoLateralCA", "PerspectiveUpright", "HDREditMode", "AutoTone"],
-];
-/** The tone sliders of process versions before 2012, with their defaults. They are inert beside the later ones. */
-const LEGACY = {
-  Exposure: 0,
-  FillLight: 0,
-  HighlightRecovery: 0,
-  Brightness: 50,
-  Contrast: 25,
-  Shadows: 5,
-  Clarity: 0,
-};
-
 const adobeMode = (mode: string): string => mode === "asShot" ? "As Shot" : mode[0].toUpperCase() + mode.slice(1);
-const isOn = (value: unknown): boolean =>
-  typeof value === "object" ? Object.keys(value ?? {}).length > 0 : Boolean(value) && !/^(0|false)$/i.test(`${value}`);
 
-function turned(photo: OrientedPhoto, rotation: number): OrientedPhoto {
-  return {
-    ...orientSize(photo, turnOrientation(1, rotation)),
-    orientation: turnOrientation(photo.orientation, rotation),
-  };
+const RENDERED = new Set([
+  ...CONTROLS.map(({ adobe }) => adobe),
+  ...Object.values(CURVES),
+  ...CROP_EDGES,
+  "ConvertToGrayscale",
+  "WhiteBalance",
+]);
+
+/** Whether one of our settings stands for this one of Adobe's. */
+export const isRendered = (name: string): boolean => RENDERED.has(name);
+
+/** The photo after the user's own flip and turns. */
+function turned(photo: OrientedPhoto, orientation: number): OrientedPhoto {
+  return { ...orientSize(photo, orientation), orientation: combineOrientations(photo.orientation, orientation) };
 }
 
 /**
@@ -72,7 +65,7 @@ export function toAdobe(patch: SettingsPatch, photo: OrientedPhoto, current: Set
   if (Object.keys(patch).some((key) => key.startsWith("wb.") && patch[key] !== null)) values.WhiteBalance ??= "Custom";
   if ("crop.rect" in patch || "crop.angle" in patch) {
     const crop = { rect: settingValue(after, "crop.rect") as Rect, angle: sliderValue(after, "crop.angle") };
-    const { rect, angle } = toAdobeCrop(crop, turned(photo, sliderValue(after, "rotation")));
+    const { rect, angle } = toAdobeCrop(crop, turned(photo, userOrientation(after)));
     CROP_EDGES.forEach((name, i) => values[name] = rect[i]);
     values.CropAngle = angle;
   }
@@ -91,10 +84,18 @@ export interface AdobeReading {
   asShot?: Light;
 }
 
-/** Reads Adobe's values; numbers and booleans may be text. `rotation` is the user's turn on top of `photo`. */
-export function fromAdobe(values: Record<string, unknown>, photo: OrientedPhoto, rotation = 0): AdobeReading {
+/**
+ * Reads those of Adobe's values that are in effect; numbers and booleans may be text. `orientation` is the user's, on
+ * top of the photo's.
+ */
+export function fromAdobe(
+  stated: Record<string, unknown>,
+  photo: OrientedPhoto & { raw?: boolean },
+  orientation = 1,
+): AdobeReading {
+  const values = valuesInEffect(stated);
   const patch: SettingsPatch = {};
-  const unsupported = UNRENDERED.filter((name) => isOn(values[name]));
+  const unsupported = [...unrenderedSettings(values, isRendered), ...oldToneInEffect(stated, photo.raw)];
   const take = (name: string, key: string, value: unknown): void => {
     if (values[name] === undefined || values[name] === null) return;
     try {
@@ -120,7 +121,7 @@ export function fromAdobe(values: Record<string, unknown>, photo: OrientedPhoto,
   if (values.HasCrop !== undefined && !isOn(values.HasCrop)) delete patch["crop.angle"];
   else if (CROP_EDGES.some((name) => name in values)) {
     const rect = CROP_EDGES.map((name, i) => Number(values[name] ?? (i < 2 ? 0 : 1))) as Rect;
-    const crop = fromAdobeCrop({ rect, angle: Number(patch["crop.angle"] ?? 0) }, turned(photo, rotation));
+    const crop = fromAdobeCrop({ rect, angle: Number(patch["crop.angle"] ?? 0) }, turned(photo, orientation));
     take(CROP_EDGES.find((name) => name in values)!, "crop", crop);
   }
 
@@ -128,14 +129,6 @@ export function fromAdobe(values: Record<string, unknown>, photo: OrientedPhoto,
   if (patch["wb.mode"] === "asShot") {
     if (patch["wb.temp"]) asShot = { temp: patch["wb.temp"] as number, tint: Number(patch["wb.tint"] ?? 0) };
     for (const key of ["wb.temp", "wb.tint", "wb.warmth", "wb.tintShift"]) delete patch[key];
-  }
-  if (!Object.keys(values).some((name) => name.endsWith("2012"))) {
-    for (const [name, initial] of Object.entries(LEGACY)) {
-      if (name in values && ![0, initial].includes(Number(values[name]))) unsupported.push(name);
-    }
-  }
-  if (values.CameraProfile && !/^(Adobe Standard|Embedded|ACR |Default)/.test(`${values.CameraProfile}`)) {
-    unsupported.push("CameraProfile");
   }
   return { settings: applyPatch({}, patch), patch, unsupported, ...(asShot && { asShot }) };
 }

@@ -115,7 +115,7 @@ export class Darkroom {
   /** A JPEG that leaves the cache alone. An unedited raw shows its camera's own preview. */
   thumbnail(picture: Picture, size: number): Promise<Rendered> {
     return this.#work(false, async (bench) => {
-      const embedded = Object.keys(picture.settings).every((key) => key === "rotation" || key.startsWith("adobe."));
+      const embedded = Object.keys(picture.settings).every((key) => /^(rotation|mirrored|adobe\.)/.test(key));
       return this.#encode(await develop(bench, { ...await this.#order(picture, { size }), embedded }), JPEG);
     });
   }

@@ -1,6 +1,6 @@
 import type { Layer } from "../image/decode.ts";
 import type { FileInfo } from "../image/file_info.ts";
-import { orientSize, type Size, turnOrientation } from "../image/orientation.ts";
+import { combineOrientations, orientSize, type Size } from "../image/orientation.ts";
 import { type Raster, rasterBytes, type Source } from "../image/raster.ts";
 import type { WorkerPool } from "../image/worker_pool.ts";
 import type { DarkroomJobs } from "./darkroom_worker.ts";
@@ -95,7 +95,7 @@ async function decoded(bench: Bench, order: Order): Promise<{ key: string; sourc
   const shrink = 2 ** Math.max(surplus(layout) > 2.02 ? 1 : 0, halvings);
   // Only the decoder has both colour and alpha, so it does all the scaling of a picture with both.
   const exact = info.alpha ? surplus(layout) !== 1 || !layout.aligned : !lease.keeps && surplus(layout) > 1;
-  const size = exact ? orientSize(layout.sourceSize, turnOrientation(1, layout.rotation)) : undefined;
+  const size = exact ? orientSize(layout.sourceSize, layout.orientation) : undefined;
   const bytes = rasterBytes(size ?? divided(info, shrink), (info.bits ?? 8) > 8 ? 16 : 8);
   const stage = `${key} ${layer}/${shrink} ${JSON.stringify(size)}`;
   return {
@@ -109,7 +109,7 @@ async function prepared(bench: Bench, order: Order): Promise<{ key: string; sour
   const { pool, lease } = bench;
   const { layout, settings } = order;
   let { key, source } = await decoded(bench, order);
-  const size = orientSize(layout.sourceSize, turnOrientation(source.orientation, layout.rotation));
+  const size = orientSize(layout.sourceSize, combineOrientations(source.orientation, layout.orientation));
   const bytes = rasterBytes(size, source.bits);
   if (size.width !== source.width || size.height !== source.height) {
     key += ` ${size.width}x${size.height}`;
@@ -117,7 +117,7 @@ async function prepared(bench: Bench, order: Order): Promise<{ key: string; sour
   }
   const spots = settings.spots as Spot[] | undefined;
   if (spots) {
-    key += JSON.stringify([layout.rotation, spots]);
+    key += JSON.stringify([layout.orientation, spots]);
     source = await lease.stage(
       key,
       (take) => pool.run("retouch", source, layout, spots, lease.keeps ? take(bytes) : undefined),

@@ -1,6 +1,6 @@
 import type { Point, Size } from "../image/orientation.ts";
 import { developedSize, effectiveCrop, turnedSize } from "./crop.ts";
-import { type Rect, type Settings, sliderValue } from "./settings.ts";
+import { type Rect, type Settings, sliderValue, userOrientation } from "./settings.ts";
 
 /** Lens and perspective corrections, as factors. */
 interface Warp {
@@ -19,7 +19,8 @@ interface Warp {
 export interface Layout {
   /** The whole photo at full size. */
   photo: Size;
-  rotation: number;
+  /** What the user has done on top of the file's own orientation. */
+  orientation: number;
   crop: Rect;
   radians: number;
   warp?: Warp;
@@ -118,7 +119,7 @@ export function planLayout(upright: Size, settings: Settings, frame: Size, regio
   ];
   return {
     photo,
-    rotation: sliderValue(settings, "rotation"),
+    orientation: userOrientation(settings),
     crop,
     radians,
     warp,

@@ -123,9 +123,10 @@ export function planLook(scene: Scene, detail: Detail): Look {
     }),
     detail.stage("output", outputSharpening(scene)),
     ...toneStages(scene, detail, gain, white),
-    mixerStage(settings),
-    saturationStage(value("color.saturation"), value("color.vibrance")),
-    blackAndWhiteStage(settings),
+    // As in Lightroom, the colour sliders rest while the picture is black and white.
+    ...settings["bw.enabled"]
+      ? [blackAndWhiteStage(settings)]
+      : [mixerStage(settings), saturationStage(value("color.saturation"), value("color.vibrance"))],
     ...channelCurveStages(settings),
     gradingStage(settings),
     vignetteStage(settings, layout),

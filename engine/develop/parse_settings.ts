@@ -30,6 +30,7 @@ const FIELDS = new Map<string, Field>(Object.entries(
       expects: `[x0, y0, x1, y1] from 0 to 1, at least ${MIN_CROP_SHARE} wide and high`,
     },
     "rotation": { schema: numeric.pipe(z.literal([0, 90, 180, 270])), expects: "0, 90, 180 or 270" },
+    "mirrored": { schema: z.boolean(), expects: "true or false" },
     "wb.mode": { schema: z.enum(WB_MODES), expects: `one of ${WB_MODES.join(", ")}` },
     "bw.enabled": { schema: z.boolean(), expects: "true or false" },
     "curve.master": curve,
@@ -74,35 +75,51 @@ function parseField(key: string, { schema, expects }: Field, value: unknown): Se
   throw new Error(`${[key, ...error.issues[0].path].join(".")}: ${error.issues[0].message}.`);
 }
 
-function collect(patch: SettingsPatch, name: string, value: unknown): void {
-  if (value === undefined || name.startsWith("adobe.")) return;
+/** What has been read so far. A group that is reset yields to a member that is given. */
+interface Collected {
+  given: SettingsPatch;
+  reset: SettingsPatch;
+}
+
+function collect(found: Collected, name: string, value: unknown): void {
+  if (value === undefined) return;
   const control = controlNamed(name);
   const key = control?.id ?? ALIASES.get(name) ?? name;
   const field = FIELDS.get(key);
+  const { given, reset } = found;
   if (control || field) {
     const parsed = value === null ? null : control ? parseSlider(control, value) : parseField(key, field!, value);
-    if (key in patch && shown(patch[key]) !== shown(parsed)) {
-      throw new Error(`${key} is given twice, as ${shown(patch[key])} and ${shown(parsed)}. Give it once.`);
+    if (key in given && JSON.stringify(given[key]) !== JSON.stringify(parsed)) {
+      throw new Error(`${key} is given twice, as ${shown(given[key])} and ${shown(parsed)}. Give it once.`);
     }
-    patch[key] = parsed;
+    given[key] = parsed;
     return;
   }
   const members = KEYS.filter((known) => known.startsWith(`${name}.`));
   const children = fromJsonText(value);
   if (isRecord(children) && name.length < 80 && (members.length > 0 || Object.keys(children).length > 0)) {
-    for (const [child, inner] of Object.entries(children)) collect(patch, `${name}.${child}`, inner);
+    for (const [child, inner] of Object.entries(children)) collect(found, `${name}.${child}`, inner);
+  } else if (name.startsWith("adobe.")) {
+    throw new Error(
+      `${name.slice(0, 80)} cannot be set: only the sliders in list_controls can, by id or by Adobe's name alone.`,
+    );
   } else if (members.length === 0) throw unknownControl(name, [...FIELDS.keys()]);
-  else if (value === null) members.forEach((member) => patch[member] = null);
+  else if (value === null) members.forEach((member) => reset[member] = null);
   else throw new Error(`"${name}" is a group of controls. Name one of them, such as "${members[0]}".`);
 }
 
-/** Reads settings as people write them: nested or flat, by id or Adobe name. Refuses what is wrong; never clamps. */
-export function parseSettings(input: unknown): SettingsPatch {
-  const values = fromJsonText(input);
-  if (!isRecord(values)) {
-    throw new Error(`Settings must be an object such as {"light": {"exposure": 0.7}}, but are ${shown(input)}.`);
+/**
+ * Reads settings as people write them: nested or flat, by id or Adobe name. Refuses what is wrong, and a key that the
+ * inputs give different values. Never clamps.
+ */
+export function parseSettings(...inputs: unknown[]): SettingsPatch {
+  const found: Collected = { given: {}, reset: {} };
+  for (const input of inputs) {
+    const values = fromJsonText(input);
+    if (!isRecord(values)) {
+      throw new Error(`Settings must be an object such as {"light": {"exposure": 0.7}}, but are ${shown(input)}.`);
+    }
+    for (const [name, value] of Object.entries(values)) collect(found, name, value);
   }
-  const patch: SettingsPatch = {};
-  for (const [name, value] of Object.entries(values)) collect(patch, name, value);
-  return patch;
+  return { ...found.reset, ...found.given };
 }

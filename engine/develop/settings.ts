@@ -1,3 +1,4 @@
+import { turnOrientation } from "../image/orientation.ts";
 import { controlNamed, CONTROLS } from "./controls.ts";
 import type { Mask, Spot } from "./masks.ts";
 
@@ -39,6 +40,7 @@ const STRAIGHT: CurvePoints = [[0, 0], [255, 255]];
 export const OTHER_DEFAULTS = {
   "crop.rect": [0, 0, 1, 1],
   "rotation": 0,
+  "mirrored": false,
   "wb.mode": "asShot",
   "bw.enabled": false,
   "curve.master": STRAIGHT,
@@ -62,7 +64,7 @@ export function groupOf(key: string): string {
 export const GROUPS: readonly string[] = [...new Set(KEYS.map(groupOf))];
 
 /** Groups that suit one photo only, which a copy or a preset leaves out unless asked. */
-export const PER_PHOTO_GROUPS: readonly string[] = ["crop", "geometry", "rotation", "masks", "spots"];
+export const PER_PHOTO_GROUPS: readonly string[] = ["crop", "geometry", "rotation", "mirrored", "masks", "spots"];
 
 /** The default of a key; `null` for one that is as shot, or is not ours. */
 export function defaultValue(key: string): SettingValue | null {
@@ -77,6 +79,11 @@ export function settingValue(settings: Settings, key: string): SettingValue | nu
 /** The value of a slider, or its default; 0 for one that is as shot. */
 export function sliderValue(settings: Settings, id: string): number {
   return (settingValue(settings, id) ?? 0) as number;
+}
+
+/** The user's flip from left to right and then their quarter turns, as an EXIF orientation. */
+export function userOrientation(settings: Settings): number {
+  return turnOrientation(settings.mirrored ? 2 : 1, sliderValue(settings, "rotation"));
 }
 
 /** New settings with the patch applied and every default left out. */

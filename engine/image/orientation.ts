@@ -7,6 +7,8 @@ export interface Size {
 /** A position from 0 to 1, from the top left. */
 export type Point = [x: number, y: number];
 
+const ORIENTATIONS = [1, 2, 3, 4, 5, 6, 7, 8];
+
 /** Whether an EXIF orientation swaps width and height. */
 const isSideways = (orientation: number): boolean => orientation >= 5;
 
@@ -36,4 +38,11 @@ export function toStored(point: readonly number[], orientation: number): Point {
 export function turnOrientation(orientation: number, degrees: number): number {
   const cycle = isMirrored(orientation) ? [2, 7, 4, 5] : [1, 6, 3, 8];
   return cycle[(cycle.indexOf(orientation) + (degrees / 90 % 4) + 4) % 4];
+}
+
+/** The EXIF orientation that has the effect of `first` and then `second`. */
+export function combineOrientations(first: number, second: number): number {
+  const probe = [0.125, 0.25];
+  const [x, y] = toUpright(toUpright(probe, first), second);
+  return ORIENTATIONS.find((orientation) => toUpright(probe, orientation).join() === `${x},${y}`)!;
 }

@@ -46,6 +46,7 @@ export async function saveMetadata(
       const saved = await saveSidecars(file, statement, names, dryRun);
       files.push(...saved.map(({ path }) => ({ id, path })));
       if (saved.some(({ written }) => written)) changed++;
+      warnings.push(...saved.flatMap(({ warning }) => warning ? `Photo ${id}: ${warning}` : []));
       if (!dryRun) synced.set(id, ours);
       if (unread.length > 0) {
         warnings.push(

@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import { type PhotoDetails, TEXT_FIELDS } from "../catalog/photo.ts";
 import { parsePath } from "../catalog/tree_path.ts";
 import type { Settings } from "../develop/settings.ts";
+import { hiddenFromLightroom } from "../develop/xmp/camera_raw.ts";
 import { type Statement, writeMetadata } from "../develop/xmp/metadata.ts";
 import { XmpPacket } from "../metadata/xmp/packet.ts";
 import { isTaken, realLocation, reasonOf } from "./disk.ts";
@@ -30,17 +31,18 @@ export function updatedPacket(file: PhotoFile, sidecar: string | undefined, stat
   return packet;
 }
 
-/** Brings a photo's sidecars up to date, and returns them with whether each had to be written. */
+/** Brings a photo's sidecars up to date, and says of each whether it had to be written and what Lightroom misses. */
 export async function saveSidecars(
   file: PhotoFile,
   statement: Statement,
   names: FolderNames,
   dryRun: boolean,
-): Promise<{ path: string; written: boolean }[]> {
+): Promise<{ path: string; written: boolean; warning?: string }[]> {
   const updates = sidecarsToWrite(file.path, names).map((sidecar) => {
     const exists = isTaken(sidecar);
-    const text = updatedPacket(file, exists ? sidecar : undefined, statement).toString();
-    return { sidecar, exists, text, written: !exists || text !== loadSidecar(sidecar).toString() };
+    const packet = updatedPacket(file, exists ? sidecar : undefined, statement);
+    const [text, warning] = [packet.toString(), hiddenFromLightroom(packet, file.info)];
+    return { sidecar, exists, text, warning, written: !exists || text !== loadSidecar(sidecar).toString() };
   });
   for (const { sidecar, exists, text, written } of updates) {
     if (written && !dryRun) {
@@ -48,5 +50,5 @@ export async function saveSidecars(
     }
     names.add(sidecar);
   }
-  return updates.map(({ sidecar, written }) => ({ path: sidecar, written }));
+  return updates.map(({ sidecar, written, warning }) => ({ path: sidecar, written, warning }));
 }

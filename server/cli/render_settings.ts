@@ -1,4 +1,5 @@
 import { parseSettings } from "../../engine/develop/parse_settings.ts";
+import { presetWarnings } from "../../engine/develop/presets/preset.ts";
 import { applyPatch, type Settings, type SettingsPatch } from "../../engine/develop/settings.ts";
 import { fitToPhoto } from "../../engine/develop/white_balance.ts";
 import { decodeText } from "../../engine/metadata/decode_text.ts";
@@ -27,7 +28,9 @@ export async function chooseSettings(
   };
   if (choice.preset) {
     const { choosePreset, loadPresets } = await import("../../engine/develop/presets/preset_shelf.ts");
-    apply(choosePreset(loadPresets(lighthandHome()).presets, choice.preset).settings);
+    const preset = choosePreset(loadPresets(lighthandHome()).presets, choice.preset);
+    apply(preset.settings);
+    warnings.push(...presetWarnings(preset));
   }
   if (choice.settings) apply(await readSettingsFile(userPath(choice.settings), file, warnings));
   apply(parseSettings(Object.fromEntries(choice.set.map((pair) => pairOf("--set", pair)))));
@@ -52,7 +55,7 @@ async function readSettingsFile(path: string, { info }: PhotoFile, warnings: str
       import("../../engine/metadata/xmp/packet.ts"),
       import("../../engine/develop/xmp/camera_raw.ts"),
     ]);
-    const { patch, unsupported } = readSettings(XmpPacket.parse(text), info, "embedded");
+    const { patch, unsupported } = readSettings(XmpPacket.parse(text), info, "borrowed");
     if (!patch) throw new Error("it has no develop settings to apply.");
     if (unsupported.length > 0) {
       warnings.push(`${path} has settings that Lighthand does not use: ${unsupported.join(", ")}.`);

@@ -248,5 +248,51 @@ Deno.test("developing in Lightroom", async (t) => {
     catalog.photos[8].raw.fileFormat = "VIDEO";
     assert.match((await apply(ids[8], { Texture: 5 })).skipped[0].reason, /video/);
   });
+
+  await t.step(
+    "a slider in a panel that is switched off is not shown or copied, and setting one acts alone",
+    async () => {
+      const [photo, id] = [catalog.photos[10], ids[10]];
+      catalog.photos[11].develop = {};
+      photo.develop = { EnableSplitToning: false, SplitToningShadowSaturation: 80, SplitToningBalance: 20 };
+      assert.equal((await settings(id)).grading, undefined);
+      assert.equal(
+        (await agent.tool("command_run", { id: "develop.copy", params: { from: id, id: ids[11] } })).skipped,
+        undefined,
+      );
+      assert.equal(developSettings(catalog.photos[11]).SplitToningShadowSaturation, 0);
+      await thereAndBack(photo, async () => {
+        assert.equal((await apply(id, { "grading.balance": 5, "grading.global.sat": 10 })).ok, true);
+        assert.partialDeepStrictEqual(developSettings(photo), {
+          EnableSplitToning: true,
+          SplitToningShadowSaturation: 0,
+          SplitToningBalance: 5,
+          ColorGradeGlobalSat: 10,
+        });
+      });
+    },
+  );
+
+  await t.step("a monochrome profile reads as black and white, and goes when that is turned off", async () => {
+    const [photo, id] = [catalog.photos[12], ids[12]];
+    photo.develop = { Look: { Name: "Adobe Monochrome", Parameters: { ConvertToGrayscale: true } } };
+    assert.equal((await settings(id)).bw.enabled, true);
+    await apply(id, { "bw.enabled": false });
+    assert.deepEqual([(await settings(id)).bw, developSettings(photo).Look], [undefined, []]);
+    assert.equal((await agent.tool("undo")).left, undefined);
+    assert.equal(developSettings(photo).Look.Name, "Adobe Monochrome");
+  });
+
+  await t.step("a copy, a reset and a new preset name what has no control", async () => {
+    const [photo, id] = [catalog.photos[43], ids[43]];
+    const run = (command, params) => agent.tool("command_run", { id: command, params });
+    photo.develop = { Texture: 10, LensBlur: { Active: true, BlurAmount: 50 } };
+    assert.match((await run("develop.copy", { from: id, id: ids[44] })).warnings[0], /not copied: Lens Blur\./);
+    assert.match((await run("preset.create", { id, name: "Blur" })).warnings[0], /Lens Blur/);
+    assert.deepEqual((await agent.tool("apply_preset", { id: ids[45], preset: "Blur" })).unsupported, ["LensBlur"]);
+    assert.match((await run("develop.reset", { id })).warnings[0], /not reset: Lens Blur\./);
+    assert.equal((await run("develop.reset", { id: ids[44] })).warnings, undefined);
+  });
+
   rig.assertClean();
 });

@@ -25,7 +25,7 @@ const VISIBLY_APART = 0.04;
 /** A correction, and how badly it explains the difference between two pictures. */
 type Fit = Correction & { misfit: number };
 
-const FRAMING_GROUPS = ["crop", "geometry", "rotation"];
+const FRAMING_GROUPS = ["crop", "geometry", "rotation", "mirrored"];
 
 const soundShare = (peaks: Float32Array): number => peaks.filter((peak) => peak <= BLOWN).length / peaks.length;
 

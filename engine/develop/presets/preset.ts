@@ -1,3 +1,4 @@
+import { inWords } from "../adobe_unrendered.ts";
 import { controlNamed, onSlider } from "../controls.ts";
 import { clamp, spline } from "../curves.ts";
 import { type CurvePoints, defaultValue, type Settings, type SettingsPatch } from "../settings.ts";
@@ -10,6 +11,14 @@ export interface Preset {
   group: string;
   description?: string;
   settings: SettingsPatch;
+  /** Adobe's names for what it set in Lightroom and does not set here. */
+  unsupported?: string[];
+}
+
+/** A warning, if the preset lacks some of what it had in Lightroom. */
+export function presetWarnings({ name, unsupported = [] }: Pick<Preset, "name" | "unsupported">): string[] {
+  if (unsupported.length === 0) return [];
+  return [`The preset "${name}" has settings that Lighthand does not apply: ${inWords(unsupported)}.`];
 }
 
 /** An id from a name: lower case, with hyphens. */

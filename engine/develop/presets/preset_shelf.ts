@@ -7,7 +7,13 @@ import { parseSettings } from "../parse_settings.ts";
 import { BUILT_IN_PRESETS } from "./built_in.ts";
 import { type Preset, presetId } from "./preset.ts";
 
-const fileSchema = z.object({ version: z.literal(1), name: z.string(), group: z.string(), settings: z.unknown() });
+const fileSchema = z.object({
+  version: z.literal(1),
+  name: z.string(),
+  group: z.string(),
+  settings: z.unknown(),
+  unsupported: z.array(z.string()).optional(),
+});
 
 /** Enough of a preset to choose it by. */
 type Named = Pick<Preset, "id" | "name" | "group" | "description">;
@@ -27,8 +33,10 @@ export function loadPresets(home: string): { presets: Preset[]; warnings: string
   const [presets, warnings]: [Preset[], string[]] = [[...BUILT_IN_PRESETS], []];
   for (const file of names.filter((name) => name.endsWith(".json"))) {
     try {
-      const { name, group, settings } = fileSchema.parse(JSON.parse(Deno.readTextFileSync(join(folder, file))));
-      presets.push({ id: file.slice(0, -".json".length), name, group, settings: parseSettings(settings) });
+      const { name, group, settings, unsupported } = fileSchema.parse(
+        JSON.parse(Deno.readTextFileSync(join(folder, file))),
+      );
+      presets.push({ id: file.slice(0, -".json".length), name, group, settings: parseSettings(settings), unsupported });
     } catch {
       warnings.push(`${join(folder, file)} is damaged or from a newer version, and is left out.`);
     }
@@ -39,9 +47,12 @@ export function loadPresets(home: string): { presets: Preset[]; warnings: string
 export const presetExists = (home: string, id: string): boolean => existsSync(join(home, "presets", `${id}.json`));
 
 /** Stores a user's preset, whole or not at all, in place of any with its id. */
-export function savePreset(home: string, { id, name, group, settings }: Preset): void {
+export function savePreset(home: string, { id, name, group, settings, unsupported }: Preset): void {
   const path = join(privateFolder(home, "presets"), `${id}.json`);
-  Deno.writeTextFileSync(`${path}.part`, `${JSON.stringify({ version: 1, name, group, settings }, null, 2)}\n`);
+  Deno.writeTextFileSync(
+    `${path}.part`,
+    `${JSON.stringify({ version: 1, name, group, settings, unsupported }, null, 2)}\n`,
+  );
   {
     using file = Deno.openSync(`${path}.part`, { write: true });
     file.syncSync();

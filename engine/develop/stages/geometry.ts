@@ -1,5 +1,5 @@
 import { toLinear } from "../../image/color_spaces.ts";
-import { toStored, turnOrientation } from "../../image/orientation.ts";
+import { combineOrientations, toStored } from "../../image/orientation.ts";
 import { type Samples, samplesOf, type Source } from "../../image/raster.ts";
 import type { Strip } from "../../image/strips.ts";
 import { type Layout, locateRow } from "../layout.ts";
@@ -20,8 +20,9 @@ export interface Sampler extends Upright {
   tables: Float32Array[];
 }
 
-export function upright(source: Source, { rotation, sourceSize: { width, height } }: Layout): Upright {
-  const orientation = turnOrientation(source.orientation, rotation);
+export function upright(source: Source, layout: Layout): Upright {
+  const { width, height } = layout.sourceSize;
+  const orientation = combineOrientations(source.orientation, layout.orientation);
   const [origin, right, below] = [[0, 0], [1, 0], [0, 1]].map(([x, y]) => {
     const [u, v] = toStored([(x + 0.5) / width, (y + 0.5) / height], orientation);
     return 3 * (Math.floor(v * source.height) * source.width + Math.floor(u * source.width)) | 0;

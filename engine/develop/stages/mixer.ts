@@ -80,8 +80,7 @@ function greyRow({ rgb, from, to }: Row, luminances: Float64Array): void {
 }
 
 /** Black and white, with each band's own brightness. */
-export function blackAndWhiteStage(settings: Settings): Stage | undefined {
-  if (!settings["bw.enabled"]) return undefined;
+export function blackAndWhiteStage(settings: Settings): Stage {
   const luminances = byHue(settings, (band) => `bw.${band}`);
   return (row) => greyRow(row, luminances);
 }

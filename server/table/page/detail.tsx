@@ -12,7 +12,7 @@ import { show, ui } from "./window_state.ts";
 
 const UNCROPPED = { "crop.rect": null, "crop.angle": null };
 /** Before and after are compared in the same frame. */
-const FRAMING = ["crop", "geometry", "rotation"];
+const FRAMING = ["crop", "geometry", "rotation", "mirrored"];
 const MARGIN = 20;
 
 function fitted(picture: Size, room: Size): Size {

@@ -27,6 +27,7 @@ const special = fc.constantFrom<[string, unknown]>(
   ["crop.angle", -7.5],
   ["rotation", 90],
   ["rotation", 180],
+  ["mirrored", true],
   ["bw.enabled", true],
   ["profile", "linear"],
   ["wb.mode", "cloudy"],
@@ -47,16 +48,29 @@ const patches = fc.array(fc.oneof(slider, special), { maxLength: 12 }).map((entr
 
 Deno.test("any settings survive XMP exactly, whatever the sidecar held before", async () => {
   const photos = fc.record({ orientation: fc.integer({ min: 1, max: 8 }), raw: fc.boolean() });
+  const starts = fc.constantFrom(
+    xmp(""),
+    xmp('crs:ProcessVersion="5.7" crs:FillLight="10" crs:Saturation="5" crs:Shadows2012="40"'),
+    xmp('crs:ProcessVersion="5.7" crs:Exposure="0" crs:Shadows2012="40"'),
+    xmp('crs:AlreadyApplied="True" crs:Exposure2012="1" crs:Saturation="5"'),
+    xmp('crs:EnableSplitToning="False" crs:EnableToneCurve="False" crs:SplitToningBalance="9" crs:ParametricDarks="7"'),
+    xmp("", '<crs:Look crs:Name="Adobe Monochrome"/>'),
+  );
   await fc.assert(
-    fc.property(photos, fc.array(patches, { minLength: 1, maxLength: 3 }), (kind, history: SettingsPatch[]) => {
-      const photo = { ...RAW, ...kind, asShot: { temp: 5000, tint: 5 } };
-      let text = xmp("");
-      for (const patch of history) {
-        const settings = applyPatch({}, fitToPhoto(patch, photo).patch);
-        text = rewrite(text, { settings }, photo);
-        assert.deepEqual(read(text, photo).settings ?? {}, settings);
-      }
-    }),
+    fc.property(
+      photos,
+      starts,
+      fc.array(patches, { minLength: 1, maxLength: 3 }),
+      (kind, start, history: SettingsPatch[]) => {
+        const photo = { ...RAW, ...kind, asShot: { temp: 5000, tint: 5 } };
+        let text = start;
+        for (const patch of history) {
+          const settings = applyPatch({}, fitToPhoto(patch, photo).patch);
+          text = rewrite(text, { settings }, photo);
+          assert.deepEqual(read(text, photo).settings ?? {}, settings);
+        }
+      },
+    ),
     { seed: 1, numRuns: 400 },
   );
 });

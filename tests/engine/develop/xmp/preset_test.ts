@@ -60,6 +60,6 @@ Deno.test("presets made by others", { ignore: withoutShared }, () => {
     "detail.sharpenAmount": 31,
     "detail.nrLuminance": 14,
   });
-  assert.deepEqual(sharpen.unsupported, ["LensProfileEnable", "AutoLateralCA"]);
+  assert.deepEqual(sharpen.unsupported, ["AutoLateralCA", "LensProfileEnable"]);
   assert(read("preset-generated.xmp").unsupported.includes("AutoTone"));
 });
