@@ -60,15 +60,17 @@ export function observe(
   label: string,
   photos: number[],
   action: () => Promise<Skipped[]>,
+  skipped: Skipped[] = [],
 ): Promise<WriteResult> {
   return withJournal(catalog, async (journal) => {
     if (dryRun) {
-      return { changed: photos.length, dryRun, warnings: ["The new values are known only once they are applied."] };
+      const warnings = ["The new values are known only once they are applied."];
+      return { ...writeResult(catalog, [], dryRun, { skipped, warnings }), changed: photos.length };
     }
     const states = await catalog.developStates(photos);
     const step = journal.begin(label, actor, [], Object.fromEntries(states.map((it) => [it.id, it.settings])));
-    const skipped = await action();
-    return writeResult(catalog, await settle(catalog, journal, step), false, { skipped });
+    const refused = await action();
+    return writeResult(catalog, await settle(catalog, journal, step), false, { skipped: [...skipped, ...refused] });
   });
 }
 

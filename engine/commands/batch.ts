@@ -10,6 +10,9 @@ export const batchSchema = z.strictObject({
   stop_on_error: z.boolean().default(true),
 });
 
+/** `activate` makes the photo named by the `id` among its `params` the active one. */
+export type BatchStep = { id: string; params?: Record<string, unknown>; activate?: boolean };
+
 export type StepResult = { id: string; ok: boolean; result?: object; error?: string };
 
 export class BatchResult {
@@ -23,12 +26,12 @@ export class BatchResult {
 }
 
 /** Runs commands one after another as one call. Each edit is its own step in the journal. */
-export function runBatch(studio: Studio, batch: z.output<typeof batchSchema>, call: Call): Promise<object> {
-  return studio.scheduler.perform(`Batch of ${batch.steps.length} commands`, call, async ({ signal, progress }) => {
+export function runBatch(studio: Studio, steps: BatchStep[], stopOnError: boolean, call: Call): Promise<object> {
+  return studio.scheduler.perform(`Batch of ${steps.length} commands`, call, async ({ signal, progress }) => {
     const results: StepResult[] = [];
     // Each step's count goes on from where the one before it ended, so the batch's count always rises.
     let counted = 0;
-    for (const { id, params } of batch.steps) {
+    for (const { id, params, activate } of steps) {
       signal.throwIfAborted();
       const before = counted;
       const task: Task = {
@@ -39,10 +42,10 @@ export function runBatch(studio: Studio, batch: z.output<typeof batchSchema>, ca
         },
       };
       try {
-        results.push({ id, ok: true, result: await studio.execute(id, params, task, call) });
+        results.push({ id, ok: true, result: await studio.execute(id, params, task, { ...call, activate }) });
       } catch (error) {
         results.push({ id, ok: false, error: (error as Error).message });
-        if (batch.stop_on_error) break;
+        if (stopOnError) break;
       }
     }
     return new BatchResult(results);

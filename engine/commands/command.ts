@@ -39,8 +39,8 @@ export interface Context extends Workspace, Editing {
   develop(label: string, photos: number[], change: SettingsPatch | DevelopPlan): Promise<WriteResult>;
   /** Any other change to cells. */
   write(label: string, plan: Plan | (() => Promise<Plan>)): Promise<WriteResult>;
-  /** For `Catalog.applyPreset` and `restoreSnapshot`. */
-  observe(label: string, photos: number[], action: () => Promise<Skipped[]>): Promise<WriteResult>;
+  /** For `Catalog.applyPreset` and `restoreSnapshot`. `skipped` are the photos that are known to be left out. */
+  observe(label: string, photos: number[], action: () => Promise<Skipped[]>, skipped?: Skipped[]): Promise<WriteResult>;
   /** For changes that have already happened. */
   record(label: string, changes: Change[], remarks?: Remarks): Promise<WriteResult>;
 }

@@ -19,7 +19,7 @@ export function createContext(workspace: Workspace, jobs: Jobs, how: Omit<Editin
     develop: (label, photos, change) =>
       write(editing, label, async () => planDevelop(await editing.catalog.developStates(photos), change)),
     write: (label, plan) => write(editing, label, plan),
-    observe: (label, photos, action) => observe(editing, label, photos, action),
+    observe: (label, photos, action, skipped) => observe(editing, label, photos, action, skipped),
     record: (label, changes, remarks) => record(editing, label, changes, remarks),
   };
 }

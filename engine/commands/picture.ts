@@ -26,14 +26,12 @@ export async function pictureOf({ catalog, task }: Context, photo: number, size:
   return picture;
 }
 
-function formatFor(path: string, format?: "png" | "jpeg"): "png" | "jpeg" {
+/** The format that a path's extension asks for. Refuses a path whose name would belie its content. */
+export function pictureFormatFor(path: string, format?: "png" | "jpeg"): "png" | "jpeg" {
   const named = FORMATS_BY_EXTENSION[extname(path).toLowerCase()];
   if (named && (format ?? named) === named) return named;
-  throw new Error(
-    `path must end in ${
-      { png: ".png", jpeg: ".jpg", any: ".png or .jpg" }[format ?? "any"]
-    }. For other formats use export.`,
-  );
+  const endings = format ? `${format === "png" ? ".png" : ".jpg"}, since format is ${format}` : ".png or .jpg";
+  throw new Error(`path must end in ${endings}.`);
 }
 
 const render = command({
@@ -55,7 +53,7 @@ const render = command({
     const { catalog, darkroom } = context;
     const lacking = (before || settings) && catalog.lacks("engine");
     if (lacking) throw new Error(`${before ? "before" : "settings"} is not available here. ${lacking}`);
-    const format = path ? formatFor(path, asked.format) : asked.format;
+    const format = path ? pictureFormatFor(path, asked.format) : asked.format;
     const share = region ? Math.min(region[2] - region[0], region[3] - region[1]) : 1;
     const picture = await pictureOf(context, photo, Math.min(Math.ceil(size / share), 16384));
     const trial = settings && fitToPhoto(parseSettings(settings), (await catalog.developStates([photo]))[0]);

@@ -48,7 +48,12 @@ const restore = command({
     if (!exists.includes(true)) {
       throw new Error(`There is no snapshot "${name}". snapshot.list shows a photo's snapshots.`);
     }
-    return observe(`Restore snapshot ${name}`, photos, () => catalog.restoreSnapshot(photos, name, task));
+    const having = photos.filter((_, index) => exists[index]);
+    const lacking = photos.filter((_, index) => !exists[index]).map((id) => ({
+      id,
+      reason: `It has no snapshot "${name}".`,
+    }));
+    return observe(`Restore snapshot ${name}`, having, () => catalog.restoreSnapshot(having, name, task), lacking);
   },
 });
 

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import type { Host } from "../../engine/catalog/catalog.ts";
 import { parseArguments } from "../../engine/commands/arguments.ts";
-import { batchSchema, commandParams, runBatch } from "../../engine/commands/batch.ts";
+import { batchSchema, type BatchStep, commandParams, runBatch } from "../../engine/commands/batch.ts";
 import type { Call } from "../../engine/commands/scheduler.ts";
 import type { CommandListing, Studio } from "../../engine/commands/studio.ts";
-import { commandArguments, NAMED_TOOLS } from "./named_tools.ts";
+import { activatesPhoto, commandArguments, NAMED_TOOLS } from "./named_tools.ts";
 import type { ToolDefinition } from "./tool.ts";
 
 type CoreTool<Schema extends z.ZodObject> = Omit<ToolDefinition, "schema" | "run"> & {
@@ -34,9 +35,10 @@ function withinBudget(commands: CommandListing[]): object {
 }
 
 /** Agents know a command by its tool's name, so that name runs it too. */
-function stepFor(name: string, params?: Record<string, unknown>): { id: string; params?: Record<string, unknown> } {
+function stepFor(host: Host, name: string, params?: Record<string, unknown>): BatchStep {
   const row = NAMED_TOOLS.find((row) => row.name === name);
-  return row ? { id: row.command, params: commandArguments(row, params) } : { id: name, params };
+  if (!row) return { id: name, params };
+  return { id: row.command, params: commandArguments(row, params), activate: activatesPhoto(row, host) };
 }
 
 /** The tools that reach the whole registry, so that a short tool list loses nothing. */
@@ -48,8 +50,8 @@ export function coreTools(studio: Studio): ToolDefinition[] {
     return { commands, note: "No command has all of those words. Try one word, or no filter." };
   };
   const run = (name: string, given: Record<string, unknown> | undefined, call: Call): Promise<object> => {
-    const { id, params } = stepFor(name, given);
-    return studio.run(id, params, call);
+    const { id, params, activate } = stepFor(studio.host, name, given);
+    return studio.run(id, params, { ...call, activate });
   };
   const both = [
     coreTool({
@@ -76,8 +78,8 @@ export function coreTools(studio: Studio): ToolDefinition[] {
       description: "Run commands in order, in one call; a tool's name works as an id. Each edit is its own undo step.",
       ...ANYTHING,
       schema: batchSchema,
-      run: (batch, call) =>
-        runBatch(studio, { ...batch, steps: batch.steps.map(({ id, params }) => stepFor(id, params)) }, call),
+      run: ({ steps, stop_on_error }, call) =>
+        runBatch(studio, steps.map(({ id, params }) => stepFor(studio.host, id, params)), stop_on_error, call),
     }),
   ];
   if (studio.host !== "library") return both;

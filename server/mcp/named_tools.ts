@@ -27,6 +27,10 @@ export function commandArguments({ rename = {}, defaults }: NamedTool, args: obj
   };
 }
 
+export function activatesPhoto({ activates }: NamedTool, host: Host): boolean {
+  return activates === true && host === "library";
+}
+
 const NO_FILE = { omit: ["path", "conflict"], effect: "read" } satisfies Partial<NamedTool>;
 const CLOSER_LOOK = ["region", "before", "settings"];
 

@@ -4,7 +4,7 @@ import { jsonSchema, paramsSchema, parseArguments } from "../../engine/commands/
 import type { Command } from "../../engine/commands/command.ts";
 import type { Call } from "../../engine/commands/scheduler.ts";
 import type { Studio } from "../../engine/commands/studio.ts";
-import { commandArguments, type NamedTool } from "./named_tools.ts";
+import { activatesPhoto, commandArguments, type NamedTool } from "./named_tools.ts";
 
 /** What the four hints are worked out from. */
 export type Conduct = Pick<Command, "effect" | "accumulates" | "online">;
@@ -51,7 +51,7 @@ export function commandTool(studio: Studio, row: NamedTool): ToolDefinition {
     run(args, call) {
       // The command checks its arguments too, but an error must use the name that the caller did.
       if (row.rename) parseArguments(name, schema, args);
-      const activate = row.activates && studio.host === "library";
+      const activate = activatesPhoto(row, studio.host);
       return studio.run(command.id, commandArguments(row, args), { ...call, activate });
     },
   };

@@ -1,8 +1,10 @@
 import { Buffer } from "node:buffer";
 import { z } from "zod";
 import { type Command, command, ImageResult, photoId } from "../../engine/commands/command.ts";
+import { pictureFormatFor } from "../../engine/commands/picture.ts";
 import { requireKnown } from "../../engine/commands/targets.ts";
-import type { Mode } from "./messages.ts";
+import { CONFLICTS, writeOutputFile } from "../../engine/library/output_file.ts";
+import type { ViewName } from "./messages.ts";
 import type { Windows } from "./windows.ts";
 
 const NOT_SERVED = "There is no window. Start one with `lighthand serve --library DIR --open`, and connect to it " +
@@ -10,8 +12,9 @@ const NOT_SERVED = "There is no window. Start one with `lighthand serve --librar
 const NOT_OPEN = "The light table is not open in a browser. Open the table link that `lighthand serve` printed, or " +
   "start it with --open.";
 
+const viewName = z.enum(["grid", "detail", "compare"]);
 const windowState = z.strictObject({
-  mode: z.enum(["grid", "detail", "compare"]),
+  view: viewName,
   panel: z.enum(["info", "develop", "export"]),
   tool: z.enum(["none", "crop", "linear", "radial", "brush"]),
   zoom: z.enum(["fit", "100%"]),
@@ -30,18 +33,19 @@ export function windowCommands(windows?: Windows): Command[] {
   // A click or a key can do whatever the page can, which includes exporting.
   const acts = { effect: "file", unavailable } as const;
 
-  const view = (mode: Mode, shortcut: string, description: string): Command =>
+  const view = (name: ViewName, shortcut: string, description: string): Command =>
     command({
-      id: `view.${mode}`,
-      title: `Show the ${mode} view`,
+      id: `view.${name}`,
+      title: `Show the ${name} view`,
       description,
       ...moves,
       menu: "View",
       shortcut,
       params: { ids: z.array(photoId).min(1).max(1000).optional().describe("Selected first"), id: photoId.optional() },
       async run({ id, ids = id === undefined ? undefined : [id] }, { catalog }) {
+        if (id !== undefined && !ids!.includes(id)) throw new Error(`id is ${id}, which is not among the ids.`);
         if (ids) await catalog.select(await requireKnown(catalog, ids), id ?? ids[0]);
-        return ask("set", { state: { mode } });
+        return ask("set", { state: { view: name } });
       },
     });
 
@@ -60,10 +64,19 @@ export function windowCommands(windows?: Windows): Command[] {
     command({
       id: "ui.set",
       title: "Set the window's state",
-      description: "Change what the window shows. Give only the parts to change.",
+      description: "Change what the window shows. Give only the parts to change, by themselves or inside state.",
       ...moves,
-      params: { state: windowState },
-      run: (args) => ask("set", args),
+      params: {
+        ...windowState.shape,
+        state: windowState.extend({ mode: viewName.optional().describe("Another name for view") }).optional(),
+      },
+      run({ state: { mode, ...inside } = {}, ...outside }) {
+        const parts = [inside, outside, mode ? { view: mode } : {}];
+        const names = parts.flatMap(Object.keys);
+        const twice = names.find((name, index) => names.indexOf(name) < index);
+        if (twice) throw new Error(`${twice} is given twice. Give it once.`);
+        return ask("set", { state: Object.assign({}, ...parts) });
+      },
     }),
     command({
       id: "ui.screenshot",
@@ -73,24 +86,16 @@ export function windowCommands(windows?: Windows): Command[] {
       params: {
         maxSize: z.int().min(64).max(4096).default(1600),
         format: z.enum(["png", "jpeg"]).optional().describe("Default: PNG, or JPEG if that would pass 1 MB"),
-        path: z.string().optional().describe("Also save it here"),
-        conflict: z.enum(["unique", "overwrite", "skip"]).default("unique"),
+        path: z.string().min(1).optional().describe("Also save it here"),
+        conflict: z.enum(CONFLICTS).default("unique"),
       },
       async run({ maxSize, format, path, conflict }, { catalog }) {
-        const named = path && (/\.jpe?g$/i.test(path) ? "jpeg" : "png");
-        const { data, mimeType, ...size } = await ask("screenshot", {
-          maxSize,
-          format: format ?? (named || undefined),
-        }) as {
-          data: string;
-          mimeType: string;
-        };
+        const answer = await ask("screenshot", { maxSize, format: path ? pictureFormatFor(path, format) : format });
+        const { data, mimeType, ...size } = answer as { data: string; mimeType: string };
         const bytes = Buffer.from(data, "base64");
-        const { writeOutputFile } = await import("../../engine/library/output_file.ts");
-        return new ImageResult(bytes, mimeType, {
-          ...size,
-          path: path && await writeOutputFile(catalog, path, bytes, conflict),
-        });
+        const saved = path && await writeOutputFile(catalog, path, bytes, conflict);
+        const warnings = path && !saved ? [`${path} exists, so nothing was saved.`] : undefined;
+        return new ImageResult(bytes, mimeType, { ...size, path: saved, warnings });
       },
     }),
     command({

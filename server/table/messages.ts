@@ -1,12 +1,12 @@
 /** What the server and the page say to each other. The page imports these types too. */
 
-export type Mode = "grid" | "detail" | "compare";
+export type ViewName = "grid" | "detail" | "compare";
 export type Panel = "info" | "develop" | "export";
 export type PictureTool = "none" | "crop" | "linear" | "radial" | "brush";
 
 /** What belongs to the window rather than to the library. */
 export interface WindowState {
-  mode: Mode;
+  view: ViewName;
   panel: Panel;
   tool: PictureTool;
   zoom: "fit" | "100%";

@@ -266,6 +266,18 @@ export const WRITING: ContractCase[] = [
     },
   },
   {
+    name: "restoring a snapshot counts only the photos that have it, in a dry run too",
+    async check(agent, [{ id }, other]) {
+      const name = `${ROOT} of one`;
+      await agent.run("snapshot.create", { id, name });
+      await agent.run("develop.set", { id, values: { "light.contrast": 43 } });
+      for (const dryRun of [true, false]) {
+        const { changed, skipped } = await agent.run("snapshot.restore", { ids: [id, other.id], name, dryRun });
+        assert.deepEqual([changed, skipped], [1, [{ id: other.id, reason: `It has no snapshot "${name}".` }]]);
+      }
+    },
+  },
+  {
     name: "undo names a value that has changed since",
     async check(agent, [photo]) {
       await agent.tool("update_photos", { id: photo.id, title: "First", city: "Lucca" });

@@ -16,12 +16,13 @@ function inspect(): object {
   );
   return {
     ...windowState(),
+    mode: ui.view.value,
     width: innerWidth,
     height: innerHeight,
     source: state.value.source,
     filter: state.value.filter,
     photos: shown.value.length,
-    visible: ui.mode.value === "detail"
+    visible: ui.view.value === "detail"
       ? [active.value].filter(Boolean)
       : cells.map(({ dataset }) => Number(dataset.widget!.split(".")[1])),
     selection: [...selection.value].slice(0, LISTED),
@@ -56,7 +57,7 @@ function listWidgets({ filter = "" }: WindowRequests["widgets"]): object {
 async function setState({ state: change }: WindowRequests["set"]): Promise<void> {
   if (change.set) await photosIn(change.set);
   await refresh();
-  (change.mode === "grid" || change.set ? show : showPhoto)(change);
+  (change.view === "grid" || change.set ? show : showPhoto)(change);
   if (change.set !== undefined) await refresh();
 }
 

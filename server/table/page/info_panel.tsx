@@ -19,7 +19,7 @@ function exposure({ shutterSpeed, aperture, iso, focalLength }: PhotoDetails): s
 export function InfoPanel({ id }: { id: number }): JSX.Element | null {
   const photo = useAnswer<{ photos: PhotoDetails[] }>("photo.inspect", { id })?.photos[0];
   if (!photo) return null;
-  const many = ui.mode.value === "grid" && selection.value.size > 1;
+  const many = ui.view.value === "grid" && selection.value.size > 1;
   const update = (fields: object): unknown => act("photo.update", { ...targets(), ...fields });
   const facts = [
     photo.captured?.replace("T", " "),
@@ -30,7 +30,7 @@ export function InfoPanel({ id }: { id: number }): JSX.Element | null {
   ];
   return (
     <>
-      {ui.mode.value === "detail" && (
+      {ui.view.value === "detail" && (
         <div class="pinned">
           <Histogram />
         </div>

@@ -13,7 +13,7 @@ export function showPhoto(change: Partial<WindowState>): void {
 }
 
 function move(by: number, extend: boolean): void {
-  if (ui.mode.value === "compare" && selection.value.size > 1) {
+  if (ui.view.value === "compare" && selection.value.size > 1) {
     const ids = [...selection.value];
     return select(ids, ids[clamp(ids.indexOf(active.value!) + by, 0, ids.length - 1)]);
   }
@@ -21,28 +21,28 @@ function move(by: number, extend: boolean): void {
   if (id !== undefined) select(extend ? [...new Set([...selection.value, id])] : [id], id);
 }
 
-const rowLength = (): number => ui.mode.value === "grid" ? gridColumns.value : 1;
+const rowLength = (): number => ui.view.value === "grid" ? gridColumns.value : 1;
 const toggle = (tool: PictureTool) => (): void => showPhoto({ tool: ui.tool.value === tool ? "none" : tool });
 const label = (name: string) => (): void => mark({ label: rowOf(active.value)?.label === name ? "none" : name });
 
 /** Lightroom's keys. "cmd" is Ctrl too. */
 const KEYS: Record<string, (event: KeyboardEvent) => unknown> = {
-  "g": () => show({ mode: "grid" }),
-  "e": () => showPhoto({ mode: "detail", panel: "info" }),
+  "g": () => show({ view: "grid" }),
+  "e": () => showPhoto({ view: "detail", panel: "info" }),
   "d": () => showPhoto({ panel: "develop" }),
-  "c": () => showPhoto({ mode: "compare" }),
+  "c": () => showPhoto({ view: "compare" }),
   "r": toggle("crop"),
   "m": toggle("linear"),
   "shift+m": toggle("radial"),
   "k": toggle("brush"),
-  "z": () => showPhoto({ mode: "detail", tool: "none", zoom: ui.zoom.value === "fit" ? "100%" : "fit" }),
-  "\\": () => showPhoto({ mode: "detail", before: !ui.before.value }),
+  "z": () => showPhoto({ view: "detail", tool: "none", zoom: ui.zoom.value === "fit" ? "100%" : "fit" }),
+  "\\": () => showPhoto({ view: "detail", before: !ui.before.value }),
   "/": () => {
-    show({ mode: "grid" });
+    show({ view: "grid" });
     queueMicrotask(() => document.querySelector<HTMLElement>(".search")?.focus());
   },
-  "escape": () => show(ui.tool.value === "none" ? { mode: "grid" } : { tool: "none" }),
-  "enter": () => showPhoto({ mode: "detail", tool: "none" }),
+  "escape": () => show(ui.tool.value === "none" ? { view: "grid" } : { tool: "none" }),
+  "enter": () => showPhoto({ view: "detail", tool: "none" }),
   "p": () => mark({ flag: "pick" }),
   "x": () => mark({ flag: "reject" }),
   "u": () => mark({ flag: "none" }),

@@ -69,7 +69,8 @@ const loadSets = newestOnly(async () => {
 export const refresh = newestOnly(async () => {
   asked.clear();
   const set = ui.set.peek();
-  const selections = selectionsMade;
+  // While a selection is on its way, the library may still answer with the one before.
+  const selections = selecting > 0 ? undefined : selectionsMade;
   const [now, view, ofSet, chosen, tree, journal] = await Promise.all([
     command<LibraryState>("library.state"),
     photosIn("view"),
@@ -89,7 +90,7 @@ export const refresh = newestOnly(async () => {
     revision.value++;
     // The person may have moved on while this was on its way. If they are typing, another photo would take their field
     // away, and the next letters would act as shortcuts.
-    if (selections !== selectionsMade || selecting > 0 || drafts.peek() > 0) return;
+    if (selections !== selectionsMade || drafts.peek() > 0) return;
     selection.value = new Set(chosen);
     active.value = now.active;
   });
@@ -125,6 +126,8 @@ function inOrder<Result>(id: string, params: object): Promise<Result> {
 
 let selectionsMade = 0;
 let selecting = 0;
+/** The active photo that `dropHidden` took away, until something else is selected. */
+let hiddenActive: number | undefined;
 
 /** Shows a selection at once, and then tells the library. */
 export function select(ids: number[], newActive: number | undefined = ids[0]): void {
@@ -132,6 +135,7 @@ export function select(ids: number[], newActive: number | undefined = ids[0]): v
     selection.value = new Set(ids);
     active.value = newActive;
   });
+  hiddenActive = undefined;
   selectionsMade++;
   selecting++;
   const whole = ids === shown.peek() && !ui.set.peek();
@@ -158,7 +162,15 @@ export function openView(change: { collection?: string; folder?: string; filter?
 /** Marks and exports go to the selection, so what the person has put out of sight leaves it. */
 export function dropHidden(): void {
   const visible = shown.peek().filter((id) => selection.peek().has(id));
-  if (visible.length < selection.peek().size) select(visible, visible.find((id) => id === active.peek()));
+  if (visible.length === selection.peek().size) return;
+  const before = active.peek();
+  select(visible, visible.find((id) => id === before));
+  if (active.peek() !== before) hiddenActive = before;
+}
+
+/** The photo that the person was last on, even if a filter has just hidden it. */
+export function lastActive(): number | undefined {
+  return hiddenActive ?? active.peek();
 }
 
 effect(() => {

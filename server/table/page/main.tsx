@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
 import { type JSX, render } from "preact";
-import type { Mode, Panel } from "../messages.ts";
+import type { Panel, ViewName } from "../messages.ts";
 import { answerRequest } from "./agent.ts";
 import { Compare, Detail } from "./detail.tsx";
 import { DevelopPanel } from "./develop_panel.tsx";
@@ -16,7 +16,7 @@ import { FilterBar, StatusBar } from "./toolbar.tsx";
 import { Button, Choice } from "./widgets.tsx";
 import { complain, message, show, ui } from "./window_state.ts";
 
-const MODES = { grid: "Grid", detail: "Detail", compare: "Compare" };
+const VIEWS = { grid: "Grid", detail: "Detail", compare: "Compare" };
 const PANELS = { info: "Info", develop: "Develop", export: "Export" };
 const TROUBLES: Record<string, string> = {
   lost: "Lighthand is not running. Reconnecting…",
@@ -24,18 +24,18 @@ const TROUBLES: Record<string, string> = {
 };
 
 function LightTable(): JSX.Element {
-  const [mode, panel, id] = [ui.mode.value, ui.panel.value, active.value];
+  const [view, panel, id] = [ui.view.value, ui.panel.value, active.value];
   const trouble = TROUBLES[connection.value];
   return (
     <>
       <header>
         <h1>Lighthand</h1>
-        <Choice<Mode>
+        <Choice<ViewName>
           widget="mode"
           name="View"
-          options={MODES}
-          value={mode}
-          onChange={(mode) => (mode === "grid" ? show : showPhoto)({ mode })}
+          options={VIEWS}
+          value={view}
+          onChange={(view) => (view === "grid" ? show : showPhoto)({ view })}
         />
         <p class="activity" role="status">
           {agentActivity.value && (
@@ -54,18 +54,18 @@ function LightTable(): JSX.Element {
       </header>
       <Sidebar />
       <main>
-        {mode === "grid"
+        {view === "grid"
           ? (
             <>
               <FilterBar />
               <Grid />
             </>
           )
-          : mode === "detail"
+          : view === "detail"
           ? <Detail />
           : <Compare />}
         <StatusBar />
-        {mode !== "grid" && <Filmstrip />}
+        {view !== "grid" && <Filmstrip />}
         {trouble
           ? <p class="message error" role="alert">{trouble}</p>
           : message.value && (

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { act, active, activeIndex, dropHidden, select, selected, shown } from "./library.ts";
+import { act, active, activeIndex, dropHidden, lastActive, select, selected, shown } from "./library.ts";
 import { Button } from "./widgets.tsx";
 import { ui } from "./window_state.ts";
 
@@ -13,18 +13,19 @@ export interface PhotoMarks {
 
 /** As in Lightroom, the grid acts on the whole selection and the other views on the active photo. */
 export function targets(): object {
-  return ui.mode.value === "grid" ? selected() : { id: active.value };
+  return ui.view.value === "grid" ? selected() : { id: active.value };
 }
 
 export function mark({ rating, flag, label }: PhotoMarks): void {
   const id = rating !== undefined ? "photo.rate" : flag ? "photo.flag" : "photo.label";
-  const [marked, place] = [active.value, activeIndex.value];
+  const [marked, before, place] = [active.value, shown.value, activeIndex.value];
   act(id, { ...targets(), rating, flag, label }).then(() => {
-    if (place < 0 || active.value !== marked) return;
+    if (place < 0 || lastActive() !== marked) return;
+    if (shown.value.includes(marked!)) return dropHidden();
     // A mark can take a photo out of the filter. The next one then takes its place, so that culling goes on.
-    const next = shown.value[place] ?? shown.value.at(-1);
-    if (activeIndex.value < 0 && next !== undefined) select([next]);
-    else dropHidden();
+    const remaining = new Set(shown.value);
+    const next = before.slice(place).find((id) => remaining.has(id)) ?? shown.value.at(-1);
+    select(next === undefined ? [] : [next]);
   });
 }
 

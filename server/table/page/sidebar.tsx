@@ -4,12 +4,12 @@ import { Button, Field, Section } from "./widgets.tsx";
 import { show, ui } from "./window_state.ts";
 
 function open(collection?: string): void {
-  show({ set: null, mode: "grid" });
+  show({ set: null, view: "grid" });
   openView({ collection, folder: undefined });
 }
 
 function openSet(set: string): void {
-  show({ set, mode: "grid" });
+  show({ set, view: "grid" });
   openView({ collection: undefined, folder: undefined });
 }
 

@@ -67,7 +67,7 @@ export function Thumbnail({ id, index, place, box }: ThumbnailProps): JSX.Elemen
       aria-setsize={shown.value.length}
       style={{ left: `${box.left}px`, top: `${box.top}px`, width: `${box.width}px`, height: `${box.height}px` }}
       onClick={(event) => choose(id, index, event)}
-      onDblClick={() => show({ mode: "detail" })}
+      onDblClick={() => show({ view: "detail" })}
     >
       <div class="picture" title={picture.error}>
         {picture.url ? <img src={picture.url} alt="" draggable={false} /> : picture.error && <span>Unavailable</span>}

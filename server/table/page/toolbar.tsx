@@ -56,7 +56,7 @@ export function FilterBar(): JSX.Element {
 export function StatusBar(): JSX.Element {
   const total = shown.value.length.toLocaleString("en");
   const resize = (by: number): void => show({ thumbnailSize: clamp(ui.thumbnailSize.value + by, 100, 400) });
-  const grid = ui.mode.value === "grid";
+  const grid = ui.view.value === "grid";
   return (
     <div class="bar status">
       <span>{grid || activeIndex.value < 0 ? `${total} photos` : `${activeIndex.value + 1} of ${total}`}</span>
@@ -68,7 +68,7 @@ export function StatusBar(): JSX.Element {
           <Button widget="thumbnails.larger" name="Larger thumbnails" onClick={() => resize(40)}>+</Button>
         </>
       )}
-      {ui.mode.value === "detail" && (
+      {ui.view.value === "detail" && (
         <>
           <Button widget="before" pressed={ui.before.value} onClick={() => show({ before: !ui.before.value })}>
             Before

@@ -3,7 +3,7 @@ import type { WindowState } from "../messages.ts";
 
 /** What this window shows. The library's own state is in `library.ts`. */
 export const ui: { [Key in keyof WindowState]: Signal<WindowState[Key]> } = {
-  mode: signal("grid"),
+  view: signal("grid"),
   panel: signal("info"),
   tool: signal("none"),
   zoom: signal("fit"),
@@ -30,11 +30,11 @@ export function windowState(): WindowState {
 /** Changes the state, along with whatever the change implies: a tool needs the whole picture and the develop panel. */
 export function show(change: Partial<WindowState>): void {
   const implied: Partial<WindowState> = change.tool && change.tool !== "none"
-    ? { mode: "detail", panel: "develop", zoom: "fit", before: false }
-    : change.mode && change.mode !== "detail"
+    ? { view: "detail", panel: "develop", zoom: "fit", before: false }
+    : change.view && change.view !== "detail"
     ? { tool: "none", zoom: "fit", before: false, ...(ui.panel.value === "develop" && { panel: "info" }) }
     : change.panel === "develop"
-    ? { mode: "detail" }
+    ? { view: "detail" }
     : change.panel || change.zoom === "100%"
     ? { tool: "none" }
     : {};

@@ -48,6 +48,10 @@ Deno.test("on a library", async (t) => {
     await agent.tool("get_develop", { id: 3 });
     await agent.image("render_preview", { id: 4, max_side: 64 });
     assert.equal((await agent.tool("doc_inspect")).active, 3);
+    await agent.run("get_develop", { id: 2 });
+    assert.equal((await agent.tool("doc_inspect")).active, 2);
+    await agent.tool("command_batch", { steps: [{ id: "get_develop", params: { id: 3 } }] });
+    assert.equal((await agent.tool("doc_inspect")).active, 3);
   });
 
   await t.step("data comes structured and as text; a picture comes first, with no structured form", async () => {

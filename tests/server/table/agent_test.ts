@@ -28,7 +28,7 @@ Deno.test("an agent at the light table", { ignore: withoutBrowser }, async (t) =
   });
 
   await t.step("clicks, keys and typing go through the page, and are the agent's own steps", async () => {
-    assert.equal((await agent.tool("click", { widget: "photo.2", count: 2 })).mode, "detail");
+    assert.equal((await agent.tool("click", { widget: "photo.2", count: 2 })).view, "detail");
     await agent.tool("press_key", { key: "p" });
     await agent.tool("click", { widget: "info.title" });
     await agent.tool("type_text", { text: "Morning" });
@@ -67,7 +67,7 @@ Deno.test("an agent at the light table", { ignore: withoutBrowser }, async (t) =
       () => agent.tool("set_ui", { state: { tool: "crop" } }),
       () => agent.run("view.compare", { ids: [4, 5, 6] }),
       () =>
-        agent.tool("set_ui", { state: { mode: "grid", thumbnailSize: 300 } }).then(() =>
+        agent.tool("set_ui", { state: { view: "grid", thumbnailSize: 300 } }).then(() =>
           agent.tool("press_key", { key: "End" })
         ),
     ];
@@ -81,11 +81,27 @@ Deno.test("an agent at the light table", { ignore: withoutBrowser }, async (t) =
     assert.deepEqual([info.width, existsSync(info.path)], [640, true]);
   });
 
+  await t.step("a saved screenshot holds what its name says, or is refused", async () => {
+    const path = join(home.path, "window.jpg");
+    assert.match(await agent.refusal("screenshot", { path, format: "png" }), /must end in \.png/);
+    assert.match(await agent.refusal("screenshot", { path: `${path}.webp` }), /must end in \.png or \.jpg/);
+    await agent.image("screenshot", { path, maxSize: 64 });
+    assert.deepEqual([...Deno.readFileSync(path).subarray(0, 2)], [0xff, 0xd8]);
+    const { info } = await agent.image("screenshot", { path, maxSize: 64, conflict: "skip" });
+    assert.match(info.warnings[0], /nothing was saved/);
+  });
+
   await t.step("run --connect drives it too", async () => {
+    assert.equal((await agent.tool("set_ui", { state: { view: "compare" } })).view, "compare");
+    assert.match(await agent.refusal("set_ui", { view: "grid", state: { view: "detail" } }), /view is given twice/);
+    const flat = await lighthand(["run", "--connect", "ui.set", "view=detail", "ui.set", "view=grid"], {
+      home: home.path,
+    });
+    assert.deepEqual(flat.lines.map(({ result }) => result.view), ["detail", "grid"]);
     const input =
       '{"method": "ui.set", "params": {"state": {"zoom": "100%", "mode": "detail"}}}\n{"method": "ui.inspect"}';
     const { lines } = await lighthand(["run", "--connect", "--script", "-"], { home: home.path, input });
-    assert.equal(lines[1].result.zoom, "100%");
+    assert.partialDeepStrictEqual(lines[1].result, { zoom: "100%", view: "detail", mode: "detail" });
   });
 
   await t.step("a frozen tab fails quickly and does nothing when it wakes; a closed one says so", async () => {
@@ -93,7 +109,7 @@ Deno.test("an agent at the light table", { ignore: withoutBrowser }, async (t) =
     await new Promise((resolve) => setTimeout(resolve, 500));
     assert.match(await agent.refusal("press_key", { key: "g" }), /frozen/);
     await frozen;
-    assert.equal((await agent.tool("inspect_ui")).mode, "detail");
+    assert.equal((await agent.tool("inspect_ui")).view, "detail");
     await page.close();
     await eventually(async () => assert.match(await agent.refusal("inspect_ui"), /not open in a browser/), 5000);
   });

@@ -93,6 +93,23 @@ Deno.test("a person at the light table", { ignore: withoutBrowser }, async (t) =
     await shownCount(total);
   });
 
+  await t.step("moves on to the next photo even when a mark overtakes the filter that hides it", async () => {
+    await widget(page, `photo.${first}`).click();
+    await page.keyboard.press("8");
+    await eventually(async () => assert.equal(await widget(page, `photo.${first}`).locator(".green").count(), 1));
+    const marked = Promise.withResolvers<void>();
+    await page.route("**/api/sets/view?*", (route) => marked.promise.then(() => route.continue()));
+    await widget(page, "filter.green").click();
+    await widget(page, `photo.${first}`).click();
+    await Promise.all([page.waitForResponse(/commands\/photo\.label/), page.keyboard.press("9")]);
+    marked.resolve();
+    await shownCount(1);
+    await eventually(async () => assert.deepEqual((await agent.tool("doc_inspect")).selection, [third]));
+    await page.unrouteAll({ behavior: "wait" });
+    await widget(page, "filter.clear").click();
+    await shownCount(total);
+  });
+
   await t.step("develops: a slider's drag is one step, and before shows the difference", async () => {
     await widget(page, `photo.${first}`).click();
     await page.keyboard.press("d");
