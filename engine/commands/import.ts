@@ -6,6 +6,7 @@ import { changesFor, whatWasMade, withJournal } from "../catalog/editor.ts";
 import { saveSet } from "../catalog/result_sets.ts";
 import { UNWATCHED } from "../catalog/task.ts";
 import { callerPath } from "../library/caller_path.ts";
+import { requireDestination } from "../library/drives.ts";
 import { ImportReport } from "../library/import/report.ts";
 import type { Filing } from "../library/import/transfer.ts";
 import { parseNaming, parseTemplate } from "../library/templates.ts";
@@ -52,11 +53,13 @@ async function planFiling(catalog: Catalog, args: z.output<z.ZodObject<typeof pa
         "temporary and no place for your only copies.",
     );
   }
-  return {
+  const filing = {
     destination: callerPath(destination ?? originals!),
     folders: parseTemplate(LAYOUTS.get(organize) ?? organize),
     name: parseNaming(rename, { folders: false }),
   };
+  await requireDestination(catalog, filing.destination);
+  return filing;
 }
 
 function addToAlbum(catalog: Catalog, album: string, photos: number[]): Promise<Change[]> {

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
 import { callerPath } from "./caller_path.ts";
+import { requireLastingPlace } from "./drives.ts";
 import { type Conflict, outputPlaces } from "./output_file.ts";
 
 /**
@@ -15,6 +16,7 @@ export async function backUp(
 ): Promise<string | undefined> {
   const { db, folder } = await catalog.records();
   const path = given ? callerPath(given) : join(folder, "Backups");
+  await requireLastingPlace(catalog, path);
   const isFolder = !given || /[/\\]$/.test(given) || statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const stamp = new Date().toISOString().replaceAll(":", "");
   const wanted = isFolder ? join(path, stamp, "library.db") : path;

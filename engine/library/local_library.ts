@@ -36,6 +36,8 @@ export interface LibraryOptions {
   darkroom: Darkroom;
   /** The user chose this folder, so it is a fit place to move originals to. */
   named: boolean;
+  /** The folder is deleted when the library closes. */
+  throwaway?: boolean;
 }
 
 /** Lighthand's own catalog: a folder with a SQLite database, rendered by our engine. */
@@ -86,8 +88,9 @@ export class LocalLibrary implements Catalog {
 
   status(): Promise<Record<string, unknown>> {
     const { folder } = this;
-    const { named } = this.#options;
-    return Promise.resolve({ library: folder, originals: join(folder, "Originals"), named, format: MIGRATIONS.length });
+    const { named, throwaway = false } = this.#options;
+    const originals = join(folder, "Originals");
+    return Promise.resolve({ library: folder, originals, named, throwaway, format: MIGRATIONS.length });
   }
 
   count(): Promise<number> {

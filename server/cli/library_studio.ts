@@ -1,9 +1,8 @@
-import { hash } from "node:crypto";
-import { join } from "node:path";
 import type { Command, Workspace } from "../../engine/commands/command.ts";
 import { Studio } from "../../engine/commands/studio.ts";
 import { lighthandHome, privateFolder, userPath } from "../../engine/home.ts";
 import { allCommands } from "./all_commands.ts";
+import { libraryOfSources, noteLibrary, noteSources, requireLibraryDrive } from "./library_places.ts";
 
 export interface LibraryChoice {
   library?: string;
@@ -31,16 +30,19 @@ export function libraryStudio(choice: LibraryChoice, commands: Command[] = allCo
     ? userPath(choice.library)
     : throwaway
     ? Deno.makeTempDirSync({ prefix: "lighthand-" })
-    : join(home, "libraries", hash("sha256", JSON.stringify([Boolean(choice.demo), ...files.toSorted()])).slice(0, 16));
+    : libraryOfSources(home, files, Boolean(choice.demo));
 
   const open = async (): Promise<Workspace> => {
     const [{ Darkroom }, { LocalLibrary }] = await Promise.all([
       import("../../engine/develop/darkroom.ts"),
       import("../../engine/library/local_library.ts"),
     ]);
-    if (!choice.library) privateFolder(folder);
+    if (choice.library) requireLibraryDrive(home, folder);
+    else privateFolder(folder);
     const darkroom = new Darkroom({ home });
-    const catalog = await LocalLibrary.open(folder, { darkroom, named: Boolean(choice.library) });
+    const catalog = await LocalLibrary.open(folder, { darkroom, named: Boolean(choice.library), throwaway });
+    if (choice.library) await noteLibrary(home, folder);
+    else if (!throwaway) await noteSources(folder, files, Boolean(choice.demo));
     if (choice.interactive) darkroom.warmUp();
     const workspace = { catalog, darkroom, home };
     try {
@@ -79,7 +81,8 @@ async function importAtStart(workspace: Workspace, commands: Command[], paths: s
     actor: "person",
     onProgress: () => {},
   });
-  const { failed = [] } = result as { failed?: { path: string; reason: string }[] };
+  const { failed = [], warnings = [] } = result as { failed?: { path: string; reason: string }[]; warnings?: string[] };
+  for (const warning of warnings) console.error(`lighthand: ${warning}`);
   for (const { path, reason } of failed) console.error(`lighthand: ${path} was not imported: ${reason}`);
   if (failed.length > 0 && await workspace.catalog.count() === 0) {
     throw new Error(`Nothing could be imported. ${failed[0].path}: ${failed[0].reason}`);

@@ -27,7 +27,10 @@ export async function run(words: string[], options: RunOptions): Promise<number>
   if (options.import.length > 0) {
     const params = { paths: options.import.map(userPath) };
     const outcome = await runStep(connection.tools, { command: "library.import", params });
-    if (!succeeded(outcome)) {
+    if (succeeded(outcome)) {
+      const { warnings = [] } = outcome.result as { warnings?: string[] };
+      for (const warning of warnings) console.error(`lighthand: ${warning}`);
+    } else {
       console.error(`lighthand: --import: ${outcome.error ?? JSON.stringify(outcome.result)}`);
       status = 1;
     }
