@@ -1,5 +1,6 @@
 import { FLAGS, type Label, LABELS, type PhotoFields, TEXT_FIELDS, type TextField } from "../engine/catalog/photo.ts";
 import type { Value } from "../engine/catalog/cell.ts";
+import { type CaptureTime, mostExactTime, parseCaptureTime } from "../engine/metadata/capture_time.ts";
 import type { Key, Row } from "./session.ts";
 
 type Field = keyof PhotoFields;
@@ -59,9 +60,9 @@ export function fieldsOf(row: Row): PhotoFields {
   return { ...Object.fromEntries(fields), label: colourOf(row) };
 }
 
-/** The photo's local time, to the second. */
-export function capturedOf(row: Row): string | undefined {
-  return row.dateTimeOriginalISO8601?.slice(0, 19) || undefined;
+export function capturedOf(row: Row): Partial<CaptureTime> {
+  const time = parseCaptureTime(row.dateTimeOriginalISO8601 ?? "");
+  return time ? mostExactTime([time])! : {};
 }
 
 export function fileTypeOf({ fileFormat = "" }: Row): string {

@@ -84,7 +84,8 @@ function summaryOf({ store }: Session, id: number, row: Row): PhotoSummary {
   const { rating, flag, label } = fieldsOf(row);
   const { width, height } = state;
   const edited = isEdited(state);
-  return { id, fileName: row.fileName!, width, height, captured: capturedOf(row), rating, flag, label, edited };
+  const { captured } = capturedOf(row);
+  return { id, fileName: row.fileName!, width, height, captured, rating, flag, label, edited };
 }
 
 export function summaries(session: Session, ids: number[]): Promise<PhotoSummary[]> {
@@ -101,7 +102,7 @@ export function details(session: Session, ids: number[]): Promise<PhotoDetails[]
     missing: row.available ? undefined : true,
     master: row.isVirtualCopy && row.masterPhoto ? session.store.ids([row.masterPhoto])[0] : undefined,
     copyName: row.copyName || undefined,
-    utcOffset: /T.*([+-]\d\d:\d\d)$/.exec(row.dateTimeOriginalISO8601 ?? "")?.[1],
+    ...capturedOf(row),
     camera: row.cameraModel || undefined,
     lens: row.lens || undefined,
     iso: row.isoSpeedRating,

@@ -1,9 +1,10 @@
 import { isAbsolute } from "node:path";
 import type { Tally } from "../engine/catalog/catalog.ts";
 import { type Collection, findCollection } from "../engine/catalog/collection.ts";
-import { type Filter, NEWEST_FIRST, type Sort } from "../engine/catalog/filter.ts";
+import { type Filter, isWithinDates, NEWEST_FIRST, type Sort } from "../engine/catalog/filter.ts";
 import { containsNames, fold, parsePath, showPath } from "../engine/catalog/tree_path.ts";
 import { userPath } from "../engine/home.ts";
+import { momentOf, sortMoments } from "../engine/metadata/capture_order.ts";
 import { capturedOf, fieldsOf, fileTypeOf } from "./fields.ts";
 import { isSearchableType, narrowingRules } from "./search_rules.ts";
 import { type Columns, type Key, type Row, rowsOf, type Session, wanted } from "./session.ts";
@@ -14,7 +15,7 @@ type Sieve = [keys: Key[], passes: (row: Row) => boolean];
 const SEARCHED_TEXT = ["fileName", "title", "caption", "location", "city", "stateProvince", "country"] as const;
 
 const SORTS: Record<string, [key: Key, valueOf: (row: Row) => string | number] | undefined> = {
-  captureDate: ["dateTimeOriginalISO8601", (row) => capturedOf(row) ?? ""],
+  captureDate: ["dateTimeOriginalISO8601", (row) => momentOf(capturedOf(row)).local],
   editDate: ["lastEditTime", (row) => row.lastEditTime ?? -Infinity],
   fileName: ["fileName", (row) => fold(row.fileName!)],
   rating: ["rating", (row) => row.rating ?? 0],
@@ -34,7 +35,8 @@ function inFolder(folder: string): (row: Row) => boolean {
   };
 }
 
-function sievesFor({ text, keywords = [], folder, camera, lens, fileName, fileType }: Filter): Sieve[] {
+function sievesFor(filter: Filter): Sieve[] {
+  const { text, keywords = [], folder, camera, lens, fileName, fileType, dateFrom, dateTo } = filter;
   const containing = (key: "cameraModel" | "lens" | "fileName", part?: string): Sieve[] =>
     part ? [[[key], (row) => fold(row[key] ?? "").includes(fold(part))]] : [];
   const sieves = [
@@ -51,6 +53,10 @@ function sievesFor({ text, keywords = [], folder, camera, lens, fileName, fileTy
   }
   for (const names of keywords.map(parsePath)) {
     sieves.push([["keywords"], (row) => row.keywords?.some((path) => containsNames(path, names)) ?? false]);
+  }
+  if (dateFrom || dateTo) {
+    // A year or a month alone is a whole period here, and a single day to Lightroom's search.
+    sieves.push([["dateTimeOriginalISO8601"], (row) => isWithinDates(capturedOf(row).captured ?? "", filter)]);
   }
   if (folder) sieves.push([["path"], inFolder(folder)]);
   if (fileType && !isSearchableType(fileType)) sieves.push([["fileFormat"], (row) => fileTypeOf(row) === fileType]);
@@ -83,8 +89,12 @@ export async function find(session: Session, filter: Filter, sort: Sort, view = 
   };
   const rows = (await findRows(session, params, [sortKey, ...sieves.flatMap(([keys]) => keys)]))
     .filter((row) => sieves.every(([, passes]) => passes(row)));
+  const ids = session.store.ids(rows.map(({ uuid }) => uuid));
+  if (sort.key === "captureDate") {
+    return sortMoments(ids.map((id, index) => ({ id, ...momentOf(capturedOf(rows[index])) })), sort.ascending);
+  }
   const direction = sort.ascending ? 1 : -1;
-  return session.store.ids(rows.map(({ uuid }) => uuid))
+  return ids
     .map((id, index) => ({ id, value: valueOf(rows[index]) }))
     .sort((a, b) => a.value === b.value ? a.id - b.id : a.value < b.value ? -direction : direction)
     .map(({ id }) => id);

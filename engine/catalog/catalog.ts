@@ -73,6 +73,11 @@ export type Tally = Pick<PhotoSummary, "rating" | "flag" | "label" | "edited"> &
 
 export type ExportedFile = { id: number; file: string; width: number; height: number; sidecar?: string };
 
+export interface NamedPerson {
+  name: string;
+  photos: number[];
+}
+
 /** A develop preset that belongs to the host and that only the host can apply. */
 export interface HostPreset {
   id: string;
@@ -118,6 +123,8 @@ export interface Catalog {
   /** Every collection and set, parents first. Counting their photos takes a search for each smart one. */
   collections(options?: { counts: boolean }): Promise<Collection[]>;
   snapshots(id: number): Promise<string[]>;
+  /** The people whom the photos' own metadata names, or only the one of this name. Not every host reads them. */
+  namedPeople?(name?: string): Promise<NamedPerson[]>;
 
   read(cells: Cell[]): Promise<Value[]>;
   /**

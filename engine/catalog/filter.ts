@@ -22,7 +22,7 @@ const fileType = z.preprocess((value) => {
  * - `collection`: see `findCollection`. A set means every collection in it.
  * - `camera` (the model), `lens`, `fileName`: the value contains the text.
  * - `fileType`: `raw` includes `dng`.
- * - A photo with no date or ISO matches no bound on it.
+ * - A photo with no date or ISO matches no bound on it. One dated to a year or a month must lie wholly within them.
  */
 export const filterSchema = z.strictObject({
   text: words.describe("Words in file name, title, caption, keywords or place"),
@@ -56,13 +56,22 @@ export const sortSchema = z.strictObject({
   ascending: z.boolean().default(false),
 });
 
-/** Ties go by rising id in either direction. A missing value counts as the lowest, and names are `fold`ed. */
+/**
+ * Ties go by rising id in either direction. A missing value counts as the lowest, and names are `fold`ed.
+ * Capture times go as `sortMoments` has them.
+ */
 export type Sort = z.output<typeof sortSchema>;
 export const NEWEST_FIRST: Sort = { key: "captureDate", ascending: false };
 
 /** The first and last day that a filter allows, both as `YYYY-MM-DD` and both included. */
 export function dayRange({ dateFrom, dateTo }: Filter): { from?: string; to?: string } {
   return { from: dateFrom && firstDay(dateFrom), to: dateTo && lastDay(dateTo) };
+}
+
+/** Whether all of a photo's capture time, which may be a whole year or month, lies within a filter's dates. */
+export function isWithinDates(captured: string, filter: Filter): boolean {
+  const [date, { from, to }] = [captured.slice(0, 10), dayRange(filter)];
+  return (!from || firstDay(date) >= from) && (!to || lastDay(date) <= to);
 }
 
 function firstDay(date: string): string {

@@ -1,4 +1,5 @@
 import type { Settings } from "../develop/settings.ts";
+import type { CaptureTime } from "../metadata/capture_time.ts";
 
 export const FLAGS = ["pick", "reject", "none"] as const;
 export const LABELS = ["red", "yellow", "green", "blue", "purple", "none"] as const;
@@ -29,7 +30,7 @@ export interface PhotoSummary {
   /** The upright original, before any crop. */
   width: number;
   height: number;
-  /** The photo's local time, as `2026-01-14T09:30:00`. */
+  /** The photo's local time, as `2026-01-14T09:30:00`. Only the day, the month or the year, if no more is known. */
   captured?: string;
   rating: number;
   flag: Flag;
@@ -47,7 +48,11 @@ export interface PhotoDetails extends PhotoSummary, PhotoFields {
   /** For a virtual copy: the photo that it is a copy of, and its own name. */
   master?: number;
   copyName?: string;
+  /** The fraction of a second after `captured`. */
+  subSecond?: number;
   utcOffset?: string;
+  /** What the camera's clock showed, where `captured` corrects it. */
+  cameraTime?: string;
   camera?: string;
   lens?: string;
   iso?: number;
@@ -59,6 +64,12 @@ export interface PhotoDetails extends PhotoSummary, PhotoFields {
   /** Paths, as `Trips > Rome`. */
   keywords: string[];
   collections: string[];
+  /** The people whom its files name. */
+  people?: string[];
+}
+
+export function captureTimeOf({ captured, subSecond, utcOffset }: PhotoDetails): CaptureTime | undefined {
+  return captured ? { captured, subSecond, utcOffset } : undefined;
 }
 
 /** A photo's develop settings, with what one must know about the photo to change them. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { NEWEST_FIRST } from "../catalog/filter.ts";
 import { saveSet } from "../catalog/result_sets.ts";
-import { eraseFaces, groupsOf, listPeople, namePerson, photosOf, portraitOf } from "../index/people.ts";
+import { eraseFaces, listPeople, namePerson, photosOf, portraitOf, requireFaces } from "../index/people.ts";
 import { existingIndex } from "../index/photo_index.ts";
 import { notAnalysed } from "../index/store.ts";
 import { type Command, command, ownTargets, photoIds } from "./command.ts";
@@ -19,18 +19,19 @@ const list = command({
   id: "people.list",
   title: "List people",
   description:
-    'The people found by analyze_photos with the task "faces", each with a face to pass to render_preview. ' +
-    "Name and merge them with the command people.name.",
+    `The people named in the photos' metadata or found by analyze_photos with the task "faces", each with a face to ` +
+    "pass to render_preview. Name and merge groups of faces with the command people.name.",
   effect: "read",
   params: { set: within, ...shortPaging },
   async run({ set, ...page }, { catalog }) {
     const [photos, index] = [await resolveSet(catalog, set), await existingIndex(catalog)];
-    const { items, total, nextOffset } = pageOf(index ? listPeople(index.db, new Set(photos)) : [], page);
+    const named = await catalog.namedPeople?.() ?? [];
+    const { items, total, nextOffset } = pageOf(listPeople(index?.db, named, new Set(photos)), page);
     const people = items.map((it) => ({
       name: it.name,
       groups: it.groups.slice(0, LISTED_GROUPS),
       photos: it.photos.size,
-      face: portraitOf(index!.db, it),
+      face: portraitOf(index?.db, it),
     }));
     return { total, nextOffset, people, notIndexed: notAnalysed(index?.db, "faces", photos).length };
   },
@@ -44,7 +45,7 @@ const find = command({
   params: { people: z.array(person).min(1).max(50), match: z.enum(["all", "any"]).default("all"), ...shortPaging },
   async run({ people, match, ...page }, { catalog }) {
     const db = (await existingIndex(catalog))?.db;
-    const theirs = people.map((it) => photosOf(db, it));
+    const theirs = await Promise.all(people.map((it) => photosOf(catalog, it)));
     const all = await catalog.find({}, NEWEST_FIRST);
     const photos = all.filter((id) => theirs[match === "all" ? "every" : "some"]((it) => it.has(id)));
     // A set outlasts people.erase, so it does not record the names.
@@ -69,9 +70,8 @@ const name = command({
     if (/^\d+$|\p{Cc}/u.test(name)) {
       throw new Error("name must be words, and not a number (which means a group) or text with control characters.");
     }
-    const index = await existingIndex(catalog);
-    groupsOf(index?.db, person);
-    const named = namePerson(index!, person, name, ids && await requireKnown(catalog, ids));
+    const index = await requireFaces(catalog, person);
+    const named = namePerson(index, person, name, ids && await requireKnown(catalog, ids));
     return { ...named, groups: named.groups.slice(0, LISTED_GROUPS) };
   },
 });
@@ -80,7 +80,7 @@ const erase = command({
   id: "people.erase",
   title: "Erase faces",
   description: 'Erase the face data of photos for good; with set "all", every face and name. The photos and the ' +
-    "catalog are untouched. Undo does not bring the names back.",
+    "catalog are untouched, names in their metadata included. Undo does not bring the names back.",
   // Destructive, and yet allowed when the catalog is read-only.
   effect: "file",
   params: { ...ownTargets, dryRun: z.boolean().optional() },

@@ -18,7 +18,7 @@ export async function findPhotos(
   sort: Sort,
 ): Promise<number[]> {
   if (!person) return await catalog.find(filter, sort);
-  const theirs = photosOf((await existingIndex(catalog))?.db, person);
+  const theirs = await photosOf(catalog, person);
   return (await catalog.find(filter, sort)).filter((id) => theirs.has(id));
 }
 

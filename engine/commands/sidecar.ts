@@ -27,17 +27,23 @@ const save = command({
 const read = command({
   id: "photo.readMetadata",
   title: "Read sidecars",
-  description: "Take ratings, labels, keywords, captions and develop settings from the photos' files and XMP " +
-    "sidecars, after another program has changed them. Warns of settings that Lighthand cannot render.",
+  description: "Take what other programs have changed in the photos' files and sidecars: ratings, labels, keywords, " +
+    "captions and develop settings. What only the library changed stays. Also reads capture times, camera data and " +
+    "people's names afresh, which undo does not cover.",
   effect: "write",
   needs: "library",
-  params: photoTargets,
-  run: async ({ photos }, { catalog, task, dryRun, write }) => {
-    const library = catalog as LocalLibrary;
-    const plan = await (await import("../library/sidecar_sync.ts")).planReadMetadata(library, photos, task);
-    const result = await write("Read metadata from files", plan);
-    if (!dryRun) plan.finish();
-    return { ...result, ...(plan.failed.length > 0 && shortLists({ failed: plan.failed })) };
+  params: {
+    ...photoTargets,
+    revert: z.boolean().default(false).describe("Also discard the library's unsaved changes, to match the files"),
+  },
+  run: async ({ photos, revert }, { catalog, task, dryRun, write }) => {
+    const { planReadMetadata } = await import("../library/sidecar_sync.ts");
+    const plan = await planReadMetadata(catalog as LocalLibrary, photos, revert, task);
+    const result = await write(revert ? "Revert to the files' metadata" : "Read metadata from files", plan);
+    if (!dryRun) await plan.finish();
+    const { refreshed, unsaved, failed } = plan;
+    const counts = { refreshed: refreshed || undefined, unsaved: unsaved || undefined };
+    return { ...result, ...counts, ...(failed.length > 0 && shortLists({ failed })) };
   },
 });
 

@@ -13,20 +13,7 @@ export const PHOTO_EXTENSIONS: readonly string[] = [
 /** What a file holds, going by its content. Every raw that is not a DNG is `raw`. */
 export type FileType = "jpeg" | "png" | "tiff" | "webp" | "avif" | "heic" | "dng" | "raw";
 
-/** Descriptive fields from IPTC-IIM, or failing that from EXIF. XMP, where present, overrules them. */
-export interface IptcFields {
-  title?: string;
-  caption?: string;
-  creator?: string;
-  copyright?: string;
-  location?: string;
-  city?: string;
-  state?: string;
-  country?: string;
-  keywords?: string[];
-}
-
-/** What a photo's header says. Fields that the file lacks are left out. */
+/** What a photo's header says about its picture. `readPhotoInfo` adds its capture time and other metadata. */
 export interface FileInfo {
   /** Upright, after the orientation is applied. */
   width: number;
@@ -43,27 +30,21 @@ export interface FileInfo {
   asShot?: { temp: number; tint: number };
   /** Why a raw cannot be developed, if its header shows that. */
   cannotDevelop?: string;
-  /** Local time where the photo was taken: `YYYY-MM-DDTHH:MM:SS`. */
-  captured?: string;
-  /** Such as `+10:00`. */
-  utcOffset?: string;
   /** The model, such as `Canon EOS 450D`. */
   camera?: string;
   make?: string;
-  lens?: string;
-  iso?: number;
-  /** The f-number. */
-  aperture?: number;
-  /** Seconds. */
-  shutterSpeed?: number;
-  /** Millimetres. */
-  focalLength?: number;
-  /** EV. */
-  exposureBias?: number;
-  gps?: { latitude: number; longitude: number; altitude?: number };
   /** The name of the embedded ICC profile. */
   profile?: string;
-  /** The embedded XMP packet. */
-  xmp?: string;
-  iptc?: IptcFields;
+}
+
+/** What LibRaw finds out about a shot. It knows raws that have no EXIF, and more of the makers' notes than we do. */
+export interface LibRawMetadata {
+  /** `YYYY-MM-DDTHH:MM:SS` */
+  captured?: string;
+  lens?: string;
+  focalRange?: number[];
+  iso?: number;
+  aperture?: number;
+  shutterSpeed?: number;
+  focalLength?: number;
 }

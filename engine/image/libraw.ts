@@ -1,10 +1,10 @@
 import type { LibRawSettings, Metadata, RawImageData, RawSensorData, ThumbnailImageData } from "libraw-wasm";
 import { WORKING_TO_XYZ } from "./color_spaces.ts";
-import type { FileInfo } from "./file_info.ts";
+import { defined } from "./defined.ts";
+import type { FileInfo, LibRawMetadata } from "./file_info.ts";
 import { readGainMaps } from "./gain_maps.ts";
 import { damaged } from "./header/bytes.ts";
 import type { Container } from "./header/container.ts";
-import { defined } from "./header/fields.ts";
 import { readWithoutPixels } from "./header/without_pixels.ts";
 import { xyzToLight } from "./light.ts";
 import { diagonal, IDENTITY, invert, isIdentity, type Matrix, multiply, transform } from "./matrix.ts";
@@ -140,10 +140,12 @@ function whyUndevelopable(meta: RawMetadata, { unreadCompression, opcodes }: Con
   }
 }
 
+type RawHeader = Size & Partial<FileInfo> & { libRaw: LibRawMetadata };
+
 /** A raw's stored size and what else LibRaw reads from its header. */
-export function describeRaw(path: string, container: Container): Promise<Size & Partial<FileInfo>> {
+export function describeRaw(path: string, container: Container): Promise<RawHeader> {
   const { pixelRanges, exif } = container;
-  const describe = (raw: RawFile): Size & Partial<FileInfo> => {
+  const describe = (raw: RawFile): RawHeader => {
     const meta = raw.metadata(true);
     const { width, height } = pictureArea(meta);
     const { temp, tint } = cameraColor(meta).sensor.asShot;
@@ -155,20 +157,23 @@ export function describeRaw(path: string, container: Container): Promise<Size & 
       bits: meta.color_data.raw_bps || undefined,
       make: meta.camera_make || undefined,
       camera: modelOf(meta),
-      lens: meta.lens.Lens || meta.lens.makernotes.Lens || undefined,
-      iso: Math.round(meta.iso_speed) || undefined,
       asShot: { temp: Math.round(temp), tint: Math.round(tint) + 0 },
       cannotDevelop: whyUndevelopable(meta, container),
-      // A CRW has no EXIF, and counts its local time in seconds.
-      ...(!exif && {
-        captured: Number(meta.timestamp) ? new Date(Number(meta.timestamp) * 1000).toJSON().slice(0, 19) : undefined,
-        aperture: Number(meta.aperture.toPrecision(2)) || undefined,
-        shutterSpeed: Number(meta.shutter.toPrecision(3)) || undefined,
-        focalLength: Number(meta.focal_len.toPrecision(4)) || undefined,
-      }),
+      libRaw: {
+        lens: meta.lens.Lens || meta.lens.makernotes.Lens,
+        focalRange: [meta.lens.makernotes.MinFocal, meta.lens.makernotes.MaxFocal],
+        iso: meta.iso_speed,
+        // A CRW has no EXIF, and counts its local time in seconds.
+        ...(!exif && {
+          captured: new Date(Number(meta.timestamp) * 1000).toJSON()?.slice(0, 19),
+          aperture: Number(meta.aperture.toPrecision(2)),
+          shutterSpeed: Number(meta.shutter.toPrecision(3)),
+          focalLength: Number(meta.focal_len.toPrecision(4)),
+        }),
+      },
     });
   };
-  const whole = (): Promise<Size & Partial<FileInfo>> => withRaw(path, {}, describe);
+  const whole = (): Promise<RawHeader> => withRaw(path, {}, describe);
   if (!pixelRanges?.length) return whole();
   return withRaw(() => readWithoutPixels(path, pixelRanges), {}, describe).catch(whole);
 }

@@ -32,7 +32,8 @@ function comparable({ measures: a }: Frame, { measures: b }: Frame): boolean {
 }
 
 function inShootingOrder(a: Frame, b: Frame): number {
-  return (a.time ?? Infinity) - (b.time ?? Infinity) || (a.stem < b.stem ? -1 : a.stem > b.stem ? 1 : a.id - b.id);
+  const byTime = (a.time ?? Infinity) - (b.time ?? Infinity) || (a.subSecond ?? 0) - (b.subSecond ?? 0);
+  return byTime || (a.stem < b.stem ? -1 : a.stem > b.stem ? 1 : a.id - b.id);
 }
 
 /** Finds, for each frame in turn, the earlier frames that are worth a closer look. */

@@ -13,6 +13,7 @@ export interface Shot {
   fileType?: string;
   /** In seconds. */
   time?: number;
+  subSecond?: number;
   camera?: string;
   /** In stops: the exposure compensation, and the light let in by shutter, aperture and ISO. */
   bias?: number;
@@ -23,12 +24,14 @@ export interface Shot {
 export type Frame = Shot & { measures: Measures };
 
 export function shotOf(photo: PhotoDetails): Shot {
-  const { id, path, fileType, captured, camera, exposureBias, shutterSpeed, aperture, iso } = photo;
+  const { id, path, fileType, captured, subSecond, camera, exposureBias, shutterSpeed, aperture, iso } = photo;
   return {
     id,
     stem: path.slice(0, path.length - extname(path).length).replace(MADE_FROM, ""),
     fileType,
-    time: captured ? Date.parse(`${captured}Z`) / 1000 : undefined,
+    // A day or a year alone says nothing about which photos were taken together.
+    time: captured?.includes("T") ? Date.parse(`${captured}Z`) / 1000 : undefined,
+    subSecond,
     camera,
     bias: exposureBias,
     exposure: shutterSpeed ? Math.log2(shutterSpeed * (iso || 100) / (aperture || 1) ** 2) : undefined,

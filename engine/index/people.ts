@@ -1,11 +1,15 @@
 import type { DatabaseSync } from "node:sqlite";
+import type { Catalog, NamedPerson } from "../catalog/catalog.ts";
 import { transaction } from "../catalog/database.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { createGroup, forgetGroups } from "./face_groups.ts";
-import type { PhotoIndex } from "./photo_index.ts";
+import { existingIndex, type PhotoIndex } from "./photo_index.ts";
 import { LIST } from "./store.ts";
 
-/** A person is the groups of faces that share a name, or one group that has none. So a merge can be taken back. */
+/**
+ * A person is the groups of faces that share a name, or one group that has none, so a merge can be taken back. The
+ * photos whose own metadata gives that name are theirs too.
+ */
 export interface Person {
   name?: string;
   groups: number[];
@@ -13,49 +17,76 @@ export interface Person {
 }
 
 /** Everyone who is in any of `among`, the named first, and then those in most photos. */
-export function listPeople(db: DatabaseSync, among: Set<number>): Person[] {
-  const rows = db.prepare(
+export function listPeople(db: DatabaseSync | undefined, named: NamedPerson[], among: Set<number>): Person[] {
+  const rows = (db?.prepare(
     `SELECT g.id, name, json_group_array(photo) AS photos FROM face_groups g JOIN faces ON face_group = g.id
      GROUP BY g.id`,
-  ).all() as { id: number; name: string | null; photos: string }[];
+  ).all() ?? []) as { id: number; name: string | null; photos: string }[];
   const people = new Map<string | number, Person>();
-  for (const { id, name, photos } of rows) {
-    const present = (JSON.parse(photos) as number[]).filter((photo) => among.has(photo));
-    if (present.length === 0) continue;
-    const person = people.get(name ?? id) ?? { name: name ?? undefined, groups: [], photos: new Set<number>() };
-    people.set(name ?? id, person);
-    person.groups.push(id);
+  const add = (name: string | undefined, photos: number[], group?: number): void => {
+    const present = photos.filter((photo) => among.has(photo));
+    if (present.length === 0) return;
+    const key = name === undefined ? group! : fold(name);
+    const person = people.get(key) ?? { name, groups: [], photos: new Set<number>() };
+    people.set(key, person);
+    if (group !== undefined) person.groups.push(group);
     for (const photo of present) person.photos.add(photo);
-  }
+  };
+  for (const { id, name, photos } of rows) add(name ?? undefined, JSON.parse(photos), id);
+  for (const { name, photos } of named) add(name, photos);
   return [...people.values()].sort((a, b) => Number(!a.name) - Number(!b.name) || b.photos.size - a.photos.size);
 }
 
-/** The face that best shows who a person is. */
-export function portraitOf(db: DatabaseSync, { groups, photos }: Person): { id: number; region: number[] } {
+/** The face that best shows who a person is, or without a known face, a photo of theirs. */
+export function portraitOf(
+  db: DatabaseSync | undefined,
+  { groups, photos }: Person,
+): { id: number; region?: number[] } {
+  if (!db || groups.length === 0) return { id: photos.values().next().value! };
   const faces = db.prepare(`SELECT photo, region FROM faces WHERE face_group IN ${LIST} ORDER BY clarity DESC`)
     .all(JSON.stringify(groups)) as { photo: number; region: string }[];
   const { photo, region } = faces.find(({ photo }) => photos.has(photo))!;
   return { id: photo, region: JSON.parse(region) };
 }
 
+const isNumber = (person: string): boolean => /^\d+$/.test(person);
+
+function findGroups(db: DatabaseSync | undefined, person: string): number[] {
+  const rows = db?.prepare(`SELECT id FROM face_groups WHERE ${isNumber(person) ? "id" : "folded"} = ?`)
+    .all(isNumber(person) ? Number(person) : fold(person)) ?? [];
+  return rows.map(({ id }) => id as number);
+}
+
+function unknownPerson(person: string): Error {
+  const fact = isNumber(person) ? `There is no group ${person}` : `Nobody is named "${person}"`;
+  return new Error(`${fact}. list_people shows who is known; analyze_photos with the task "faces" finds more.`);
+}
+
 /** The groups that a name, or a group's number, stands for. */
-export function groupsOf(db: DatabaseSync | undefined, person: string): number[] {
-  const numbered = /^\d+$/.test(person);
-  const rows = db?.prepare(`SELECT id FROM face_groups WHERE ${numbered ? "id" : "folded"} = ?`)
-    .all(numbered ? Number(person) : fold(person)) ?? [];
-  if (rows.length > 0) return rows.map(({ id }) => id as number);
+function groupsOf(db: DatabaseSync | undefined, person: string): number[] {
+  const groups = findGroups(db, person);
+  if (groups.length === 0) throw unknownPerson(person);
+  return groups;
+}
+
+/** Throws unless the index has faces of this person, to which a name can be given. */
+export async function requireFaces(catalog: Catalog, person: string): Promise<PhotoIndex> {
+  const index = await existingIndex(catalog);
+  if (findGroups(index?.db, person).length > 0) return index!;
+  if (!(await catalog.namedPeople?.(person))?.length) throw unknownPerson(person);
   throw new Error(
-    `${
-      numbered ? `There is no group ${person}` : `Nobody is named "${person}"`
-    }. list_people shows who is known, once ` +
-      'analyze_photos has run with the task "faces".',
+    `The name "${person}" comes from the photos' own metadata. Change it in the program that wrote it, and then use ` +
+      "photo.readMetadata.",
   );
 }
 
-export function photosOf(db: DatabaseSync | undefined, person: string): Set<number> {
-  const groups = JSON.stringify(groupsOf(db, person));
-  const rows = db!.prepare(`SELECT photo FROM faces WHERE face_group IN ${LIST}`).all(groups);
-  return new Set(rows.map(({ photo }) => photo as number));
+/** The photos that have a person's face, or whose metadata names them. */
+export async function photosOf(catalog: Catalog, person: string): Promise<Set<number>> {
+  const db = (await existingIndex(catalog))?.db;
+  const [groups, named] = [findGroups(db, person), await catalog.namedPeople?.(person) ?? []];
+  if (groups.length + named.length === 0) throw unknownPerson(person);
+  const rows = db?.prepare(`SELECT photo FROM faces WHERE face_group IN ${LIST}`).all(JSON.stringify(groups)) ?? [];
+  return new Set([...rows.map(({ photo }) => photo as number), ...named.flatMap(({ photos }) => photos)]);
 }
 
 /** Moves the groups' faces in these photos to a new group, and returns it. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import type { Capability, Catalog, ExportedFile, HostPreset, IncomingFile } from "../catalog/catalog.ts";
-import type { Original, Skipped, Source, Tally, View, Written } from "../catalog/catalog.ts";
+import type { NamedPerson, Original, Skipped, Source, Tally, View, Written } from "../catalog/catalog.ts";
 import type { Cell, Change, Value } from "../catalog/cell.ts";
 import type { Collection } from "../catalog/collection.ts";
 import { openDatabase } from "../catalog/database.ts";
@@ -21,6 +21,7 @@ import { applyChanges } from "./changes.ts";
 import { makeFolder, reasonOf } from "./disk.ts";
 import { takeBackUnfinishedMoves } from "./file_moves.ts";
 import { lockLibrary } from "./lock.ts";
+import { namedPeople } from "./named_people.ts";
 import { isOriginal, lookalikes } from "./originals.ts";
 import { copyPhoto, developState, photoDetails, photoRow, photoSummary, tallyPhotos } from "./photo_rows.ts";
 import { PreviewCache } from "./previews.ts";
@@ -175,6 +176,10 @@ export class LocalLibrary implements Catalog {
 
   snapshots(id: number): Promise<string[]> {
     return Promise.try(snapshotNames, this.store, id);
+  }
+
+  namedPeople(name?: string): Promise<NamedPerson[]> {
+    return Promise.try(namedPeople, this.store, name);
   }
 
   read(cells: Cell[]): Promise<Value[]> {

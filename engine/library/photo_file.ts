@@ -1,73 +1,80 @@
-import { basename } from "node:path";
-import { decodeText } from "../metadata/decode_text.ts";
-import { keywordPath } from "../metadata/xmp/keywords.ts";
-import { type Metadata, overlay, readMetadata } from "../develop/xmp/metadata.ts";
+import { basename, extname } from "node:path";
+import { type Metadata, readMetadata } from "../develop/xmp/metadata.ts";
+import { type PhotoInfo, readSources, withDescription } from "../metadata/photo_info.ts";
+import { parseTakeout, type Takeout } from "../metadata/takeout.ts";
+import { decodePacket } from "../metadata/xmp/decode_packet.ts";
 import { XmpPacket } from "../metadata/xmp/packet.ts";
-import type { FileInfo } from "../image/file_info.ts";
-import { readFileInfo } from "../image/read_file_info.ts";
 import { reasonOf } from "./disk.ts";
-import type { FolderNames } from "./folder_names.ts";
-import { readSidecar } from "./shots.ts";
+import { extensionOf, type FolderNames } from "./folder_names.ts";
+import { companionsOf, readSidecar } from "./shots.ts";
 import { sidecarsOf } from "./sidecar_names.ts";
 
-/** All that a photo's file and its sidecars say. */
+/** What Takeout adds to the name of a photo that was edited in Google Photos, in the account's language. */
+const EDITED = /-(edited|bearbeitet|modifi\u00e9|editado|ha editado|modificato|bewerkt)(?=(\(\d+\))?\.\w+$)/i;
+
+/** All that a photo's file and the files beside it say. `metadata/precedence.ts` decides between them. */
 export interface PhotoFile {
   path: string;
   bytes: number;
-  info: FileInfo;
-  /** The file's own EXIF, IPTC and XMP, each overruling the one before. */
+  /** With the capture time and camera data of `metadata`. */
+  info: PhotoInfo;
+  /** What the file says by itself. */
   embedded: Metadata;
-  /** `embedded`, overruled by its sidecars, the newer last. */
   metadata: Metadata;
+  /** Its XMP sidecars, the newest last. */
   sidecars: string[];
-  /** Why a sidecar was left out. */
+  takeout?: Takeout;
+  /** Why a file beside it was left out. */
   faults: string[];
   warnings: string[];
 }
 
 export async function readPhotoFile(path: string, names: FolderNames): Promise<PhotoFile> {
-  const info = await readFileInfo(path);
-  const [faults, warnings]: string[][] = [[], []];
-  if (info.cannotDevelop) warnings.push(`${basename(path)} cannot be developed: ${info.cannotDevelop}.`);
-  let embedded = headerMetadata(info);
-  try {
-    if (info.xmp) embedded = overlay(embedded, readMetadata(XmpPacket.parse(info.xmp), info, "embedded"));
-  } catch (error) {
-    warnings.push(`The XMP inside ${basename(path)} was not read: ${reasonOf(error)}`);
-  }
-  let beside: Metadata = { fields: {}, unsupported: [] };
-  const sidecars = sidecarsOf(path, names).toSorted((a, b) => modified(a) - modified(b));
-  for (const sidecar of sidecars) {
+  const { info: own, sources, xmpFault } = await readSources(path);
+  const faults: string[] = [];
+  const load = <Content>(file: string, read: (file: string) => Content | undefined): Content | [] => {
     try {
-      beside = overlay(beside, readMetadata(loadSidecar(sidecar), info, "sidecar"));
+      return read(file) ?? [];
     } catch (error) {
-      faults.push(`${sidecar} was not read: ${reasonOf(error)}`);
+      faults.push(`${file} was not read: ${reasonOf(error)}`);
+      return [];
     }
-  }
-  const metadata = overlay(embedded, beside);
-  if (metadata.unsupported.length > 0) {
-    warnings.push(`${basename(path)} has settings that Lighthand does not use: ${metadata.unsupported.join(", ")}.`);
-  }
-  info.captured ??= metadata.captured;
-  return { path, bytes: Deno.statSync(path).size, info, embedded, metadata, sidecars, faults, warnings };
+  };
+  const sidecars = sidecarsOf(path, names).toSorted((a, b) => modified(a) - modified(b));
+  const packets = sidecars.flatMap((sidecar) => load(sidecar, loadSidecar)).reverse();
+  const [takeout] = jsonFilesOf(path, names).flatMap((file) => load(file, loadTakeout));
+
+  const embedded = readMetadata(sources, own);
+  const alone = packets.length === 0 && !takeout;
+  const metadata = alone ? embedded : readMetadata({ ...sources, sidecars: packets, takeout }, own);
+  const [name, unsupported] = [basename(path), metadata.unsupported.join(", ")];
+  const warnings = [
+    own.cannotDevelop && `${name} cannot be developed: ${own.cannotDevelop}.`,
+    xmpFault && `The XMP inside ${name} was not read: ${reasonOf(xmpFault)}`,
+    unsupported && `${name} has settings that Lighthand does not use: ${unsupported}.`,
+  ].filter((warning): warning is string => Boolean(warning));
+  const info = withDescription(own, metadata);
+  return { path, bytes: Deno.statSync(path).size, info, embedded, metadata, sidecars, takeout, faults, warnings };
 }
 
 export function loadSidecar(path: string): XmpPacket {
-  const text = decodeText(readSidecar(path));
+  const text = decodePacket(readSidecar(path), "sidecar");
   return text.trim() ? XmpPacket.parse(text) : XmpPacket.empty();
 }
 
-function headerMetadata({ iptc, gps }: FileInfo): Metadata {
-  const { keywords, ...texts } = iptc ?? {};
-  const stated = Object.entries(texts).filter(([, text]) => text);
-  return {
-    fields: {
-      ...Object.fromEntries(stated),
-      ...(gps && { gps: { latitude: gps.latitude, longitude: gps.longitude } }),
-    },
-    keywords: keywords?.map((name) => keywordPath([name])).filter((path) => path.length > 0),
-    unsupported: [],
-  };
+/** Takeout writes one JSON for a photo and its edited copy. */
+function jsonFilesOf(photo: string, names: FolderNames): string[] {
+  const subjects = new Set([photo, photo.replace(EDITED, "")]);
+  return [...subjects].flatMap((path) => companionsOf(path, names)).filter((path) => extensionOf(path) === "json");
+}
+
+function loadTakeout(path: string): Takeout | undefined {
+  try {
+    return parseTakeout(readSidecar(path));
+  } catch (error) {
+    // Takeout's names have two extensions. A plain `IMG.json` may be any program's, and need not be readable.
+    if (extname(basename(path, extname(path)))) throw error;
+  }
 }
 
 function modified(path: string): number {

@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { SQLInputValue } from "node:sqlite";
+import { isDeepStrictEqual } from "node:util";
 import type { Tally } from "../catalog/catalog.ts";
 import type { DevelopState, Flag, Label, PhotoDetails, PhotoFields, PhotoSummary } from "../catalog/photo.ts";
 import { TEXT_FIELDS, type TextField } from "../catalog/photo.ts";
 import { fold, lineage, showPath } from "../catalog/tree_path.ts";
 import { PROCESS_VERSION } from "../develop/settings.ts";
+import { momentOf } from "../metadata/capture_order.ts";
 import { agreementText } from "./agreement.ts";
 import { fileKeys, photosAt } from "./originals.ts";
+import { peopleIn, setPeople } from "./named_people.ts";
 import type { PhotoFile } from "./photo_file.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
@@ -36,11 +39,14 @@ export interface PhotoRow {
 }
 
 const SUMMARY = "id, path, width, height, captured, rating, flag, label, settings";
-/** What the original's header gives, in the order of `fileValues`. */
-const FILE_COLUMNS = "bytes, file_type, width, height, orientation, captured, camera_key, lens_key, iso, exif, as_shot";
+/** What a photo's files give and nobody edits, in the order of `fileValues`. */
+const FILE_COLUMNS = `bytes, file_type, width, height, orientation, captured, local_ms, offset_ms, camera_key, lens_key,
+  iso, exif, as_shot`;
 const FILE_VALUES = FILE_COLUMNS.replace(/\w+/g, "?");
 export const SEARCHED: (keyof PhotoFields)[] = ["title", "caption", "location", "city", "state", "country"];
 const NO_TEXTS = Object.fromEntries(TEXT_FIELDS.map((field) => [field, ""])) as Record<TextField, string>;
+
+type FileFacts = Pick<PhotoFile, "path" | "bytes" | "info" | "metadata">;
 
 export const NO_FIELDS: PhotoFields = { ...NO_TEXTS, rating: 0, flag: "none", label: "none", gps: null };
 
@@ -70,7 +76,7 @@ function fieldsOf({ texts, rating, flag, label, gps }: PhotoRow): PhotoFields {
 }
 
 export function photoDetails(store: Store, id: number): PhotoDetails {
-  const row = photoRow(store, id);
+  const [row, people] = [photoRow(store, id), peopleIn(store, id)];
   return {
     ...summaryOf(row),
     path: row.path,
@@ -82,12 +88,13 @@ export function photoDetails(store: Store, id: number): PhotoDetails {
     ...fieldsOf(row),
     keywords: keywordTree(store).holding(id).map(showPath),
     collections: collectionTree(store).holding(id).map(showPath),
+    ...(people.length > 0 && { people }),
   };
 }
 
 export function insertPhoto(
   store: Store,
-  file: Pick<PhotoFile, "path" | "bytes" | "info" | "metadata" | "sidecars">,
+  file: FileFacts & Pick<PhotoFile, "sidecars" | "takeout">,
   importedAt: number,
 ): number {
   const { path, metadata } = file;
@@ -96,13 +103,15 @@ export function insertPhoto(
     `INSERT INTO photos (${FILE_COLUMNS}, path, folder_key, name_key, imported_at, rating, flag, label, gps,
        process_version, settings, texts, synced)
      VALUES (${FILE_VALUES}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...fileValues(store, file),
+    ...fileValues(file),
     ...[path, ...fileKeys(path), importedAt, rating, flag, label],
     ...[gps && JSON.stringify(gps), PROCESS_VERSION, JSON.stringify(metadata.settings ?? {})],
     JSON.stringify(texts, (_, value) => value || undefined),
-    agreementText(metadata, file.sidecars.length > 0),
+    agreementText(metadata, file),
   );
   addFacet(store, "folder", fileKeys(path)[0]);
+  addFileFacets(store, file);
+  if (metadata.people) setPeople(store, id, metadata.people);
   storeWords(store, id, path, texts);
   const keywords = keywordTree(store);
   for (const keyword of metadata.keywords ?? []) {
@@ -112,26 +121,42 @@ export function insertPhoto(
   return id;
 }
 
-/** Takes in what the original's header says now: another program may have turned the picture or set its clock. */
-export function refreshPhotos(store: Store, file: Pick<PhotoFile, "path" | "bytes" | "info">): void {
-  for (const { id } of photosAt(store, file.path)) {
-    // A capture time may have come from a sidecar that is gone.
-    const info = { ...file.info, captured: file.info.captured ?? photoSummary(store, id).captured };
-    const values = fileValues(store, { ...file, info });
-    store.run(`UPDATE photos SET (${FILE_COLUMNS}) = (${FILE_VALUES}) WHERE id = ?`, ...values, id);
-  }
+/** Whether the library has what the files say now. Another program may have turned the picture or set its clock. */
+export function isUpToDate(store: Store, id: number, file: FileFacts): boolean {
+  const sql = `SELECT (${FILE_COLUMNS}) IS (${FILE_VALUES}) FROM photos WHERE id = ?`;
+  const samePeople = isDeepStrictEqual(new Set(peopleIn(store, id)), new Set(file.metadata.people));
+  return samePeople && store.value(sql, ...fileValues(file), id) === 1;
 }
 
-function fileValues(store: Store, { bytes, info }: Pick<PhotoFile, "bytes" | "info">): SQLInputValue[] {
-  const { utcOffset, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias } = info;
+/** Brings every photo of one original, virtual copies too, up to date. */
+export function refreshPhotos(store: Store, file: FileFacts): void {
+  for (const { id } of photosAt(store, file.path)) {
+    store.run(`UPDATE photos SET (${FILE_COLUMNS}) = (${FILE_VALUES}) WHERE id = ?`, ...fileValues(file), id);
+    setPeople(store, id, file.metadata.people ?? []);
+  }
+  addFileFacets(store, file);
+}
+
+function fileValues({ bytes, info }: FileFacts): SQLInputValue[] {
+  const { captured, subSecond, utcOffset, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias } = info;
+  const { local, offset } = momentOf(info);
+  const cameraTime = info.cameraTime === captured ? undefined : info.cameraTime;
+  const time = { subSecond, utcOffset, cameraTime };
   return [
-    ...[bytes, info.fileType, info.width, info.height, info.orientation, info.captured ?? null],
-    camera ? addFacet(store, "camera", fold(camera)) : null,
-    lens ? addFacet(store, "lens", fold(lens)) : null,
-    iso ? Math.round(iso) : null,
-    JSON.stringify({ utcOffset, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias }),
+    ...[bytes, info.fileType, info.width, info.height, info.orientation],
+    ...[captured ?? null, captured ? local : null, offset ?? null],
+    camera ? fold(camera) : null,
+    lens ? fold(lens) : null,
+    iso ?? null,
+    JSON.stringify({ ...time, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias }),
     info.asShot ? JSON.stringify(info.asShot) : null,
   ];
+}
+
+function addFileFacets(store: Store, { info: { camera, lens, utcOffset } }: FileFacts): void {
+  for (const [kind, value] of Object.entries({ camera, lens, utcOffset })) {
+    if (value) addFacet(store, kind, fold(value));
+  }
 }
 
 /** A virtual copy starts with all that its source has, except collections and snapshots. */
@@ -145,6 +170,7 @@ export function copyPhoto(store: Store, source: number, name: string | undefined
     ...[master, name ?? `Copy ${copies + 1}`, Date.now(), source],
   );
   store.run("INSERT INTO keywords_photos SELECT node, ? FROM keywords_photos WHERE photo = ?", id, source);
+  setPeople(store, id, peopleIn(store, source));
   indexWords(store, id);
   return id;
 }
@@ -170,9 +196,8 @@ function storeWords(store: Store, id: number, path: string, texts: Partial<Photo
   store.run("INSERT INTO photo_words (rowid, name, words) VALUES (?, ?, ?)", id, fold(basename(path)), fold(words));
 }
 
-function addFacet(store: Store, kind: string, key: string): string {
+function addFacet(store: Store, kind: string, key: string): void {
   store.run("INSERT OR IGNORE INTO facets VALUES (?, ?)", kind, key);
-  return key;
 }
 
 function summaryOf({ id, path, width, height, captured, rating, flag, label, settings }: PhotoRow): PhotoSummary {

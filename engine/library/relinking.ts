@@ -5,7 +5,7 @@ import type { Plan } from "../catalog/editor.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { readFileInfo } from "../image/read_file_info.ts";
+import { readPhotoInfo } from "../metadata/photo_info.ts";
 import { giveWay } from "./batches.ts";
 import { type FoundFile, scan } from "./import/scan.ts";
 import { nameAndSize } from "./originals.ts";
@@ -105,11 +105,13 @@ function describe({ fileType, width, height, captured, bytes }: Looks): string {
 const undated = (looks: Looks): string => `undated ${describe({ ...looks, captured: undefined })}`;
 
 async function looksOf({ path, bytes }: FoundFile): Promise<string[]> {
-  const looks = { ...await readFileInfo(path).catch(() => undefined), bytes };
+  const info = await readPhotoInfo(path).catch(() => undefined);
+  const looks = { ...info, captured: info?.cameraTime, bytes };
   return [describe(looks), undated(looks)];
 }
 
 /** A capture time that came from XMP is not in the header. */
 function possibleLooks(photo: PhotoDetails): string[] {
-  return photo.captured ? [describe(photo), describe({ ...photo, captured: undefined })] : [undated(photo)];
+  const captured = photo.cameraTime ?? photo.captured;
+  return captured ? [describe({ ...photo, captured }), describe({ ...photo, captured: undefined })] : [undated(photo)];
 }

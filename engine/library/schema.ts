@@ -92,6 +92,9 @@ const FORMAT_1 = `
 /**
  * `fingerprints` tells a photo's file from another, at any path: see fingerprints.ts. Format 1 kept the removed photos
  * of a deleted keyword or collection under its name alone; they now go to each step that can have deleted it.
+ *
+ * `local_ms` and `offset_ms` are the capture time as a `Moment`, for sorting. `facets` gains the distinct UTC offsets.
+ * `photo_people` holds the people whom a photo's files name.
  */
 const FORMAT_2 = `
   ${RECORDS_FORMAT_2};
@@ -109,6 +112,23 @@ const FORMAT_2 = `
       AND instr(changes, iif(name LIKE 'removed photos of keywords %', '"kind":"keyword"', '"kind":"collection"'))
       AND (journal.state = 'undone' OR instr(changes, '"after":null'));
   DELETE FROM state WHERE name LIKE 'removed photos of %';
+
+  DROP INDEX photos_by_date;
+  ALTER TABLE photos ADD COLUMN local_ms REAL;
+  ALTER TABLE photos ADD COLUMN offset_ms INTEGER;
+  UPDATE photos SET
+    local_ms = 1000 * unixepoch(captured),
+    offset_ms = 1000 * (unixepoch(captured) - unixepoch(captured || (exif ->> 'utcOffset')))
+    WHERE captured IS NOT NULL;
+  INSERT INTO facets SELECT DISTINCT 'utcOffset', exif ->> 'utcOffset' FROM photos WHERE offset_ms IS NOT NULL;
+  CREATE INDEX photos_by_date ON photos (local_ms DESC, id, offset_ms) WHERE present;
+  CREATE TABLE photo_people (
+    photo INTEGER NOT NULL REFERENCES photos,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    PRIMARY KEY (photo, name_key)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX photos_by_person ON photo_people (name_key);
 `;
 
 export const MIGRATIONS: readonly string[] = [FORMAT_1, FORMAT_2];

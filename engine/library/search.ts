@@ -1,9 +1,11 @@
 import { isAbsolute, sep } from "node:path";
 import { chunksOf } from "../catalog/chunks.ts";
 import { type CollectionKind, findCollection, matchCollections } from "../catalog/collection.ts";
-import { dayRange, type Filter, type Sort } from "../catalog/filter.ts";
+import { dayRange, type Filter, isWithinDates, type Sort } from "../catalog/filter.ts";
 import { fold, parsePath, pathKey } from "../catalog/tree_path.ts";
 import { userPath } from "../home.ts";
+import { sortMoments, UNDATED } from "../metadata/capture_order.ts";
+import { localMs } from "../metadata/capture_time.ts";
 import { realLocation } from "./disk.ts";
 import { folderKey } from "./originals.ts";
 import type { Store } from "./store.ts";
@@ -18,7 +20,7 @@ interface Condition {
 type CollectionNode = TreeNode<CollectionKind>;
 
 const SORT_COLUMNS = {
-  captureDate: "captured",
+  captureDate: "local_ms",
   importDate: "imported_at",
   editDate: "edited_at",
   fileName: "name_key",
@@ -44,7 +46,23 @@ export function findPhotos(store: Store, filters: Filter[], sort: Sort, collecti
   // A unary plus keeps SQLite from using an index: it cannot tell a rare rating from a common one, and we have looked.
   const all = allOf([leader ?? where("true"), ...others.map((it) => where(`+(${it.sql})`, ...it.values))]);
   const order = `${leader ? "+" : ""}${SORT_COLUMNS[sort.key]} ${sort.ascending ? "ASC" : "DESC"}, id`;
-  return photosWhere(store, all, order);
+  const byUtc = sort.key === "captureDate" && hasSeveralZones(store);
+  return byUtc ? acrossZones(store, all, order, sort.ascending) : photosWhere(store, all, order);
+}
+
+function hasSeveralZones(store: Store): boolean {
+  return store.value<number>("SELECT count(*) FROM facets WHERE kind = 'utcOffset'")! > 1;
+}
+
+/** `order` is by the local clocks, which leaves little to sort. */
+function acrossZones(store: Store, { sql, values }: Condition, order: string, ascending: boolean): number[] {
+  const query = `SELECT json_group_array(id) AS ids, json_group_array(local_ms) AS locals,
+    json_group_array(offset_ms) AS offsets
+    FROM (SELECT id, local_ms, offset_ms FROM photos WHERE present AND ${sql} ORDER BY ${order})`;
+  const lists = Object.values(store.db.prepare(query).get(...values)!);
+  const [ids, locals, offsets] = lists.map((list): (number | null)[] => JSON.parse(list as string));
+  const moments = ids.map((id, i) => ({ id: id!, local: locals[i] ?? UNDATED, offset: offsets[i] ?? undefined }));
+  return sortMoments(moments, ascending);
 }
 
 function photosWhere(store: Store, { sql, values }: Condition, order: string): number[] {
@@ -72,14 +90,13 @@ function narrowestFirst(store: Store, conditions: Condition[]): Condition[] {
 
 function conditionsOf(store: Store, filter: Filter, entered: number[]): Condition[] {
   const { text, keywords, folder, collection, camera, lens, fileType, fileName, edited, hasGps } = filter;
-  const { from, to } = dayRange(filter);
   return [
     ...(fileName ? [among(wordHits(fold(fileName), "name"))] : []),
     ...[...new Set(fold(text ?? "").split(/\s+/))].filter(Boolean).map(hasWord),
     ...(keywords ?? []).map((keyword) => among(tagged(`\n${pathKey(parsePath(keyword))}\n`))),
     collection && inNamedCollection(store, collection, entered),
     folder && inFolder(folder),
-    between("captured", from, to && `${to}U`),
+    takenWithin(filter),
     between("rating", filter.ratingMin, filter.ratingMax),
     between("iso", filter.isoMin, filter.isoMax),
     filter.flag && where("flag = ?", filter.flag),
@@ -91,6 +108,23 @@ function conditionsOf(store: Store, filter: Filter, entered: number[]): Conditio
     hasGps !== undefined && where("(gps IS NOT NULL) = ?", Number(hasGps)),
     ...(filter.missing ?? []).map((field) => where(IS_EMPTY[field])),
   ].filter((condition) => typeof condition === "object");
+}
+
+function takenWithin(filter: Filter): Condition | undefined {
+  const { from, to } = dayRange(filter);
+  const range = between("local_ms", from && localMs(from), to && localMs(`${to}T23:59:59`, 0.9999));
+  // A year or a month counts from its start, so the one that holds the last day may reach beyond it.
+  const beyond = [to?.slice(0, 4), to?.slice(0, 7)].filter((period) =>
+    period && !isWithinDates(period, { dateTo: to })
+  );
+  const others = beyond.map((period) =>
+    where(
+      "id NOT IN (SELECT id FROM photos WHERE present AND local_ms = ? AND captured = ?)",
+      localMs(period!),
+      period!,
+    )
+  );
+  return range && allOf([range, ...others]);
 }
 
 function between(column: string, low?: string | number, high?: string | number): Condition | undefined {

@@ -6,7 +6,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { decodeText } from "../metadata/decode_text.ts";
+import { decodePacket } from "../metadata/xmp/decode_packet.ts";
 import { RAW_EXTENSIONS } from "../image/file_info.ts";
 import { extensionOf, type FolderNames, isPhotoName } from "./folder_names.ts";
 import { isCompanionName, isRecordingName, shotKey, type ShotName, shotNames, stemOf } from "./shot_names.ts";
@@ -106,7 +106,7 @@ function takeoutNameIfCut(photo: string): string | undefined {
 function declaredExtension(sidecar: string): string | undefined {
   if (extensionOf(sidecar) !== "xmp") return undefined;
   try {
-    const text = decodeText(readSidecar(sidecar));
+    const text = decodePacket(readSidecar(sidecar), "sidecar");
     return /:SidecarForExtension\s*(?:=\s*["']|>)\s*(\w+)/.exec(text)?.[1].toLowerCase();
   } catch {
     // Whoever reads it for its values reports the fault.

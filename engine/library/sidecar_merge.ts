@@ -1,78 +1,117 @@
-import { isDeepStrictEqual } from "node:util";
+// A three-way merge of what the library says (`ours`) and what a photo's files say (`theirs`).
 import type { Assignment } from "../catalog/cell.ts";
-import type { PhotoFields } from "../catalog/photo.ts";
-import { lineage, pathKey, type TreePath } from "../catalog/tree_path.ts";
+import { lineage } from "../catalog/tree_path.ts";
 import { OWN_KEYS } from "../develop/xmp/camera_raw.ts";
-import { samePosition, type XmpFields } from "../metadata/xmp/fields.ts";
-import type { Statement } from "../develop/xmp/metadata.ts";
+import type { Metadata, Statement } from "../develop/xmp/metadata.ts";
+import type { CaptureTime } from "../metadata/capture_time.ts";
+import type { Agreement } from "./agreement.ts";
 import { NO_FIELDS } from "./photo_rows.ts";
+import { differingKeys, joinParts, type Part, partName, type Parts, partsOf } from "./statement_parts.ts";
+import { samePart, withPartsOf } from "./statement_parts.ts";
 
-type Values = Record<string, unknown>;
+/** The keys on which the two sides differ, by who has changed them since they last agreed. */
+interface Differences {
+  onlyOurs: string[];
+  onlyTheirs: string[];
+  both: string[];
+}
 
-const byKey = (paths: readonly TreePath[] = []): Record<string, TreePath> =>
-  Object.fromEntries(paths.map((path) => [`keyword ${pathKey(path)}`, path]));
+function compare(agreed: Parts, ours: Parts, theirs: Parts): Differences {
+  const differences: Differences = { onlyOurs: [], onlyTheirs: [], both: [] };
+  for (const key of differingKeys(ours, theirs)) {
+    if (samePart(theirs.get(key), agreed.get(key))) differences.onlyOurs.push(key);
+    else if (samePart(ours.get(key), agreed.get(key))) differences.onlyTheirs.push(key);
+    else differences.both.push(key);
+  }
+  return differences;
+}
 
-function same(key: string, a: unknown, b: unknown): boolean {
-  return key === "gps" ? samePosition(a as XmpFields["gps"], b as XmpFields["gps"]) : isDeepStrictEqual(a, b);
+/** A program that knows nothing of some settings drops them without meaning to, so its silence takes none away. */
+function meantParts(theirs: Metadata, agreed: Parts): Parts {
+  const parts = partsOf(theirs);
+  const unknownToThem = (key: string, { kind }: Part): boolean =>
+    kind === "settings" && (!theirs.settings || (OWN_KEYS.includes(key) && !theirs.savedByUs));
+  const dropped = [...agreed].filter(([key, part]) => !parts.has(key) && unknownToThem(key, part));
+  return new Map([...parts, ...dropped]);
+}
+
+function namesOf(keys: string[], ours: Parts, theirs: Parts): string[] {
+  return keys.map((key) => partName(key, theirs.get(key) ?? ours.get(key))).sort();
 }
 
 /**
- * What to save: the library's values, except where only another program has changed one since the two last agreed.
- * `unread` names the values kept for that reason, and `replaced` those that both have changed.
+ * What to save: the library's values, except where only another program has changed one. `unread` names the values
+ * kept for that reason, and `replaced` those that both have changed.
  */
 export function mergeForSaving(
-  agreed: Statement,
-  ours: Statement,
-  theirs: Statement,
+  { parts: agreed }: Agreement,
+  statement: Statement,
+  metadata: Metadata,
 ): { statement: Statement; unread: string[]; replaced: string[] } {
-  const [unread, replaced]: string[][] = [[], []];
-  const merge = <Part extends Values>(base: Values, own: Part, other: Values | undefined): Part => {
-    if (!other) return own;
-    const entries = Object.keys({ ...own, ...other }).map((key) => {
-      if (same(key, other[key], base[key]) || same(key, other[key], own[key])) return [key, own[key]];
-      const untouched = same(key, own[key], base[key]);
-      (untouched ? unread : replaced).push(key.replaceAll("\n", " > "));
-      return [key, untouched ? other[key] : own[key]];
-    });
-    return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  const [ours, theirs] = [partsOf(statement), meantParts(metadata, agreed)];
+  const { onlyTheirs, both } = compare(agreed, ours, theirs);
+  const merged = joinParts(withPartsOf(ours, theirs, onlyTheirs).values());
+  return {
+    statement: { ...merged, fields: { ...NO_FIELDS, ...merged.fields } },
+    unread: namesOf(onlyTheirs, ours, theirs),
+    replaced: namesOf(both, ours, theirs),
   };
-  const statement = {
-    fields: merge({ ...NO_FIELDS, ...agreed.fields }, ours.fields, { ...NO_FIELDS, ...theirs.fields }),
-    keywords: Object.values(merge(byKey(agreed.keywords), byKey(ours.keywords), byKey(theirs.keywords))),
-    settings: merge(agreed.settings ?? {}, ours.settings ?? {}, theirs.settings),
-  };
-  return { statement, unread, replaced };
 }
 
-/** Gives a photo all that its files state, and clears what they stated at the last reading and no longer do. */
-export function planReading(photo: number, agreed: Statement, ours: Statement, theirs: Statement): Assignment[] {
-  const dropped = (Object.entries(agreed.fields) as [keyof PhotoFields, unknown][])
-    .filter(([field, value]) => value !== NO_FIELDS[field]).map(([field]) => [field, NO_FIELDS[field]]);
-  const fields = Object.entries({ ...Object.fromEntries(dropped), ...theirs.fields })
-    .filter(([field, value]) => !same(field, value, ours.fields[field as keyof PhotoFields]));
+export interface Reading {
+  assignments: Assignment[];
+  /** The capture time that the photo is to have, which is not a cell. */
+  time?: CaptureTime;
+  /** Whether the library keeps changes of its own that the files lack. */
+  unsaved: boolean;
+  /** The names of values that both had changed: those that the files' replace, and those that stay. */
+  replaced: string[];
+  kept: string[];
+}
 
-  const wanted = byKey(theirs.keywords);
-  const unwanted = Object.entries(byKey(theirs.keywords ? ours.keywords : agreed.keywords)).filter(([key]) =>
-    !wanted[key]
-  );
+/** Takes what has changed in the files and leaves what only the library changed; with `revert`, takes all. */
+export function planReading(
+  photo: number,
+  agreement: Agreement,
+  statement: Statement,
+  metadata: Metadata,
+  revert: boolean,
+): Reading {
+  const ours = partsOf(statement);
+  const theirs = revert ? partsOf(metadata) : meantParts(metadata, agreement.parts);
+  const { onlyOurs, onlyTheirs, both } = compare(agreement.parts, ours, theirs);
+  // An earlier version read the files differently, so what looks like their change may be none.
+  const [replaced, kept] = agreement.byEarlierVersion ? [[], both] : [both, []];
+  const taken = revert ? differingKeys(ours, theirs) : [...onlyTheirs, ...replaced];
+  const keepsTime = !taken.includes("capture time") && statement.time?.captured !== metadata.time?.captured;
+  return {
+    assignments: taken.flatMap((key) => assignmentsFor(photo, ours.get(key), theirs.get(key))),
+    time: keepsTime ? statement.time : metadata.time,
+    unsaved: !revert && onlyOurs.length + kept.length > 0,
+    replaced: revert ? [] : namesOf(replaced, ours, theirs),
+    kept: revert ? [] : namesOf(kept, ours, theirs),
+  };
+}
 
-  // Other programs know nothing of our masks and spots, so their silence takes none away.
-  const replaced = Object.keys(theirs.settings ? ours.settings ?? {} : {}).filter((key) => !OWN_KEYS.includes(key));
-  const keys = new Set([...replaced, ...Object.keys({ ...agreed.settings, ...theirs.settings })]);
-  return [
-    ...fields.map(([field, value]): Assignment => ({
-      cell: { kind: "field", photo, field: field as keyof PhotoFields },
-      value,
-    })),
-    ...Object.values(wanted).flatMap(lineage).map((path): Assignment => ({
-      cell: { kind: "keyword", path },
-      value: true,
-    })),
-    ...Object.values(wanted).map((path): Assignment => ({ cell: { kind: "tag", photo, path }, value: true })),
-    ...unwanted.map(([, path]): Assignment => ({ cell: { kind: "tag", photo, path }, value: false })),
-    ...[...keys].map((key): Assignment => ({
-      cell: { kind: "develop", photo, key },
-      value: theirs.settings?.[key] ?? null,
-    })),
-  ];
+/** What turns one part into the other. */
+function assignmentsFor(photo: number, from: Part | undefined, to: Part | undefined): Assignment[] {
+  const part = (to ?? from)!;
+  switch (part.kind) {
+    case "field":
+      return [{ cell: { kind: "field", photo, field: part.field }, value: to ? part.value : NO_FIELDS[part.field] }];
+    case "keyword": {
+      const needed = to ? lineage(part.path) : [];
+      return [
+        ...needed.map((path): Assignment => ({ cell: { kind: "keyword", path }, value: true })),
+        { cell: { kind: "tag", photo, path: part.path }, value: Boolean(to) },
+      ];
+    }
+    case "settings": {
+      const [before, after] = [from, to].map((it) => it?.kind === "settings" ? it.settings : {});
+      const keys = Object.keys({ ...before, ...after });
+      return keys.map((key) => ({ cell: { kind: "develop", photo, key }, value: after[key] ?? null }));
+    }
+    case "time":
+      return [];
+  }
 }

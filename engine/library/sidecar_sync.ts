@@ -1,18 +1,22 @@
 import type { Skipped } from "../catalog/catalog.ts";
 import type { Assignment } from "../catalog/cell.ts";
-import type { Plan } from "../catalog/editor.ts";
+import { photoOf } from "../catalog/cell.ts";
+import { changesFor, type Plan } from "../catalog/editor.ts";
+import { captureTimeOf } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { pathKey } from "../catalog/tree_path.ts";
 import type { Statement } from "../develop/xmp/metadata.ts";
-import { lastAgreement, noteAgreement } from "./agreement.ts";
+import { type Agreement, lastAgreement, noteAgreement, noteSaving } from "./agreement.ts";
 import { giveWay, inBatches } from "./batches.ts";
 import { reasonOf } from "./disk.ts";
 import { FolderNames } from "./folder_names.ts";
 import type { LocalLibrary } from "./local_library.ts";
 import { type PhotoFile, readPhotoFile } from "./photo_file.ts";
-import { refreshPhotos } from "./photo_rows.ts";
+import { isUpToDate, refreshPhotos } from "./photo_rows.ts";
 import { mergeForSaving, planReading } from "./sidecar_merge.ts";
-import { saveSidecars, statementOf } from "./sidecars.ts";
+import { sidecarUpdates, statementOf, writeSidecars } from "./sidecars.ts";
+
+const BATCH_SIZE = 50;
 
 interface Outcome {
   failed: Skipped[];
@@ -21,12 +25,11 @@ interface Outcome {
 }
 
 /** One photo as the library has it, as its files have it, and as both had it when they last agreed. */
-interface Meeting {
+interface Comparison {
   id: number;
   file: PhotoFile;
   ours: Statement;
-  agreed: Statement;
-  names: FolderNames;
+  agreed: Agreement;
 }
 
 /** Writes the photos' sidecars. `changed` counts the photos whose sidecar was not already up to date. */
@@ -36,93 +39,159 @@ export async function saveMetadata(
   task: Task,
   dryRun: boolean,
 ): Promise<Outcome & { changed: number; files: { id: number; path: string }[] }> {
-  const files: { id: number; path: string }[] = [];
-  const synced = new Map<number, Statement>();
-  const warnings: string[] = [];
-  let changed = 0;
-  try {
-    const outcome = await meetFiles(library, photos, task, async ({ id, file, ours, agreed, names }) => {
-      const { statement, unread, replaced } = mergeForSaving(agreed, ours, file.metadata);
-      const saved = await saveSidecars(file, statement, names, dryRun);
-      files.push(...saved.map(({ path }) => ({ id, path })));
-      if (saved.some(({ written }) => written)) changed++;
-      warnings.push(...saved.flatMap(({ warning }) => warning ? `Photo ${id}: ${warning}` : []));
-      if (!dryRun) synced.set(id, ours);
-      if (unread.length > 0) {
-        warnings.push(
-          `Photo ${id}: another program's values were kept (${unread.join(", ")}). photo.readMetadata brings them in.`,
-        );
-      }
-      if (replaced.length > 0) {
-        warnings.push(`Photo ${id}: the library's values replace another program's (${replaced.join(", ")}).`);
+  const { store } = library;
+  const result = { ...noOutcome(), changed: 0, files: [] as { id: number; path: string }[] };
+  const names = new FolderNames();
+  for await (const batch of comparisons(library, photos, names, task, result)) {
+    const planned = batch.flatMap((comparison) => {
+      const { id, file, ours, agreed } = comparison;
+      const merged = mergeForSaving(agreed, ours, file.metadata);
+      try {
+        return { ...comparison, ...merged, updates: sidecarUpdates(file, merged.statement, names) };
+      } catch (error) {
+        result.failed.push({ id, reason: reasonOf(error) });
+        return [];
       }
     });
-    return { ...outcome, changed, files, warnings };
-  } finally {
-    library.store.transaction(() => synced.forEach((ours, id) => noteAgreement(library.store, id, ours, true)));
+    try {
+      // If the library cannot take this note, as on a full disk, no sidecar is written.
+      const writing = dryRun ? [] : planned.filter(({ updates }) => updates.some(({ differs }) => differs));
+      store.transaction(() => writing.forEach((it) => noteSaving(store, it.id, it.agreed, it.ours, it.file)));
+    } catch (error) {
+      result.failed.push(...planned.map(({ id }) => ({ id, reason: reasonOf(error) })));
+      continue;
+    }
+
+    const saved: typeof planned = [];
+    for (const photo of planned) {
+      if (task.signal.aborted) break;
+      const { id, updates, unread, replaced } = photo;
+      try {
+        if (!dryRun) await writeSidecars(updates);
+      } catch (error) {
+        result.failed.push({ id, reason: reasonOf(error) });
+        continue;
+      }
+      saved.push(photo);
+      result.files.push(...updates.map(({ path }) => ({ id, path })));
+      if (updates.some(({ differs }) => differs)) result.changed++;
+      result.warnings.push(
+        ...naming(unread, `Photo ${id}: another program's values were kept`, " photo.readMetadata brings them in."),
+        ...naming(replaced, `Photo ${id}: the library's values replace another program's`),
+        ...new Set(updates.flatMap(({ warning }) => warning ? `Photo ${id}: ${warning}` : [])),
+      );
+    }
+    try {
+      store.transaction(() => {
+        for (const { id, ours, file, updates } of dryRun ? [] : saved) {
+          noteAgreement(store, id, ours, { sidecars: updates.map(({ path }) => path), takeout: file.takeout });
+        }
+      });
+    } catch {
+      // The sidecars are written, and the note from before them leads to the same agreement.
+    }
+    task.signal.throwIfAborted();
   }
+  return result;
 }
 
-/** Plans reading the photos' files and sidecars again. Call `finish` once the plan is carried out. */
+export interface ReadingPlan extends Plan, Omit<Outcome, keyof Plan> {
+  /** How many photos have a new capture time, camera data, people or size. */
+  refreshed: number;
+  /** How many keep changes that their files lack. */
+  unsaved: number;
+  /** Call once the assignments have been written. */
+  finish(): Promise<void>;
+}
+
+/** Plans reading the photos' files and sidecars again. */
 export async function planReadMetadata(
   library: LocalLibrary,
   photos: number[],
+  revert: boolean,
   task: Task,
-): Promise<Plan & Outcome & { finish(): void }> {
-  const assignments: Assignment[] = [];
-  const read = new Map<number, PhotoFile>();
+): Promise<ReadingPlan> {
+  const { store } = library;
+  const plan = { ...noOutcome(), assignments: [] as Assignment[], unsaved: 0 };
+  const [read, outdated] = [new Map<number, PhotoFile>(), new Set<number>()];
   const keywords = new Set<string>();
-  const warnings: string[] = [];
-  const outcome = await meetFiles(library, photos, task, ({ id, file, ours, agreed }) => {
-    if (file.faults.length > 0) throw new Error(file.faults.join(" "));
-    for (const assignment of planReading(id, agreed, ours, file.metadata)) {
-      const { cell } = assignment;
-      if (cell.kind === "keyword" && keywords.has(pathKey(cell.path))) continue;
-      if (cell.kind === "keyword") keywords.add(pathKey(cell.path));
-      assignments.push(assignment);
+  for await (const batch of comparisons(library, photos, new FolderNames(), task, plan)) {
+    for (const { id, file, ours, agreed } of batch) {
+      if (file.faults.length > 0) {
+        plan.failed.push({ id, reason: file.faults.join(" ") });
+        continue;
+      }
+      const { assignments, time, unsaved, replaced, kept } = planReading(id, agreed, ours, file.metadata, revert);
+      for (const assignment of assignments) {
+        const { cell } = assignment;
+        if (cell.kind === "keyword" && keywords.has(pathKey(cell.path))) continue;
+        if (cell.kind === "keyword") keywords.add(pathKey(cell.path));
+        plan.assignments.push(assignment);
+      }
+      const { xmp: _, captured: _captured, subSecond: _subSecond, utcOffset: _utcOffset, ...info } = file.info;
+      read.set(id, { ...file, info: { ...info, ...time } });
+      if (!isUpToDate(store, id, read.get(id)!)) outdated.add(id);
+      if (unsaved) plan.unsaved++;
+      plan.warnings.push(
+        ...file.warnings,
+        ...naming(replaced, `Photo ${id}: another program's values replace the library's unsaved ones`),
+        ...naming(kept, `Photo ${id}: the library's values were kept, though its files have others`),
+      );
     }
-    read.set(id, { ...file, info: { ...file.info, xmp: undefined } });
-    warnings.push(...file.warnings);
-  });
-  const finish = (): void =>
-    library.store.transaction(() => {
+  }
+  const finish = async (): Promise<void> => {
+    // A photo whose changes were cut short must not count as read, or they would never arrive.
+    const behind = new Set((await changesFor(library, plan.assignments)).map(({ cell }) => photoOf(cell)));
+    store.transaction(() => {
       for (const [id, file] of read) {
-        noteAgreement(library.store, id, file.metadata, file.sidecars.length > 0);
-        refreshPhotos(library.store, file);
+        if (behind.has(id)) continue;
+        noteAgreement(store, id, file.metadata, file);
+        if (outdated.has(id)) refreshPhotos(store, file);
       }
     });
-  return { ...outcome, assignments, warnings, finish };
+  };
+  return { ...plan, refreshed: outdated.size, finish };
 }
 
-async function meetFiles(
+function noOutcome(): Outcome {
+  return { failed: [], skipped: [], warnings: [] };
+}
+
+/** A warning about these values, if there are any. */
+function naming(values: string[], sentence: string, advice = ""): string[] {
+  return values.length > 0 ? [`${sentence} (${values.join(", ")}).${advice}`] : [];
+}
+
+/** Reads the photos' files, a batch at a time. Those that are left out go into `outcome`. */
+async function* comparisons(
   library: LocalLibrary,
   photos: number[],
+  names: FolderNames,
   task: Task,
-  work: (meeting: Meeting) => void | Promise<void>,
-): Promise<Omit<Outcome, "warnings">> {
-  const [failed, skipped]: Skipped[][] = [[], []];
-  const names = new FolderNames();
+  outcome: Outcome,
+): AsyncGenerator<Comparison[]> {
   let done = 0;
   task.progress(done, photos.length);
-  for await (const batch of inBatches(photos, 50)) {
+  for await (const batch of inBatches(photos, BATCH_SIZE)) {
     const [details, states] = await Promise.all([library.details(batch), library.developStates(batch)]);
+    const compared: Comparison[] = [];
     for (const [index, photo] of details.entries()) {
       await giveWay();
       task.signal.throwIfAborted();
       const { id, master, path } = photo;
-      try {
-        if (master) {
-          skipped.push({ id, reason: `It is a virtual copy; the file's sidecar belongs to photo ${master}.` });
-        } else {
-          const file = await readPhotoFile(path, names);
-          const ours = statementOf(photo, states[index].settings);
-          await work({ id, file, ours, agreed: lastAgreement(library.store, photo, file), names });
-        }
-      } catch (error) {
-        failed.push({ id, reason: reasonOf(error) });
+      if (master) {
+        outcome.skipped.push({ id, reason: `It is a virtual copy; the file's sidecar belongs to photo ${master}.` });
+        continue;
       }
-      task.progress(++done, photos.length);
+      try {
+        const file = await readPhotoFile(path, names);
+        const ours = { ...statementOf(photo, states[index].settings), time: captureTimeOf(photo) };
+        compared.push({ id, file, ours, agreed: lastAgreement(library.store, photo, file) });
+      } catch (error) {
+        outcome.failed.push({ id, reason: reasonOf(error) });
+      }
     }
+    yield compared;
+    task.progress(done += batch.length, photos.length);
   }
-  return { failed, skipped };
 }

@@ -4,6 +4,7 @@ import { parsePath } from "../catalog/tree_path.ts";
 import type { Settings } from "../develop/settings.ts";
 import { hiddenFromLightroom } from "../develop/xmp/camera_raw.ts";
 import { type Statement, writeMetadata } from "../develop/xmp/metadata.ts";
+import { describe } from "../metadata/precedence.ts";
 import { XmpPacket } from "../metadata/xmp/packet.ts";
 import { isTaken, realLocation, reasonOf } from "./disk.ts";
 import type { FolderNames } from "./folder_names.ts";
@@ -27,28 +28,36 @@ export function updatedPacket(file: PhotoFile, sidecar: string | undefined, stat
     throw new Error(`${sidecar} is left as it is, because ${reasonOf(cause)} Repair or delete it.`, { cause });
   }
   if (!sidecar) packet.set("photoshop:SidecarForExtension", extname(file.path).slice(1).toUpperCase());
-  writeMetadata(packet, statement, file.info, file.embedded);
+  // A field that is now empty must overrule Takeout's too. A time from there is saved, for programs that read only XMP.
+  const { embedded, takeout, metadata: { time } } = file;
+  const inherited = { ...embedded, fields: { ...embedded.fields, ...takeout && describe({ takeout }).fields } };
+  writeMetadata(packet, { time, ...statement }, file.info, inherited);
   return packet;
 }
 
-/** Brings a photo's sidecars up to date, and says of each whether it had to be written and what Lightroom misses. */
-export async function saveSidecars(
-  file: PhotoFile,
-  statement: Statement,
-  names: FolderNames,
-  dryRun: boolean,
-): Promise<{ path: string; written: boolean; warning?: string }[]> {
-  const updates = sidecarsToWrite(file.path, names).map((sidecar) => {
-    const exists = isTaken(sidecar);
-    const packet = updatedPacket(file, exists ? sidecar : undefined, statement);
+/** A sidecar as it is to be. */
+export interface SidecarUpdate {
+  path: string;
+  exists: boolean;
+  text: string;
+  differs: boolean;
+  /** What in it Lightroom will not show. */
+  warning?: string;
+}
+
+export function sidecarUpdates(file: PhotoFile, statement: Statement, names: FolderNames): SidecarUpdate[] {
+  const updates = sidecarsToWrite(file.path, names).map((path) => {
+    const exists = isTaken(path);
+    const packet = updatedPacket(file, exists ? path : undefined, statement);
     const [text, warning] = [packet.toString(), hiddenFromLightroom(packet, file.info)];
-    return { sidecar, exists, text, warning, written: !exists || text !== loadSidecar(sidecar).toString() };
+    return { path, exists, text, warning, differs: !exists || text !== loadSidecar(path).toString() };
   });
-  for (const { sidecar, exists, text, written } of updates) {
-    if (written && !dryRun) {
-      await writeWhole(realLocation(sidecar), new TextEncoder().encode(text), { replace: exists });
-    }
-    names.add(sidecar);
+  for (const { path } of updates) names.add(path);
+  return updates;
+}
+
+export async function writeSidecars(updates: SidecarUpdate[]): Promise<void> {
+  for (const { path, exists, text, differs } of updates) {
+    if (differs) await writeWhole(realLocation(path), new TextEncoder().encode(text), { replace: exists });
   }
-  return updates.map(({ sidecar, written, warning }) => ({ path: sidecar, written, warning }));
 }

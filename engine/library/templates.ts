@@ -22,7 +22,7 @@ export const TOKENS: Readonly<Record<string, string>> = {
   "{num}": "The last digits in that name",
   "{seq}": "The photo's place in the batch, from 1",
   "{seq:N}": "The same, padded with zeros to N digits",
-  "{date}": "The capture date as 2026-01-14; today if there is none",
+  "{date}": "The capture date as 2026-01-14, with 00 for an unknown month or day; today if there is none",
   "{date:FORMAT}": "The same with %Y %y %m %d %H %M %S %j, and %B %b for the month's English name",
   "{folder}": "The name of the file's folder",
   "{camera}": "The camera model",
@@ -62,8 +62,8 @@ const DATE_CODES: Record<string, (time: string) => string> = {
   H: (time) => time.slice(11, 13),
   M: (time) => time.slice(14, 16),
   S: (time) => time.slice(17, 19),
-  j: (time) => `${(Date.parse(time.slice(0, 10)) - Date.parse(time.slice(0, 4))) / 864e5 + 1}`.padStart(3, "0"),
-  B: (time) => MONTHS[Number(time.slice(5, 7)) - 1],
+  j: (time) => `${(Date.parse(time.slice(0, 10)) - Date.parse(time.slice(0, 4))) / 864e5 + 1 || 0}`.padStart(3, "0"),
+  B: (time) => MONTHS[Number(time.slice(5, 7)) - 1] ?? "Unknown",
   b: (time) => DATE_CODES.B(time).slice(0, 3),
   "%": () => "%",
 };
@@ -120,7 +120,10 @@ function parseDate(format: string): Part {
     throw new Error(`Unknown date code "${unknown ?? format}". The codes are ${codes}, as in {date:%Y%m%d}.`);
   }
   const now = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString();
-  return ({ captured }) => format.replace(/%(.)/g, (_, code) => DATE_CODES[code](captured ?? now));
+  return ({ captured = now }) => {
+    const time = captured + "0000-00-00T00:00:00".slice(captured.length);
+    return format.replace(/%(.)/g, (_, code) => DATE_CODES[code](time));
+  };
 }
 
 function safeName(text: string): string {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { FileInfo } from "../../engine/image/file_info.ts";
+import type { PhotoInfo } from "../../engine/metadata/photo_info.ts";
 import { insertPhoto } from "../../engine/library/photo_rows.ts";
 import { Store } from "../../engine/library/store.ts";
 import { openLibrary } from "../engine/library/scratch_library.ts";
@@ -45,13 +45,14 @@ async function fill(folder: string, count: number) {
         19,
       );
       const camera = hit ? "Rare One" : `Model ${shoot % 7}`;
-      const info: FileInfo = {
+      const info: PhotoInfo = {
         width: 6000,
         height: 4000,
         orientation: 1,
         fileType: "raw",
         raw: true,
         captured,
+        utcOffset: shoot % 3 ? `+0${shoot % 3}:00` : undefined,
         camera,
         iso: 100 << i % 6,
       };
@@ -59,6 +60,7 @@ async function fill(folder: string, count: number) {
       const metadata = {
         fields,
         keywords: [hit ? ["Places", "Coast"] : ["Events", `Event ${shoot % 300}`]],
+        cameraData: {},
         unsupported: [],
       };
       const path = `/photos/${hit ? "chosen" : `shoot ${shoot}`}/IMG_${`${i % 10_000}`.padStart(4, "0")}.CR3`;

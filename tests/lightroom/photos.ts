@@ -8,11 +8,14 @@ const FORMATS = { jpeg: "JPG", png: "PNG", tiff: "TIFF", avif: "AVIF", heic: "HE
 export async function describeFile(path) {
   const fileSize = statSync(path).size;
   if ([".mp4", ".mov"].includes(extname(path).toLowerCase())) return { path, raw: { fileFormat: "VIDEO", fileSize } };
-  const { readFileInfo } = await import("../../engine/image/read_file_info.ts");
-  const info = await readFileInfo(path);
+  const { readSources, withDescription } = await import("../../engine/metadata/photo_info.ts");
+  const { describe } = await import("../../engine/metadata/precedence.ts");
+  const { showCaptureTime } = await import("../../engine/metadata/capture_time.ts");
+  const { info: own, sources } = await readSources(path);
+  const info = withDescription(own, describe(sources));
   if (!FORMATS[info.fileType]) throw new Error(`The file is of a kind that Lightroom does not support: ${path}`);
-  const { width, height, aperture, shutterSpeed, focalLength, exposureBias, gps, captured, utcOffset = "" } = info;
-  const { state: stateProvince, keywords: _, ...iptc } = info.iptc ?? {};
+  const { width, height, aperture, shutterSpeed, focalLength, exposureBias, gps, captured } = info;
+  const { state: stateProvince, gps: _, ...iptc } = describe({ exif: sources.exif, iptc: sources.iptc }).fields;
   return {
     path,
     orientation: info.orientation,
@@ -22,7 +25,7 @@ export async function describeFile(path) {
       ...{ width, height, fileSize, aperture, shutterSpeed, focalLength, exposureBias },
       fileFormat: FORMATS[info.fileType],
       isoSpeedRating: info.iso,
-      dateTimeOriginalISO8601: captured && captured + utcOffset,
+      dateTimeOriginalISO8601: captured && showCaptureTime(info),
       gps: gps && { latitude: gps.latitude, longitude: gps.longitude },
     },
   };

@@ -4,7 +4,9 @@ import { blockBytes, type Bytes, latin, legacyText, uint } from "./bytes.ts";
 export interface TiffEntry {
   type: number;
   littleEndian: boolean;
-  bytes(): Uint8Array;
+  /** Where the value lies in the TIFF that it was read from. */
+  offset?: number;
+  bytes(limit?: number): Uint8Array;
 }
 
 export type TiffDirectory = Map<number, TiffEntry>;
@@ -15,11 +17,23 @@ export interface Exif {
   photo: TiffDirectory;
   gps: TiffDirectory;
   interop: TiffDirectory;
+  makerNotes?: MakerNotes;
+}
+
+/** The start of the camera maker's own block. Many makers count their offsets from the TIFF's start, as EXIF does. */
+export interface MakerNotes {
+  bytes: Uint8Array;
+  /** Where the block lies in the TIFF. */
+  offset: number;
+  littleEndian: boolean;
 }
 
 export const EXIF_POINTER = 0x8769;
 export const GPS_POINTER = 0x8825;
 export const INTEROP_POINTER = 0xa005;
+const MAKER_NOTES = 0x927c;
+/** A maker's block may go on with a preview of megabytes. Its directories come before that. */
+const MAX_MAKER_NOTE_BYTES = 64 << 10;
 
 /** Bytes per value, by TIFF type. */
 export const TYPE_SIZES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8];
@@ -28,7 +42,7 @@ export const isRational = (type: number): boolean => type === 5 || type === 10;
 /** Limits far above any real file's, so that a damaged count costs little: bytes in a directory, numbers in a tag. */
 const [MAX_DIRECTORY_BYTES, MAX_NUMBERS] = [64 << 20, 1 << 18];
 /** Maker notes, Photoshop's layers and Adobe's private blocks are large, and of no use away from their file. */
-const isPrivate = (tag: number): boolean => tag === 0x927c || tag === 0x935c || tag >= 0xc000;
+const isPrivate = (tag: number): boolean => tag === MAKER_NOTES || tag === 0x935c || tag >= 0xc000;
 
 /** A TIFF or BigTIFF structure. */
 export interface Tiff {
@@ -38,24 +52,31 @@ export interface Tiff {
 
 export function openTiff(source: Bytes): Tiff {
   const littleEndian = latin(source.at(0, 2)) === "II";
-  const number = (offset: number, length: number): number => uint(source.at(offset, length), littleEndian);
-  const [word, countSize] = number(2, 2) === 43 ? [8, 8] : [4, 2];
+  const word = uint(source.at(2, 2), littleEndian) === 43 ? 8 : 4;
   return {
-    firstOffset: number(word, word),
-    directory(offset): ReturnType<Tiff["directory"]> {
-      const tags: TiffDirectory = new Map();
-      const end = offset + countSize + Math.min(number(offset, countSize), 4096) * (4 + 2 * word);
-      let room = MAX_DIRECTORY_BYTES;
-      for (let at = offset + countSize; at < end; at += 4 + 2 * word) {
-        const [tag, type] = [number(at, 2), number(at + 2, 2)];
-        const length = number(at + 4, word) * (TYPE_SIZES[type] ?? 0);
-        const start = length > word ? number(at + 4 + word, word) : at + 4 + word;
-        if (length === 0 || length > room) continue;
-        if (!isPrivate(tag) && start + length <= source.size) room -= length;
-        tags.set(tag, { type, littleEndian, bytes: () => source.at(start, length) });
-      }
-      return { tags, next: end + word <= source.size ? number(end, word) : 0 };
-    },
+    firstOffset: uint(source.at(word, word), littleEndian),
+    directory: directoryReader(source, littleEndian, word),
+  };
+}
+
+/** Reads directories whose counts and offsets have `word` bytes: 4, or 8 in a BigTIFF. */
+export function directoryReader(source: Bytes, littleEndian: boolean, word = 4): Tiff["directory"] {
+  const number = (offset: number, length: number): number => uint(source.at(offset, length), littleEndian);
+  const countSize = word === 8 ? 8 : 2;
+  return (offset) => {
+    const tags: TiffDirectory = new Map();
+    const end = offset + countSize + Math.min(number(offset, countSize), 4096) * (4 + 2 * word);
+    let room = MAX_DIRECTORY_BYTES;
+    for (let at = offset + countSize; at < end; at += 4 + 2 * word) {
+      const [tag, type] = [number(at, 2), number(at + 2, 2)];
+      const length = number(at + 4, word) * (TYPE_SIZES[type] ?? 0);
+      const start = length > word ? number(at + 4 + word, word) : at + 4 + word;
+      if (length === 0 || length > room) continue;
+      if (!isPrivate(tag) && start + length <= source.size) room -= length;
+      const bytes = (limit = length): Uint8Array => source.at(start, Math.min(length, limit));
+      tags.set(tag, { type, littleEndian, offset: start, bytes });
+    }
+    return { tags, next: end + word <= source.size ? number(end, word) : 0 };
   };
 }
 
@@ -68,7 +89,7 @@ export function tagNumbers(tags: TiffDirectory, tag: number): number[] {
   const values: number[] = [];
   for (let at = 0; at < bytes.length && values.length < MAX_NUMBERS; at += size) {
     const value = uint(bytes.subarray(at, at + size), littleEndian);
-    values.push(type === 9 || type === 10 ? value | 0 : value);
+    values.push(type === 9 || type === 10 ? value | 0 : type === 8 ? value << 16 >> 16 : value);
   }
   return isRational(type) ? values.flatMap((value, i) => i % 2 ? [] : [value / values[i + 1]]) : values;
 }
@@ -101,7 +122,14 @@ export function attempt<T>(read: () => T): T | undefined {
 export function readExif(tiff: Tiff): Exif {
   const main = loadDirectory(tiff, tiff.firstOffset);
   const [photo, gps] = [EXIF_POINTER, GPS_POINTER].map((tag) => loadDirectory(tiff, tagNumbers(main, tag)[0]));
-  return { main, photo, gps, interop: loadDirectory(tiff, tagNumbers(photo, INTEROP_POINTER)[0]) };
+  const interop = loadDirectory(tiff, tagNumbers(photo, INTEROP_POINTER)[0]);
+  return { main, photo, gps, interop, makerNotes: attempt(() => loadMakerNotes(tiff, main)) };
+}
+
+function loadMakerNotes(tiff: Tiff, main: TiffDirectory): MakerNotes | undefined {
+  const [photo] = tagNumbers(main, EXIF_POINTER);
+  const entry = photo ? tiff.directory(photo).tags.get(MAKER_NOTES) : undefined;
+  return entry && { bytes: entry.bytes(MAX_MAKER_NOTE_BYTES), offset: entry.offset!, littleEndian: entry.littleEndian };
 }
 
 /** Reads an EXIF block, with or without the `Exif` marker that JPEG puts before it. */

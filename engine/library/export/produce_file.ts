@@ -1,7 +1,7 @@
 import type { Darkroom } from "../../develop/darkroom.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import type { Settings } from "../../develop/settings.ts";
-import { samePosition } from "../../metadata/xmp/fields.ts";
+import { samePosition } from "../../metadata/xmp/position.ts";
 import { type Statement, writeMetadata } from "../../develop/xmp/metadata.ts";
 import { XmpPacket } from "../../metadata/xmp/packet.ts";
 import type { PhotoFile } from "../photo_file.ts";

@@ -1,6 +1,6 @@
 import type { Catalog, Original } from "../../catalog/catalog.ts";
 import type { Task } from "../../catalog/task.ts";
-import { readFileInfo } from "../../image/read_file_info.ts";
+import { readPhotoInfo } from "../../metadata/photo_info.ts";
 import { giveWay } from "../batches.ts";
 import { extensionOf, FolderNames } from "../folder_names.ts";
 import { Duplicates } from "./duplicates.ts";
@@ -63,9 +63,10 @@ function hasXmpBeside(path: string, names: FolderNames): boolean {
 /** A formatted card hands out its names again. Lightroom's capture times can be edited, so they prove nothing. */
 async function checkSamePicture(catalog: Catalog, { id, path, bytes }: Original, found: FoundFile): Promise<void> {
   if (catalog.lacks("library")) return;
-  const [[photo], file] = await Promise.all([catalog.summaries([id]), readFileInfo(path)]);
+  const [[photo], file] = await Promise.all([catalog.details([id]), readPhotoInfo(path)]);
+  const known = photo.cameraTime ?? photo.captured;
   // Version 0.1 read no date from some files that have one.
-  if (!file.captured || (photo.captured ? file.captured === photo.captured : bytes === found.bytes)) return;
+  if (!file.cameraTime || (known ? file.cameraTime === known : bytes === found.bytes)) return;
   throw new Error(
     `Photo ${id} has this path, but was taken at another time. If this is a new picture, relink or remove photo ` +
       `${id} and import again; if only its clock was corrected, use photo.readMetadata.`,

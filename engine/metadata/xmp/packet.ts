@@ -11,7 +11,15 @@ const NAMESPACES = {
   photoshop: "http://ns.adobe.com/photoshop/1.0/",
   exif: "http://ns.adobe.com/exif/1.0/",
   tiff: "http://ns.adobe.com/tiff/1.0/",
+  exifEX: "http://cipa.jp/exif/1.0/",
+  aux: "http://ns.adobe.com/exif/1.0/aux/",
   Iptc4xmpCore: "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
+  Iptc4xmpExt: "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
+  "mwg-rs": "http://www.metadataworkinggroup.com/schemas/regions/",
+  MicrosoftPhoto: "http://ns.microsoft.com/photo/1.0/",
+  MP: "http://ns.microsoft.com/photo/1.2/",
+  mediapro: "http://ns.iview-multimedia.com/mediapro/1.0/",
+  darktable: "http://darktable.sf.net/",
   digiKam: "http://www.digikam.org/ns/1.0/",
   lighthand: "urn:lighthand:xmp:1.0/",
 };
@@ -74,7 +82,7 @@ export class XmpPacket {
   /** Every property of one namespace, by its name there. */
   all(prefix: Prefix): Record<string, XmpValue> {
     const nodes = [...this.#properties.values()].map((nodes) => nodes.at(-1)!);
-    const own = nodes.filter((node) => node.namespaceURI === NAMESPACES[prefix]);
+    const own = nodes.filter((node) => namespaceOf(node) === NAMESPACES[prefix]);
     return Object.fromEntries(own.map((node) => [node.localName, valueOf(node, 0)]));
   }
 
@@ -135,7 +143,7 @@ export class XmpPacket {
   }
 
   #index(node: Attr | Element): void {
-    const key = `${node.namespaceURI} ${node.localName}`;
+    const key = `${namespaceOf(node)} ${node.localName}`;
     if (!this.#properties.get(key)?.push(node)) this.#properties.set(key, [node]);
   }
 
@@ -166,6 +174,11 @@ export class XmpPacket {
 function keyOf(property: Property): string {
   const [prefix, name] = property.split(":");
   return `${NAMESPACES[prefix as Prefix]} ${name}`;
+}
+
+/** Windows has written its namespace both with and without the last slash. */
+function namespaceOf({ namespaceURI }: Attr | Element): string | null {
+  return `${namespaceURI}/` === NAMESPACES.MicrosoftPhoto ? NAMESPACES.MicrosoftPhoto : namespaceURI;
 }
 
 function isElement(node: Node): node is Element {

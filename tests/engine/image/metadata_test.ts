@@ -2,15 +2,15 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
+import { readIptc } from "../../../engine/metadata/iptc.ts";
+import { readPhotoInfo } from "../../../engine/metadata/photo_info.ts";
+import { describe } from "../../../engine/metadata/precedence.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { blockBytes } from "../../../engine/image/header/bytes.ts";
-import { exifFields } from "../../../engine/image/header/fields.ts";
 import { readHeif } from "../../../engine/image/header/heif.ts";
-import { iptcFields } from "../../../engine/image/header/iptc.ts";
 import { readJpeg } from "../../../engine/image/header/jpeg.ts";
 import { readPng } from "../../../engine/image/header/png.ts";
 import { readCr3, readMrw } from "../../../engine/image/header/raw_containers.ts";
-import { readFileInfo } from "../../../engine/image/read_file_info.ts";
 import { jpegWithExif, opaqueEntry, rationalEntry, shortEntry } from "../../../engine/image/tiff_writer.ts";
 import { longEntry, textEntry } from "../../../engine/image/tiff_writer.ts";
 import { scratchFolder } from "../../support/scratch.ts";
@@ -26,11 +26,12 @@ const exifOf = (main = {}, photo = {}) => {
     .map((tags) => new Map(Object.entries(tags).map(([tag, entry]) => [Number(tag), entry])));
   return { main: first, photo: second, gps, interop };
 };
+const exifFields = (exif) => describe({ exif }).cameraData;
 const TIFF = textOf(jpegWithExif(new Uint8Array(2), exifOf({ 0x110: textEntry("Model 1") })).subarray(12));
 
 Deno.test("EXIF gives Latin-1 names, captions, high ISO and exposure in stops", () => {
   const texts = (caption: string) =>
-    iptcFields(undefined, exifOf({ 0x10e: textEntry(caption), 0x8298: opaqueEntry("\xa9 J\xf6rg\0") }));
+    describe({ exif: exifOf({ 0x10e: textEntry(caption), 0x8298: opaqueEntry("\xa9 J\xf6rg\0") }) }).fields;
   for (const caption of ["Harbour at dawn", "Harbour"]) {
     assert.deepEqual(texts(caption), { caption, copyright: "© Jörg" });
   }
@@ -50,7 +51,8 @@ Deno.test("IPTC is read across segments, past long datasets, with every creator"
   const resources = `8BIM\x04\x04\0\0${word(iim.length)}${iim}`;
   const segment = (part: string) => `\xff\xed${word(part.length + 16, 2)}Photoshop 3.0\0${part}`;
   const file = `\xff\xd8${segment(resources.slice(0, 30))}${segment(resources.slice(30))}\xff\xda\0\x02\xff\xd9`;
-  assert.deepEqual(iptcFields(readJpeg(blockBytes(bytes(file))).iptc), { creator: "Ann; Bo", caption: "One\nTwo" });
+  const iptc = readIptc(readJpeg(blockBytes(bytes(file))).iptc);
+  assert.deepEqual(describe({ iptc }).fields, { creator: "Ann; Bo", caption: "One\nTwo" });
 });
 
 Deno.test("a PNG's metadata is read from text chunks, as GIMP and ImageMagick write it", () => {
@@ -67,9 +69,8 @@ Deno.test("a PNG's metadata is read from text chunks, as GIMP and ImageMagick wr
       profile("exif", `Exif\0\0${TIFF}`) + profile("iptc", "\x1c\x02\x19\0\x03sea") +
       chunk("tEXt", "XML:com.adobe.xmp\0<x/>") + chunk("IEND", ""),
   )));
-  assert.deepEqual([exifFields(exif).camera, textOf(xmp), iptcFields(iptc)], ["Model 1", "<x/>", {
-    keywords: ["sea"],
-  }]);
+  const { keywords } = describe({ iptc: readIptc(iptc) });
+  assert.deepEqual([exifFields(exif).camera, textOf(xmp), keywords], ["Model 1", "<x/>", [["sea"]]]);
 });
 
 Deno.test("a HEIC's XMP is the photo's, not its gain map's", () => {
@@ -118,6 +119,6 @@ Deno.test("a JPEG's extended XMP is read with the rest", {
   const [path, caption] = [join(dir.path, "a.jpg"), "é".repeat(50_000)];
   const args = ["-XMP:Rating=4", `-XMP:Description=${caption}`, "-o", path, sharedPhoto("orientation/landscape-1.jpg")];
   await new Deno.Command("exiftool", { args }).output();
-  const packet = XmpPacket.parse((await readFileInfo(path)).xmp);
+  const packet = XmpPacket.parse((await readPhotoInfo(path)).xmp);
   assert.deepEqual([packet.text("xmp:Rating"), packet.text("dc:description") === caption], ["4", true]);
 });

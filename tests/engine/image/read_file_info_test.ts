@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
+import { readPhotoInfo, readSources } from "../../../engine/metadata/photo_info.ts";
+import { describe } from "../../../engine/metadata/precedence.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 
@@ -23,14 +25,14 @@ Deno.test("every sample photo gives the answers in its table", { ignore: without
     const [, name, , size, ...cells] = line.split("|").map((cell) => cell.trim());
     if (!/^\d+x\d+$/.test(size ?? "")) continue;
     const [orientation, bits, camera, captured, profile] = cells.map((cell) => cell === "-" ? undefined : cell);
-    const info = await readFileInfo(sharedPhoto(folder + name));
+    const info = await readPhotoInfo(sharedPhoto(folder + name));
     assert.deepEqual(
       [
         `${info.width}x${info.height}`,
         info.orientation,
         bits && `${info.bits}`,
         info.camera,
-        info.captured,
+        info.cameraTime,
         info.profile,
         info.raw,
       ],
@@ -64,6 +66,7 @@ Deno.test("metadata that ExifTool writes is read from every format", {
     "GPSLatitudeRef=S",
     "GPSLongitude=70.25",
     "GPSLongitudeRef=W",
+    "EXIF:DateTimeOriginal=2026:01:14 09:30:00",
     "OffsetTimeOriginal=+10:00",
     "ExposureCompensation=-0.5",
     "XMP:Title=Größe",
@@ -73,7 +76,8 @@ Deno.test("metadata that ExifTool writes is read from every format", {
   await new Deno.Command("exiftool", { args: ["-overwrite_original", ...tags.map((tag) => `-${tag}`), ...paths] })
     .output();
   for (const path of paths) {
-    const { gps, utcOffset, exposureBias, xmp, iptc } = await readFileInfo(path);
+    const { gps, utcOffset, exposureBias, xmp } = await readPhotoInfo(path);
+    const { fields, keywords } = describe({ iptc: (await readSources(path)).sources.iptc });
     assert.deepEqual([gps?.latitude, gps?.longitude, utcOffset, exposureBias, xmp?.includes("Größe")], [
       -33.5,
       -70.25,
@@ -81,7 +85,7 @@ Deno.test("metadata that ExifTool writes is read from every format", {
       -0.5,
       true,
     ], path);
-    if (/jpg|tif|dng/.test(path.slice(-3))) assert.deepEqual([iptc?.city, iptc?.keywords], ["Köln", ["sea"]], path);
+    if (/jpg|tif|dng/.test(path.slice(-3))) assert.deepEqual([fields.city, keywords], ["Köln", [["sea"]]], path);
   }
 });
 
@@ -110,7 +114,7 @@ Deno.test("a damaged header is read or refused, quickly and by name", { ignore: 
         const damaged = bytes.slice();
         for (const [at, value] of changes) damaged[at] = value;
         Deno.writeFileSync(path, damaged);
-        await readFileInfo(path).then(
+        await readPhotoInfo(path).then(
           ({ width }) => assert(width > 0),
           ({ message }) => assert(message.startsWith(`Cannot read ${path}: it`), message),
         );

@@ -176,7 +176,7 @@ Deno.test("a zeroed date is no date, and the sidecar's date stands in for a miss
   lib.write("card/b.xmp", xmp('photoshop:DateCreated="1987-06-05"'));
   await lib.import("card", { mode: "copy", organize: "{date:%Y}" });
   assert.deepEqual(lib.files("library/Originals"), ["1987/b.jpg", "1987/b.xmp", `${new Date().getFullYear()}/a.jpg`]);
-  assert.deepEqual((await lib.catalog.summaries([1, 2])).map((it) => it.captured), [undefined, "1987-06-05T00:00:00"]);
+  assert.deepEqual((await lib.catalog.summaries([1, 2])).map((it) => it.captured), [undefined, "1987-06-05"]);
 });
 
 Deno.test("a sidecar is found in either Unicode form, and a broken one costs only a warning", async () => {

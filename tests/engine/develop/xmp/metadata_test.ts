@@ -5,13 +5,14 @@ import { CONTROLS } from "../../../../engine/develop/controls.ts";
 import { parseSettings } from "../../../../engine/develop/parse_settings.ts";
 import { applyPatch, type SettingsPatch } from "../../../../engine/develop/settings.ts";
 import { fitToPhoto } from "../../../../engine/develop/white_balance.ts";
-import { decodeText } from "../../../../engine/metadata/decode_text.ts";
+import { decodePacket } from "../../../../engine/metadata/xmp/decode_packet.ts";
 import { readMetadata, type Statement, writeMetadata } from "../../../../engine/develop/xmp/metadata.ts";
 import { XmpPacket } from "../../../../engine/metadata/xmp/packet.ts";
 import { bag, xmp } from "../../library/photos.ts";
 
 const RAW = { width: 600, height: 400, orientation: 1, raw: true };
-const read = (text: string, photo = RAW) => readMetadata(XmpPacket.parse(text), photo, "sidecar");
+const read = (text: string, photo = RAW) => readMetadata({ sidecars: [XmpPacket.parse(text)] }, photo);
+const decodeText = (bytes: Uint8Array) => decodePacket(bytes, "sidecar");
 
 function rewrite(text: string, statement: Partial<Statement>, photo = RAW): string {
   const packet = XmpPacket.parse(text);

@@ -1,0 +1,258 @@
+// The one table of where each value comes from. A row lists its sources, the strongest first, and the first value
+// that passes the row's check wins. EXIF's tags and IPTC's datasets go by their numbers in those standards.
+import { defined } from "../image/defined.ts";
+import { type CaptureTime, hasTimeOfDay, mostExactTime, parseCaptureTime, type StatedTime } from "./capture_time.ts";
+import { between, checkCamera, checkCaption, checkIso, checkLens, checkPeople } from "./checks.ts";
+import { checkPosition, checkRating, checkTitle } from "./checks.ts";
+import type { CameraData, Description, KeywordPath, Position, StatedFields } from "./description.ts";
+import { exifNumbers, exifPosition, exifText, exifTime, parseRational, windowsText } from "./exif.ts";
+import { iptcTime } from "./iptc.ts";
+import type { Sources } from "./sources.ts";
+import { flatKeywords, readKeywords } from "./xmp/keywords.ts";
+import { readFlag, readLabel, starsOfPercent } from "./xmp/marks.ts";
+import type { Property, XmpPacket } from "./xmp/packet.ts";
+import { readPeople } from "./xmp/people.ts";
+import { readPosition } from "./xmp/position.ts";
+
+/** The values that one source has for a row, unchecked. */
+type Source<Value> = (sources: Sources) => (Value | undefined)[];
+/** The values that pass a row's check, the strongest first. */
+type Row<Value> = (sources: Sources) => IteratorObject<Value>;
+type Rows<Values> = { [Name in keyof Values]-?: Row<Exclude<Values[Name], undefined>> };
+type PacketReader<Value> = (packet: XmpPacket) => Value | undefined;
+
+const FIELDS: Rows<StatedFields> = {
+  title: row(checkTitle, xmp(text("dc:title")), iptc(5), windows(0x9c9b)),
+  caption: row(
+    checkCaption,
+    sidecars(text("dc:description"), text("tiff:ImageDescription")),
+    from("takeout", (it) => it.description),
+    embedded(text("dc:description"), text("tiff:ImageDescription")),
+    iptc(120),
+    exif(0x10e),
+    windows(0x9c9c),
+    windows(0x9c9f),
+  ),
+  altText: unchecked(xmp(text("Iptc4xmpCore:AltTextAccessibility"))),
+  creator: unchecked(xmp(text("dc:creator"), text("tiff:Artist")), iptc(80), exif(0x13b), windows(0x9c9d)),
+  copyright: unchecked(xmp(text("dc:rights"), text("tiff:Copyright")), iptc(116), exif(0x8298)),
+  location: unchecked(xmp(text("Iptc4xmpCore:Location")), iptc(92)),
+  city: unchecked(xmp(text("photoshop:City")), iptc(90)),
+  state: unchecked(xmp(text("photoshop:State")), iptc(95)),
+  country: unchecked(xmp(text("photoshop:Country")), iptc(101)),
+  rating: row(
+    checkRating,
+    xmp(number("xmp:Rating"), (packet) => starsOfPercent(number("MicrosoftPhoto:Rating")(packet))),
+    exifNumber(0x4746),
+    from("exif", (it) => starsOfPercent(exifNumbers(it, 0x4749)[0])),
+  ),
+  flag: unchecked(sidecars(readFlag), from("takeout", (it) => it.favourite ? "pick" : undefined), embedded(readFlag)),
+  label: unchecked(xmp(readLabel)),
+  gps: row<Position | null, Position | null>(
+    checkPosition,
+    sidecars(readPosition),
+    ({ takeout }) => takeout?.positions ?? [],
+    embedded(readPosition),
+    from("exif", exifPosition),
+  ),
+};
+
+const KEYWORDS = unchecked<KeywordPath[]>(
+  xmp(readKeywords),
+  from("iptc", (it) => it.has(25) ? flatKeywords([...it.get(25)!]) : undefined),
+  from("exif", (it) => {
+    const list = windowsText(it, 0x9c9e);
+    return list === undefined ? undefined : flatKeywords(list.split(";"));
+  }),
+);
+
+const PEOPLE = row(checkPeople, sidecars(readPeople), from("takeout", (it) => it.people), embedded(readPeople));
+
+const XMP_TAKEN = [text("exif:DateTimeOriginal"), text("photoshop:DateCreated")];
+const EXIF_TAKEN = from("exif", (it) => exifTime(it, 0x9003, 0x9291, 0x9011));
+const EXIF_SCANNED = from("exif", (it) => exifTime(it, 0x9004, 0x9292, 0x9012));
+const IPTC_TAKEN = from("iptc", (it) => iptcTime(it, 55, 60));
+const LIBRAW_TAKEN = from("libRaw", (it) => it.captured);
+
+/** Inside a file EXIF comes before XMP, since programs that correct a camera's clock there often forget the XMP. */
+const TAKEN: Row<StatedTime>[] = [
+  row(parseCaptureTime, sidecars(...XMP_TAKEN)),
+  row(googlesTime, from("takeout", (it) => it.taken)),
+  row(typedDate, embedded(...XMP_TAKEN), IPTC_TAKEN),
+  row(parseCaptureTime, EXIF_TAKEN, embedded(...XMP_TAKEN), IPTC_TAKEN, LIBRAW_TAKEN),
+];
+
+/** When the picture became a file: for a camera's that is when it was taken, and for a scan much later. */
+const SCANNED = row(
+  parseCaptureTime,
+  sidecars(text("exif:DateTimeDigitized"), text("xmp:CreateDate")),
+  EXIF_SCANNED,
+  embedded(text("exif:DateTimeDigitized"), text("xmp:CreateDate")),
+  from("iptc", (it) => iptcTime(it, 62, 63)),
+);
+
+const CAMERA_TIME = row(parseCaptureTime, EXIF_TAKEN, EXIF_SCANNED, LIBRAW_TAKEN);
+
+const CAMERA_DATA: Rows<CameraData> = {
+  camera: row(checkCamera, exif(0x110), xmp(text("tiff:Model"))),
+  lens: row<string | number[], string>(
+    checkLens,
+    exif(0xa434),
+    xmp(text("exifEX:LensModel"), text("exif:LensModel"), text("aux:Lens"), text("MicrosoftPhoto:LensModel")),
+    from("makerNotes", (it) => it.lens),
+    from("libRaw", (it) => it.lens),
+    // Without a name, the lens goes by its focal lengths.
+    from("exif", (it) => exifNumbers(it, 0xa432)),
+    xmp(numbers("exifEX:LensSpecification"), numbers("aux:LensInfo")),
+    from("makerNotes", (it) => it.lensRange),
+    from("libRaw", (it) => it.focalRange),
+  ),
+  iso: row(
+    checkIso,
+    exifNumber(0x8827),
+    exifNumber(0x8832),
+    exifNumber(0x8833),
+    exifNumber(0x8831),
+    xmp(number("exifEX:PhotographicSensitivity"), number("exif:ISOSpeedRatings")),
+    from("libRaw", (it) => it.iso),
+    from("makerNotes", (it) => it.iso),
+  ),
+  aperture: row(
+    between(0.3, 2000),
+    exifNumber(0x829d),
+    exifStops(0x9202, Math.SQRT2),
+    xmp(number("exif:FNumber")),
+    from("libRaw", (it) => it.aperture),
+  ),
+  shutterSpeed: row(
+    between(1e-7, 1e6),
+    exifNumber(0x829a),
+    exifStops(0x9201, 0.5),
+    xmp(number("exif:ExposureTime")),
+    from("libRaw", (it) => it.shutterSpeed),
+  ),
+  focalLength: row(
+    between(0.1, 100_000),
+    exifNumber(0x920a),
+    xmp(number("exif:FocalLength")),
+    from("libRaw", (it) => it.focalLength),
+  ),
+  exposureBias: row(between(-20, 20), exifNumber(0x9204), xmp(number("exif:ExposureBiasValue"))),
+};
+
+export function describe(sources: Sources): Description {
+  const [[keywords], [people]] = [KEYWORDS(sources), PEOPLE(sources)];
+  const time = captureTime(sources);
+  return defined({ fields: statedFields(sources), keywords, time, people, cameraData: winners(CAMERA_DATA, sources) });
+}
+
+export function statedFields(sources: Sources): StatedFields {
+  return winners(FIELDS, sources);
+}
+
+export function timesTaken(sources: Sources): StatedTime[] {
+  return TAKEN.flatMap((row) => [...row(sources)]);
+}
+
+export function captureTime(sources: Sources): CaptureTime | undefined {
+  const taken = timesTaken(sources);
+  const scanned = [...SCANNED(sources)];
+  if (taken.length === 0) return mostExactTime(scanned);
+  // A camera writes both, and may give the fraction or the zone with only one of them.
+  const { captured } = mostExactTime(taken)!;
+  return mostExactTime([...taken, ...scanned.filter((time) => time.captured === captured)]);
+}
+
+/** What the camera's clock showed, to the second, whatever corrections have been made since. */
+export function cameraTime(sources: Sources): string | undefined {
+  return CAMERA_TIME(sources).map(({ captured }) => captured).find(hasTimeOfDay);
+}
+
+/** Google turns a camera's time into UTC by guessing its zone, so only a difference beyond any zone is a correction. */
+function googlesTime(text: string): StatedTime | undefined {
+  const time = parseCaptureTime(text);
+  return time && { ...time, inUtc: "roughly" };
+}
+
+/** No device writes a year or a month alone. A person typed it, to overrule a scanner's or a copying camera's date. */
+function typedDate(text: string): StatedTime | undefined {
+  const time = parseCaptureTime(text);
+  return time && time.captured.length <= "1987-06".length ? time : undefined;
+}
+
+function winners<Values>(rows: Rows<Values>, sources: Sources): Values {
+  const entries = Object.entries<Row<unknown>>(rows).map(([name, row]) => [name, row(sources).next().value]);
+  return defined(Object.fromEntries(entries));
+}
+
+function row<Given, Value>(
+  check: (value: Given, sources: Sources) => Value | undefined,
+  ...list: Source<Given>[]
+): Row<Value> {
+  return function* (sources) {
+    for (const source of list) {
+      for (const given of source(sources)) {
+        const value = given === undefined ? undefined : check(given, sources);
+        if (value !== undefined) yield value;
+      }
+    }
+  };
+}
+
+function unchecked<Value>(...list: Source<Value>[]): Row<Value> {
+  return row((value: Value) => value, ...list);
+}
+
+function from<Name extends keyof Sources, Value>(
+  name: Name,
+  read: (source: NonNullable<Sources[Name]>) => Value | undefined,
+): Source<Value> {
+  return (sources) => sources[name] ? [read(sources[name])] : [];
+}
+
+function sidecars<Value>(...readers: PacketReader<Value>[]): Source<Value> {
+  return (sources) => sources.sidecars?.flatMap((packet) => readers.map((read) => read(packet))) ?? [];
+}
+
+function embedded<Value>(...readers: PacketReader<Value>[]): Source<Value> {
+  return ({ embeddedXmp }) => embeddedXmp ? readers.map((read) => read(embeddedXmp)) : [];
+}
+
+/** The sidecars, and then the XMP inside the file. */
+function xmp<Value>(...readers: PacketReader<Value>[]): Source<Value> {
+  const both = [sidecars(...readers), embedded(...readers)];
+  return (sources) => both.flatMap((source) => source(sources));
+}
+
+function text(property: Property): PacketReader<string> {
+  return (packet) => packet.text(property);
+}
+
+function numbers(property: Property): PacketReader<number[]> {
+  return (packet) => packet.list(property)?.flatMap((item) => item.trim().split(/\s+/)).map(parseRational);
+}
+
+function number(property: Property): PacketReader<number> {
+  return (packet) => numbers(property)(packet)?.[0];
+}
+
+function iptc(dataset: number): Source<string> {
+  return from("iptc", (it) => it.has(dataset) ? [...it.get(dataset)!].join("; ") : undefined);
+}
+
+function exif(tag: number): Source<string> {
+  return from("exif", (it) => exifText(it, tag));
+}
+
+function exifNumber(tag: number): Source<number> {
+  return from("exif", (it) => exifNumbers(it, tag)[0]);
+}
+
+/** Some cameras give the aperture and the time only in stops, and some write zero for "unknown". */
+function exifStops(tag: number, base: number): Source<number> {
+  return from("exif", (it) => Number((base ** (exifNumbers(it, tag)[0] || NaN)).toPrecision(2)));
+}
+
+function windows(tag: number): Source<string> {
+  return from("exif", (it) => windowsText(it, tag));
+}

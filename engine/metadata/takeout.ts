@@ -1,0 +1,35 @@
+import type { Position } from "./description.ts";
+import { decodeText } from "./decode_text.ts";
+
+/** What Google Photos knew of a photo, from the JSON file that Takeout puts beside it. */
+export interface Takeout {
+  description?: string;
+  /** In UTC, as ISO 8601. */
+  taken?: string;
+  /** As the user set it, then as it came with the upload. */
+  positions: Position[];
+  people?: string[];
+  favourite: boolean;
+}
+
+/** Nothing, if this is some other program's JSON. Takeout's `title` is only the file's name. */
+export function parseTakeout(bytes: Uint8Array): Takeout | undefined {
+  let json;
+  try {
+    json = JSON.parse(decodeText(bytes));
+  } catch (cause) {
+    throw cause instanceof SyntaxError ? new Error(`it is not valid JSON (${cause.message}).`, { cause }) : cause;
+  }
+  if (!json?.photoTakenTime && !json?.geoData) return undefined;
+  const { description, photoTakenTime, geoData, geoDataExif, people, favorited } = json;
+  return {
+    description: typeof description === "string" && description ? description : undefined,
+    taken: new Date(Number(photoTakenTime?.timestamp) * 1000).toJSON() ?? undefined,
+    positions: [geoData, geoDataExif].map((it) => ({
+      latitude: Number(it?.latitude),
+      longitude: Number(it?.longitude),
+    })),
+    people: Array.isArray(people) ? people.map((it) => it?.name).filter((name) => typeof name === "string") : undefined,
+    favourite: favorited === true,
+  };
+}
