@@ -23,10 +23,10 @@ const FORMATS: Record<string, string[] | undefined> = {
 const rule = (criteria: string, operation: string, value?: string | number): Rule => ({ criteria, operation, value });
 const anyOf = (...rules: Rule[]): Rule => ({ combine: "union", rules });
 const noneOf = (...rules: Rule[]): Rule => ({ combine: "exclude", rules });
+const shifted = (day: string, days: number): string => new Date(Date.parse(day) + days * 864e5).toJSON().slice(0, 10);
 
 function dateRule(filter: Filter): Rule | undefined {
   const { from, to } = dayRange(filter);
-  const shifted = (day: string, days: number): string => new Date(Date.parse(day) + days * 864e5).toJSON().slice(0, 10);
   // Dates have no >= or <=, and > and < leave out the day itself.
   if (from && to && from <= to) return { criteria: "captureTime", operation: "in", value: from, value2: to };
   const rules = [from && rule("captureTime", ">", shifted(from, -1)), to && rule("captureTime", "<", shifted(to, 1))];
@@ -71,13 +71,16 @@ export function isSearchableType(fileType: string): boolean {
   return FORMATS[fileType] !== undefined;
 }
 
-/** Rules that find every photo of the filter and, where it has text, maybe more. Folder and collection are left out. */
+/** Rules that find every photo of the filter and, where it has text or dates, maybe more. Folder and collection are left out. */
 export function narrowingRules(filter: Filter): Rule | undefined {
   const { text, keywords = [], camera, lens, fileName } = filter;
   const texts = [["all", text], ["camera", camera], ["lens", lens], ["filename", fileName]]
     .concat(keywords.map((keyword) => ["keywords", parsePath(keyword).at(-1)]));
   const textRules = texts.map(([criteria, value = ""]) => safeWords(value) && rule(criteria!, "all", safeWords(value)));
-  return allOf([...exactRules(filter), ...textRules]);
+  // Compared as text, a photo dated "1987" or "1987-06" comes just before the first day of that period.
+  const { from } = dayRange(filter);
+  const dateFrom = from?.endsWith("-01") ? shifted(from, -1) : from;
+  return allOf([...exactRules({ ...filter, dateFrom }), ...textRules]);
 }
 
 /** The nearest that a smart collection comes to a filter. Lightroom matches its text word by word. */
