@@ -59,8 +59,9 @@ export function exportSettings(options: OutputOptions, developed: Size): Record<
     outputSharpeningMedia: sharpen === "none" ? "screen" : sharpen,
     outputSharpeningLevel: 2,
     useWatermark: false,
-    minimizeEmbeddedMetadata: metadata !== "all",
-    embeddedMetadataOption: metadata === "all" ? "all" : "copyrightOnly",
+    // This older key means the copyright alone, without the creator and their contact.
+    minimizeEmbeddedMetadata: false,
+    embeddedMetadataOption: metadata === "all" ? "all" : "copyrightAndContactOnly",
     removeLocationMetadata: options.removeLocation,
     removeFaceMetadata: metadata !== "all",
     metadata_keywordOptions: "lightroomHierarchical",

@@ -245,13 +245,22 @@ export class LightroomCatalog implements Catalog {
     checkExport(options);
   }
 
-  exportFiles(
+  async *exportFiles(
     ids: number[],
     options: OutputOptions,
     folder: string,
     task: Task,
   ): AsyncIterable<ExportedFile | Skipped> {
-    return exportFiles(this.session, ids, options, folder, task);
+    const { blankExport } = await import("./private_exports.ts");
+    // A raw that Lightroom copies still has a position that the user has cleared.
+    const checked = !options.removeLocation && ["original", "dng"].includes(options.format)
+      ? await this.details(ids)
+      : [];
+    const unplaced = new Set(checked.filter(({ gps }) => !gps).map(({ id }) => id));
+    for await (const made of exportFiles(this.session, ids, options, folder, task)) {
+      const removal = options.removeLocation ? "private" : unplaced.has(made.id) ? "position" : undefined;
+      yield removal && "file" in made ? await blankExport(made, removal) : made;
+    }
   }
 
   close(): Promise<void> {

@@ -71,7 +71,14 @@ export type Original = IncomingFile & { id: number };
 /** How many photos have these marks. */
 export type Tally = Pick<PhotoSummary, "rating" | "flag" | "label" | "edited"> & { photos: number };
 
-export type ExportedFile = { id: number; file: string; width: number; height: number; sidecar?: string };
+export type ExportedFile = {
+  id: number;
+  file: string;
+  width: number;
+  height: number;
+  sidecar?: string;
+  warnings?: string[];
+};
 
 export interface NamedPerson {
   name: string;

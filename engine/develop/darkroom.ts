@@ -11,7 +11,7 @@ import { type CameraProfile, lastCalibration, readCameraProfile } from "./camera
 import { developedSize } from "./crop.ts";
 import type { DarkroomJobs } from "./darkroom_worker.ts";
 import { type Bench, develop, type Order, type Original } from "./development.ts";
-import { type Description, type Exported, exportPicture } from "./export_picture.ts";
+import { type Exported, type ExportMetadata, exportPicture } from "./export_picture.ts";
 import { gridFor, histogramGrid, sheetSize, type Words } from "./judgement/drawings.ts";
 import type { Measures } from "./judgement/measure.ts";
 import { planLayout } from "./layout.ts";
@@ -121,11 +121,11 @@ export class Darkroom {
   }
 
   /** A whole file. */
-  async export(picture: Picture, options: OutputOptions, description: Description = {}): Promise<Exported> {
+  async export(picture: Picture, options: OutputOptions, metadata: ExportMetadata = {}): Promise<Exported> {
     const order = await this.#orderAt(picture, (developed) => outputSize(developed, options));
     const mark = options.watermark?.image === undefined ? undefined : await this.#open(options.watermark.image);
     const run = (): Promise<Exported> =>
-      this.#exports(() => this.#work(false, (bench) => exportPicture(bench, order, options, { ...description, mark })));
+      this.#exports(() => this.#work(false, (bench) => exportPicture(bench, order, options, { ...metadata, mark })));
     const { width, height } = order.original.info;
     return width * height > HUGE_PIXELS ? this.#hugeExports(run) : run();
   }

@@ -2,7 +2,6 @@ import { decode, decodePreview, resize } from "../image/decode.ts";
 import { demosaic } from "../image/demosaic.ts";
 import { layOnWhite } from "../image/drawing.ts";
 import { encode, type FileRecipe, pngWithin } from "../image/encode.ts";
-import { type ExifPolicy, exportExif } from "../image/export_exif.ts";
 import type { FileInfo } from "../image/file_info.ts";
 import { readContainer } from "../image/header/read_container.ts";
 import { blankRaster, type Raster, samplesOf, type Source } from "../image/raster.ts";
@@ -10,6 +9,7 @@ import { embeddedPreview, processRaw, readMosaic } from "../image/raw_decode.ts"
 import { unreadable } from "../image/unreadable.ts";
 import { startVipsThreads } from "../image/vips.ts";
 import { serveJobs } from "../image/worker_jobs.ts";
+import { type ExifPolicy, exportExif } from "../metadata/export/export_exif.ts";
 import { encodeJpegBands, encodeStreamed, type JpegBand } from "./bands.ts";
 import { drawHistograms, drawSheet, drawSideBySide } from "./judgement/drawings.ts";
 import { measure, samplePixels } from "./judgement/measure.ts";

@@ -1,6 +1,6 @@
-import type { ExifPolicy } from "../image/export_exif.ts";
 import { joinBands } from "../image/jpeg_bands.ts";
 import type { Size } from "../image/orientation.ts";
+import type { ExifPolicy } from "../metadata/export/export_exif.ts";
 import type { Delivery } from "./darkroom_worker.ts";
 import {
   type Bench,
@@ -26,9 +26,10 @@ export interface Exported extends Size {
 }
 
 /** What the photo says of itself now. The rest of the EXIF comes from the original. */
-export interface Description extends Pick<ExifPolicy, "credits"> {
-  /** The packet to embed. */
+export interface ExportMetadata {
   xmp?: string;
+  iptc?: Uint8Array;
+  exif?: Omit<ExifPolicy, "metadata" | "colorSpace">;
 }
 
 async function encodeInBands(bench: Bench, order: Order, delivery: Delivery): Promise<Uint8Array> {
@@ -47,7 +48,7 @@ export async function exportPicture(
   bench: Bench,
   wanted: Order,
   options: OutputOptions,
-  { xmp, credits, mark }: Description & { mark?: Original },
+  { xmp, iptc, exif, mark }: ExportMetadata & { mark?: Original },
 ): Promise<Exported> {
   const { format, colorSpace, sharpen, watermark, quality, ppi, limitKb, metadata, removeLocation } = options;
   if (format === "original" || format === "dng") {
@@ -56,10 +57,10 @@ export async function exportPicture(
   const order: Order = { ...wanted, colorSpace, sharpen, bits: options.bitDepth === 16 ? 16 : 8 };
   const delivery: Delivery = {
     ...{ format, quality, colorSpace, ppi },
-    xmp: metadata === "none" ? undefined : xmp,
+    ...(metadata !== "none" && { xmp, iptc }),
     limitBytes: limitKb && limitKb * 1000,
     original: order.original.path,
-    policy: { metadata, removeLocation, colorSpace, credits },
+    policy: { ...exif, metadata, colorSpace, ...(removeLocation && { removal: "private" }) },
   };
   const { width, height } = order.layout.window;
   const onePass = order.bits === 8 && !order.original.info.alpha && !watermark && !limitKb;

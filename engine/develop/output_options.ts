@@ -33,7 +33,7 @@ export const outputParams = {
   sharpen: z.enum(["none", "screen", "matte", "glossy"]).optional(),
   watermark: watermark.optional(),
   metadata: z.enum(["all", "copyright", "none"]).optional(),
-  removeLocation: z.boolean().optional().describe("Default true"),
+  removeLocation: z.boolean().optional().describe("Default true: no GPS, place names or serial numbers"),
 };
 
 const outputSchema = z.object(outputParams);
@@ -56,6 +56,7 @@ const DEFAULTS = {
   bitDepth: 8,
   sharpen: "none",
   metadata: "all",
+  removeLocation: true,
 } as const;
 
 /** Fills in defaults and refuses what cannot be honoured. Keys that are not output options are dropped. */
@@ -64,10 +65,10 @@ export function checkOutput(request: OutputRequest): OutputOptions {
   if (error) throw new Error(`${error.issues[0].path.join(".")}: ${error.issues[0].message}.`);
   const given: OutputRequest = Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined));
   const copies = given.format === "original" || given.format === "dng";
-  const options: OutputOptions = { ...DEFAULTS, removeLocation: !copies, ...given };
+  const options: OutputOptions = { ...DEFAULTS, ...given };
   const { format, bitDepth, watermark } = options;
   if (copies) {
-    const harmless: OutputRequest = { ...DEFAULTS, format, removeLocation: false, longEdge: 0 };
+    const harmless: OutputRequest = { ...DEFAULTS, format, removeLocation: options.removeLocation, longEdge: 0 };
     const refused = (Object.keys(given) as (keyof OutputRequest)[]).filter((key) => given[key] !== harmless[key]);
     if (refused.length === 0) return options;
     throw new Error(

@@ -63,8 +63,11 @@ export function groupOf(key: string): string {
 
 export const GROUPS: readonly string[] = [...new Set(KEYS.map(groupOf))];
 
+/** Groups that decide which part of the photo is shown, and which way up. */
+export const FRAMING_GROUPS: readonly string[] = ["crop", "geometry", "rotation", "mirrored"];
+
 /** Groups that suit one photo only, which a copy or a preset leaves out unless asked. */
-export const PER_PHOTO_GROUPS: readonly string[] = ["crop", "geometry", "rotation", "mirrored", "masks", "spots"];
+export const PER_PHOTO_GROUPS: readonly string[] = [...FRAMING_GROUPS, "masks", "spots"];
 
 /** The default of a key; `null` for one that is as shot, or is not ours. */
 export function defaultValue(key: string): SettingValue | null {

@@ -1,7 +1,8 @@
+import { Buffer } from "node:buffer";
 import { COLOR_SPACES, type ColorSpaceName } from "./color_spaces.ts";
 import { writeProfile } from "./icc.ts";
 import { blankRaster, type Raster, samplesOf } from "./raster.ts";
-import { type ExifToWrite, jpegWithExif, tiffWithExif } from "./tiff_writer.ts";
+import { type ExifToWrite, jpegWithExif, tiffWithExif, wordsEntry } from "./tiff_writer.ts";
 import { type Libvips, toVips, type VipsImage, withVips } from "./vips.ts";
 import { collectFile, imageOf, isLarge, type StripStream } from "./vips_streams.ts";
 
@@ -17,6 +18,8 @@ export interface FileRecipe {
   ppi?: number;
   exif?: ExifToWrite;
   xmp?: string;
+  /** An IPTC-IIM block. Only JPEG and TIFF have a place for it. */
+  iptc?: Uint8Array;
   /** Opacity, as a grey raster of the same size. */
   alpha?: Raster;
 }
@@ -24,13 +27,15 @@ export interface FileRecipe {
 /** What one JPEG segment holds, less XMP's marker. */
 const MAX_JPEG_XMP = 65502;
 
+const TIFF_IPTC = 33723;
+
 /** No larger AVIF fits in the encoder's memory. */
 const MAX_AVIF_PIXELS = 50e6;
 const AVIF_TOO_LARGE = "An AVIF can have at most 34 megapixels or so, 26 from quality 90, and 18 with alpha. " +
   "Ask for a smaller size or another format.";
 
 /** libvips's flags. The binding wraps them in objects that cannot be combined. */
-const KEEP = { exif: 1, xmp: 2, icc: 8 };
+const KEEP = { exif: 1, xmp: 2, iptc: 4, icc: 8 };
 
 /** libvips drops every EXIF tag that it has not also got as a field, and only its loaders make those. */
 function attachExif(vips: Libvips, image: VipsImage, exif: ExifToWrite): void {
@@ -44,15 +49,24 @@ function attachExif(vips: Libvips, image: VipsImage, exif: ExifToWrite): void {
   image.setBlob("exif-data", carrier.getBlob("exif-data"));
 }
 
+/** A JPEG holds IPTC-IIM as one of Photoshop's resources, which have an even length. */
+function photoshopSegment(iptc: Uint8Array): Uint8Array {
+  const head = Buffer.from("Photoshop 3.0\x008BIM\x04\x04\0\0size", "latin1");
+  head.writeUInt32BE(iptc.length, head.length - 4);
+  return Buffer.concat([head, iptc, new Uint8Array(iptc.length % 2)]);
+}
+
 function save(vips: Libvips, picture: Raster | StripStream, recipe: FileRecipe, Q: number): Uint8Array {
-  const { format, colorSpace, exif, xmp, alpha, ppi = 72 } = recipe;
+  const { format, colorSpace, exif, xmp, iptc, alpha, ppi = 72 } = recipe;
   let image = imageOf(vips, picture);
   if (alpha) image = image.bandjoin(imageOf(vips, alpha).extractBand(1));
   image = image.copy({ xres: ppi / 25.4, yres: ppi / 25.4 });
   if (colorSpace) image.setBlob("icc-profile-data", writeProfile(COLOR_SPACES[colorSpace]));
   if (xmp) image.setBlob("xmp-data", new TextEncoder().encode(xmp));
   if (exif && format !== "tiff") attachExif(vips, image, exif);
-  const keep = (colorSpace ? KEEP.icc : 0) | (xmp ? KEEP.xmp : 0) | (exif && format !== "tiff" ? KEEP.exif : 0);
+  if (iptc && format === "jpeg") image.setBlob("iptc-data", photoshopSegment(iptc));
+  const keep = (colorSpace ? KEEP.icc : 0) | (xmp ? KEEP.xmp : 0) | (iptc ? KEEP.iptc : 0) |
+    (exif && format !== "tiff" ? KEEP.exif : 0);
   switch (format) {
     case "jpeg":
       return image.jpegsaveBuffer({ Q, keep, subsample_mode: Q > 90 ? "off" : "on" });
@@ -67,7 +81,9 @@ function save(vips: Libvips, picture: Raster | StripStream, recipe: FileRecipe, 
       return image.heifsaveBuffer({ Q, keep, compression: "av1", effort: 0, bitdepth: 8 });
     case "tiff": {
       const options = { keep, compression: "deflate", level: 2, predictor: "horizontal", resunit: "inch" } as const;
-      const finish = (file: Uint8Array): Uint8Array => exif ? tiffWithExif(file, exif) : file.slice();
+      // libvips would write only the first quarter of the IPTC.
+      const tags = exif && iptc ? { ...exif, main: new Map(exif.main).set(TIFF_IPTC, wordsEntry(iptc)) } : exif;
+      const finish = (file: Uint8Array): Uint8Array => tags ? tiffWithExif(file, tags) : file.slice();
       if (!isLarge(picture)) return finish(image.tiffsaveBuffer(options));
       return collectFile(vips, (target) => image.tiffsaveTarget(target, options), finish);
     }

@@ -15,6 +15,8 @@ export const byteEntry = (...values: number[]): TiffEntry => entry(1, Uint8Array
 export const opaqueEntry = (bytes: string): TiffEntry => entry(7, Buffer.from(bytes, "latin1"));
 export const shortEntry = (...values: number[]): TiffEntry => entry(3, Uint16Array.from(values));
 export const longEntry = (...values: number[]): TiffEntry => entry(4, Uint32Array.from(values));
+/** Bytes counted as words and padded to a whole one, as TIFF wants IPTC. For little-endian files only. */
+export const wordsEntry = (bytes: Uint8Array): TiffEntry => entry(4, Buffer.concat([bytes], bytes.length + 3 & ~3));
 /** From numerators and denominators in turn. */
 export const rationalEntry = (...parts: number[]): TiffEntry => entry(5, Uint32Array.from(parts));
 /** Rationals, to six decimals. */

@@ -6,14 +6,29 @@ export type IptcDatasets = Map<number, Set<string>>;
 /** Higher numbers hold previews and programs' own data. */
 const LAST_TEXT_DATASET = 199;
 
-export function readIptc(block: Uint8Array): IptcDatasets {
-  const found: IptcDatasets = new Map();
-  for (let at = 0; (at = block.indexOf(0x1c, at)) >= 0;) {
-    const [record, dataset] = block.subarray(at + 1, at + 3);
-    let length = uint(block.subarray(at + 3, at += 5));
+/** One dataset, and where it lies in its block. */
+interface IptcRecord {
+  record: number;
+  dataset: number;
+  value: Uint8Array;
+  start: number;
+  end: number;
+}
+
+export function* iptcRecords(block: Uint8Array): Generator<IptcRecord> {
+  for (let at = 0, start; (start = block.indexOf(0x1c, at)) >= 0;) {
+    const [record, dataset] = block.subarray(start + 1, start + 3);
+    let length = uint(block.subarray(start + 3, at = start + 5));
     // With its top bit set, this is the length of the length.
     if (length > 0x7fff) length = uint(block.subarray(at, at += length & 0x7fff));
     const value = block.subarray(at, at += length);
+    yield { record, dataset, value, start, end: Math.min(at, block.length) };
+  }
+}
+
+export function readIptc(block: Uint8Array): IptcDatasets {
+  const found: IptcDatasets = new Map();
+  for (const { record, dataset, value } of iptcRecords(block)) {
     if (record !== 2 || dataset > LAST_TEXT_DATASET) continue;
     const text = legacyText(value).replaceAll("\0", "").replace(/\r\n?/g, "\n").trim();
     if (text) found.set(dataset, (found.get(dataset) ?? new Set<string>()).add(text));

@@ -1,6 +1,6 @@
 import type { Darkroom, Sample } from "../darkroom.ts";
 import type { Picture } from "../picture.ts";
-import { groupOf, sliderValue } from "../settings.ts";
+import { FRAMING_GROUPS, groupOf, sliderValue } from "../settings.ts";
 import { peaksOf } from "./corrections.ts";
 import { inCommonFrame, type PicturedPhoto } from "./common_frame.ts";
 import { type Change, type Correction, SAMPLE_SIZE, solve, trialOf } from "./solver.ts";
@@ -24,8 +24,6 @@ const VISIBLY_APART = 0.04;
 
 /** A correction, and how badly it explains the difference between two pictures. */
 type Fit = Correction & { misfit: number };
-
-const FRAMING_GROUPS = ["crop", "geometry", "rotation", "mirrored"];
 
 const soundShare = (peaks: Float32Array): number => peaks.filter((peak) => peak <= BLOWN).length / peaks.length;
 

@@ -1,13 +1,19 @@
 import { Buffer } from "node:buffer";
-import { exportExif } from "../export_exif.ts";
 import type { FileInfo } from "../file_info.ts";
-import { readContainer } from "../header/read_container.ts";
 import type { TiffEntry } from "../header/tiff_directory.ts";
 import { diagonal, multiply } from "../matrix.ts";
 import type { Size } from "../orientation.ts";
 import type { Sensor } from "../raster.ts";
 import { type Mosaic, processRaw, readMosaic } from "../raw_decode.ts";
-import { byteEntry, decimalEntry, longEntry, shortEntry, textEntry, tiffWithExif } from "../tiff_writer.ts";
+import {
+  byteEntry,
+  decimalEntry,
+  type ExifToWrite,
+  longEntry,
+  shortEntry,
+  textEntry,
+  tiffWithExif,
+} from "../tiff_writer.ts";
 
 /** Tag numbers, from the TIFF and DNG specifications. */
 const TAGS = {
@@ -52,7 +58,11 @@ interface RawData extends Size {
 }
 
 /** An uncompressed DNG: a Bayer sensor's own values, or for any other sensor, linear demosaiced ones. */
-export async function convertToDng(path: string, info: FileInfo): Promise<Uint8Array> {
+export async function convertToDng(
+  path: string,
+  info: FileInfo,
+  exif: ExifToWrite = { main: new Map(), photo: new Map(), gps: new Map() },
+): Promise<Uint8Array> {
   const buffer = new ArrayBuffer(info.width * info.height * 6);
   const mosaic = await readMosaic(path, info, buffer);
   const { width, height, samples, gains, sensor, tags } = mosaic
@@ -82,7 +92,6 @@ export async function convertToDng(path: string, info: FileInfo): Promise<Uint8A
     AsShotNeutral: decimalEntry(neutral, { signed: false }),
     ...tags,
   };
-  const exif = exportExif(readContainer(path).exif, { metadata: "all", removeLocation: false, colorSpace: "camera" })!;
   for (const [name, entry] of Object.entries(all)) exif.main.set(TAGS[name as keyof Tags], entry);
   return tiffWithExif(Buffer.concat([HEADER, pixels]), exif);
 }

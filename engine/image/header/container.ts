@@ -23,6 +23,8 @@ export interface Container {
   /** For a DNG: its corrections for before and for after demosaicing. */
   opcodes?: (Uint8Array | undefined)[];
   exif?: Exif;
+  /** For HEIC, AVIF and WebP: `[start, end]` of each EXIF block. */
+  exifRanges?: number[][];
   xmp?: Uint8Array;
   icc?: Uint8Array;
   iptc?: Uint8Array;

@@ -100,6 +100,10 @@ export function readHeif(source: Bytes, fileType: "heic" | "avif"): Container {
     const body = boxBody(source, infe);
     const idEnd = body[0] > 2 ? 8 : 6;
     const [id, kind] = [uint(body.subarray(4, idEnd)), latin(body.subarray(idEnd + 2))];
+    const [[start, length] = []] = locations.get(id) ?? [];
+    if (kind.startsWith("Exif") && length > 4) {
+      (found.exifRanges ??= []).push([start + 4 + uint(source.at(start, 4)), start + length]);
+    }
     if (foreign.has(id)) continue;
     const content = (): Uint8Array =>
       Buffer.concat((locations.get(id) ?? []).map(([at, length]) => source.at(at, length)));

@@ -11,17 +11,26 @@ const METADATA_KEYWORD = /^(?:XML:com\.adobe\.xmp|Raw profile type (exif|APP1|ip
 const inflate = (bytes: Uint8Array): Uint8Array | undefined =>
   attempt(() => inflateSync(bytes, { maxOutputLength: 32 << 20 }));
 
+/** The text in a text chunk, after its keyword. Nothing, if it does not inflate. */
+export function textOfChunk(type: string, chunk: Uint8Array): Uint8Array | undefined {
+  const afterKeyword = chunk.indexOf(0) + 1;
+  const international = type === "iTXt";
+  const start = international
+    ? chunk.indexOf(0, chunk.indexOf(0, afterKeyword + 2) + 1) + 1
+    : afterKeyword + Number(type === "zTXt");
+  const deflated = international ? chunk[afterKeyword] : type === "zTXt";
+  return deflated ? inflate(chunk.subarray(start)) : chunk.subarray(start);
+}
+
+/** A raw profile's text is a name, a length, and lines of hexadecimal digits. */
+export const rawProfileBytes = (text: Uint8Array): Uint8Array =>
+  Buffer.from(latin(text).replace(/^\n.*\n *\d+|\s+/g, ""), "hex");
+
 function readText(found: Container, type: string, chunk: Uint8Array): void {
   const [keyword, kind] = METADATA_KEYWORD.exec(latin(chunk.subarray(0, 32))) ?? [];
   if (!keyword) return;
-  const international = type === "iTXt";
-  const start = international
-    ? chunk.indexOf(0, chunk.indexOf(0, keyword.length + 2) + 1) + 1
-    : keyword.length + Number(type === "zTXt");
-  const deflated = international ? chunk[keyword.length] : type === "zTXt";
-  const text = deflated ? inflate(chunk.subarray(start)) : chunk.subarray(start);
-  // A name, a length, and lines of hexadecimal digits.
-  const bytes = text && kind ? Buffer.from(latin(text).replace(/^\n.*\n *\d+|\s+/g, ""), "hex") : text;
+  const text = textOfChunk(type, chunk);
+  const bytes = text && kind ? rawProfileBytes(text) : text;
   if (!bytes) return;
   if (!kind || kind === "xmp") found.xmp ??= bytes;
   else if (kind === "exif" || kind === "APP1") found.exif ??= readExifBlock(bytes);

@@ -31,7 +31,12 @@ export function readContainer(path: string): Container {
   if (!stat.isFile) throw new Error(stat.isDirectory ? "it is a folder" : "it is not an ordinary file");
   if (stat.size === 0) throw new Error("it is empty");
   using file = Deno.openSync(path);
-  const found = parse(fileBytes(file, stat.size), RAW_EXTENSIONS.includes(extname(path).slice(1).toLowerCase()));
-  if (found.pixelRanges?.some(([, end]) => end > stat.size)) throw truncated();
+  return containerOf(fileBytes(file, stat.size), path);
+}
+
+/** The structure of the content of a file with this name. */
+export function containerOf(source: Bytes, name: string): Container {
+  const found = parse(source, RAW_EXTENSIONS.includes(extname(name).slice(1).toLowerCase()));
+  if (found.pixelRanges?.some(([, end]) => end > source.size)) throw truncated();
   return found;
 }

@@ -6,6 +6,8 @@ export interface TiffEntry {
   littleEndian: boolean;
   /** Where the value lies in the TIFF that it was read from. */
   offset?: number;
+  /** Its size there, in bytes. */
+  length?: number;
   bytes(limit?: number): Uint8Array;
 }
 
@@ -71,10 +73,10 @@ export function directoryReader(source: Bytes, littleEndian: boolean, word = 4):
       const [tag, type] = [number(at, 2), number(at + 2, 2)];
       const length = number(at + 4, word) * (TYPE_SIZES[type] ?? 0);
       const start = length > word ? number(at + 4 + word, word) : at + 4 + word;
-      if (length === 0 || length > room) continue;
+      if (length === 0 || (length > room && !isPrivate(tag))) continue;
       if (!isPrivate(tag) && start + length <= source.size) room -= length;
       const bytes = (limit = length): Uint8Array => source.at(start, Math.min(length, limit));
-      tags.set(tag, { type, littleEndian, offset: start, bytes });
+      tags.set(tag, { type, littleEndian, offset: start, length, bytes });
     }
     return { tags, next: end + word <= source.size ? number(end, word) : 0 };
   };

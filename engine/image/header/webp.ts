@@ -25,8 +25,10 @@ export function readWebp(source: Bytes): Container {
         height: (bits >> 14 & 0x3fff) + 1,
         alpha: (bits >> 28 & 1) > 0,
       });
-    } else if (type === "EXIF") found.exif = readExifBlock(source.at(at, length));
-    else if (type === "XMP ") found.xmp = source.at(at, length);
+    } else if (type === "EXIF") {
+      found.exif = readExifBlock(source.at(at, length));
+      (found.exifRanges ??= []).push([at, at + length]);
+    } else if (type === "XMP ") found.xmp = source.at(at, length);
     else if (type === "ICCP") found.icc = source.at(at, length);
     at += 8 + length + length % 2;
   }

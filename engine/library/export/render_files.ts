@@ -11,6 +11,7 @@ import { FolderNames } from "../folder_names.ts";
 import { readPhotoFile } from "../photo_file.ts";
 import { statementOf } from "../sidecars.ts";
 import type { Store } from "../store.ts";
+import { writeDated } from "./blank_copy.ts";
 import { produceFile } from "./produce_file.ts";
 import { extensionFor } from "./target.ts";
 
@@ -38,11 +39,13 @@ export async function* renderFiles(
     try {
       const source = await readPhotoFile(path, names);
       const statement = statementOf({ ...photo, ...unreadCredits(store, photo, source) }, picture.settings);
-      const { content, xmp, width, height } = await produceFile(darkroom, source, statement, options);
-      if (content instanceof Uint8Array) await Deno.writeFile(file, content);
+      const { content, xmp, width, height, warnings } = await produceFile(darkroom, source, statement, options);
+      if (content instanceof Uint8Array) {
+        await (options.format === "original" ? writeDated(file, content, path) : Deno.writeFile(file, content));
+      }
       if (xmp) await Deno.writeFile(`${file}.xmp`, xmp);
       const made = content instanceof Uint8Array ? file : content.copyOf;
-      return { id, file: made, width, height, ...(xmp && { sidecar: `${file}.xmp` }) };
+      return { id, file: made, width, height, warnings, ...(xmp && { sidecar: `${file}.xmp` }) };
     } catch (error) {
       return { id, reason: reasonOf(error) };
     }

@@ -38,6 +38,13 @@ export type Property = `${Prefix}:${string}`;
 /** Text, the items of an array, or the fields of a structure. A language alternative reads as its default text. */
 export type XmpValue = string | XmpValue[] | { [field: string]: XmpValue };
 
+/** A property in any namespace, or a field of one. */
+export interface PropertyEntry {
+  namespace: string;
+  name: string;
+  value(): XmpValue;
+}
+
 /** An XMP packet as a document, so that whatever we do not set stays as it was. */
 export class XmpPacket {
   readonly #document: Document;
@@ -87,14 +94,42 @@ export class XmpPacket {
   }
 
   remove(property: Property): void {
-    for (const node of this.#properties.get(keyOf(property)) ?? []) {
-      if (!isElement(node)) node.ownerElement!.removeAttributeNode(node);
-      else {
-        if (node.previousSibling?.nodeValue?.trim() === "") node.parentNode!.removeChild(node.previousSibling);
-        node.parentNode!.removeChild(node);
+    this.#removeKey(keyOf(property));
+  }
+
+  /** Removes the properties, and with `nested` the fields at any depth, that pass a test. Says whether there were any. */
+  removeWhere(isUnwanted: (entry: PropertyEntry) => boolean, { nested = false } = {}): boolean {
+    const keys = [...this.#properties].filter(([, nodes]) => isUnwanted(entryOf(nodes.at(-1)!))).map(([key]) => key);
+    for (const key of keys) this.#removeKey(key);
+    const parents = nested ? [...this.#properties.values()].flat().filter(isElement) : [];
+    let removed = keys.length;
+    // The list grows as it is walked.
+    for (const parent of parents) {
+      for (const field of fieldsOf(parent)) {
+        if (isUnwanted(entryOf(field))) {
+          detach(field);
+          removed++;
+        } else if (isElement(field)) parents.push(field);
       }
     }
-    this.#properties.delete(keyOf(property));
+    return removed > 0;
+  }
+
+  /** Copies those of another packet's properties that are wanted, in place of any here with their names. */
+  adopt(other: XmpPacket, isWanted: (entry: PropertyEntry) => boolean): void {
+    for (const [key, nodes] of other.#properties) {
+      const node = nodes.at(-1)!;
+      if (!node.namespaceURI || !isWanted(entryOf(node))) continue;
+      this.#removeKey(key);
+      const { description, prefix } = this.#declare(node.namespaceURI, node.prefix ?? "ns");
+      if (isElement(node)) {
+        const closing = this.#makeRoom(description, 3);
+        this.#index(description.insertBefore(this.#document.importNode(node, true), closing) as Element);
+      } else {
+        description.setAttributeNS(node.namespaceURI, `${prefix}:${node.localName}`, node.value);
+        this.#index(description.getAttributeNode(`${prefix}:${node.localName}`)!);
+      }
+    }
   }
 
   set(property: Property, text: string): void {
@@ -147,28 +182,55 @@ export class XmpPacket {
     if (!this.#properties.get(key)?.push(node)) this.#properties.set(key, [node]);
   }
 
+  #removeKey(key: string): void {
+    this.#properties.get(key)?.forEach(detach);
+    this.#properties.delete(key);
+  }
+
   #placeFor(property: Property): { description: Element; namespace: string; name: string } {
     const [usual, local] = property.split(":");
     const namespace = NAMESPACES[usual as Prefix];
+    const { description, prefix } = this.#declare(namespace, usual);
+    return { description, namespace, name: `${prefix}:${local}` };
+  }
+
+  /** The element that new properties go in, and a namespace's prefix there. */
+  #declare(namespace: string, usual: string): { description: Element; prefix: string } {
     const description = children(this.#root)[0] ?? this.#append(this.#root, RDF, "rdf:Description", 2);
     if (description.attributes.length === 0) description.setAttributeNS(RDF, "rdf:about", "");
     let prefix = usual;
     while ((description.lookupNamespaceURI(prefix) ?? namespace) !== namespace) prefix += "_";
     if (!description.lookupNamespaceURI(prefix)) description.setAttributeNS(XMLNS, `xmlns:${prefix}`, namespace);
-    return { description, namespace, name: `${prefix}:${local}` };
+    return { description, prefix };
   }
 
   #indent(width: number): Node {
     return this.#document.createTextNode(`\n${" ".repeat(width)}`);
   }
 
-  #append(parent: Element, namespace: string, name: string, depth: number): Element {
+  /** Starts a new line at the end of an element, and returns the node that its content goes before. */
+  #makeRoom(parent: Element, depth: number): Node {
     const closing = parent.lastChild?.nodeValue?.trim() === ""
       ? parent.lastChild
       : parent.appendChild(this.#indent(depth - 1));
     parent.insertBefore(this.#indent(depth), closing);
+    return closing;
+  }
+
+  #append(parent: Element, namespace: string, name: string, depth: number): Element {
+    const closing = this.#makeRoom(parent, depth);
     return parent.insertBefore(this.#document.createElementNS(namespace, name), closing) as Element;
   }
+}
+
+function entryOf(node: Attr | Element): PropertyEntry {
+  return { namespace: namespaceOf(node) ?? "", name: node.localName!, value: () => valueOf(node, 0) };
+}
+
+function detach(node: Attr | Element): void {
+  if (!isElement(node)) return void node.ownerElement!.removeAttributeNode(node);
+  if (node.previousSibling?.nodeValue?.trim() === "") node.parentNode!.removeChild(node.previousSibling);
+  node.parentNode!.removeChild(node);
 }
 
 function keyOf(property: Property): string {

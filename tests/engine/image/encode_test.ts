@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { encode } from "../../../engine/image/encode.ts";
-import { exportExif } from "../../../engine/image/export_exif.ts";
+import { exportExif } from "../../../engine/metadata/export/export_exif.ts";
 import { blockBytes } from "../../../engine/image/header/bytes.ts";
 import { readTiff } from "../../../engine/image/header/tiff.ts";
 import { tagText } from "../../../engine/image/header/tiff_directory.ts";

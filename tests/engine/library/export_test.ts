@@ -80,7 +80,7 @@ Deno.test(
       );
     }
     assert.equal(await writeOutputFile(lib.catalog, lib.at("photos/a.jpg"), new Uint8Array(1), "skip"), undefined);
-    await lib.run("app.export", { id: 1, dir: lib.at("photos"), format: "original" });
+    await lib.run("app.export", { id: 1, dir: lib.at("photos"), format: "original", removeLocation: false });
     assert.deepEqual(lib.files("photos"), ["a-2.jpg", "a-2.xmp", "a.jpg", "a.xmp", "removed.jpg"]);
     assert.deepEqual([lib.text("photos/a.jpg"), lib.text("photos/a-2.jpg")], [before, before]);
   },

@@ -3,6 +3,10 @@ import { copyFileSync, existsSync, writeFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { fromAdobe } from "../../../engine/develop/adobe.ts";
 import { checkOutput } from "../../../engine/develop/output_options.ts";
+import { tagText } from "../../../engine/image/header/tiff_directory.ts";
+import { readSources } from "../../../engine/metadata/photo_info.ts";
+import { writeFields } from "../../../engine/metadata/xmp/fields.ts";
+import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { values } from "../lua_state.ts";
 import { allYielding } from "../machine.ts";
 import { developSettings } from "./develop.ts";
@@ -39,6 +43,7 @@ const LAST_EXPORT = {
   DNG_lossyCompression: true,
   useWatermark: true,
   minimizeEmbeddedMetadata: false,
+  embeddedMetadataOption: "all",
   removeLocationMetadata: false,
 };
 
@@ -46,6 +51,19 @@ function pictureOf(photo, develop = photo.develop) {
   const upright = { width: photo.raw.width, height: photo.raw.height, orientation: photo.orientation };
   const { settings } = fromAdobe(developSettings({ ...photo, develop }), upright);
   return { path: photo.path, settings: photo.ruined ? { ...settings, "wb.warmth": -100 } : settings };
+}
+
+/** What Lightroom writes about a photo. Its option removes places, and leaves serial numbers. */
+async function packetOf({ path, text, raw: { gps } }, { removeLocation, include }) {
+  const packet = XmpPacket.empty();
+  const { title, caption, creator, copyright, city, country } = text;
+  const credits = include === "copyrightOnly" ? { copyright } : { copyright, creator };
+  const described = include === "all" && { title, caption, ...(!removeLocation && { gps, city, country }) };
+  writeFields(packet, { ...credits, ...described });
+  const { exif } = (await readSources(path)).sources;
+  const serial = include === "all" && exif && tagText(exif.photo, 0xa431);
+  if (serial) packet.set("aux:SerialNumber", serial);
+  return packet;
 }
 
 function darkroomOf(app) {
@@ -80,14 +98,17 @@ async function render(app, { fields: { photo }, session, settings }) {
     app.dialogs.push({ title: "The export was added to the catalog, or shown in the file browser." });
   }
   app.exports.push(settings);
-  // This model cannot write Adobe's own containers, so DNG and PSD hold the original's bytes.
+  // This model cannot write Adobe's own containers, so DNG and PSD hold the original's bytes. Whether Lightroom takes
+  // the location out of a copy or its sidecar is not known, so here it does not.
   if (!["JPEG", "PNG", "TIFF"].includes(settings.format)) {
     copyFileSync(photo.path, path);
     if (settings.format === "ORIGINAL" && photo.raw.fileFormat === "RAW") {
-      writeFileSync(path.replace(/\.\w+$/, ".xmp"), '<x:xmpmeta xmlns:x="adobe:ns:meta/"/>');
+      writeFileSync(path.replace(/\.\w+$/, ".xmp"), `${await packetOf(photo, { include: "all" })}`);
     }
     return values(true, path);
   }
+  const include = settings.minimizeEmbeddedMetadata ? "copyrightOnly" : settings.embeddedMetadataOption;
+  const removeLocation = settings.removeLocationMetadata;
   const isJpeg = settings.format === "JPEG";
   const options = checkOutput({
     ...sizeOf(settings),
@@ -99,11 +120,13 @@ async function render(app, { fields: { photo }, session, settings }) {
     colorSpace: SPACES[settings.export_colorSpace],
     bitDepth: isJpeg ? 8 : settings.export_bitDepth,
     watermark: settings.useWatermark ? { text: "© The last export" } : undefined,
-    metadata: settings.minimizeEmbeddedMetadata ? "copyright" : "all",
-    removeLocation: settings.removeLocationMetadata,
+    metadata: include === "all" ? "all" : "copyright",
+    removeLocation: false,
   });
   try {
-    writeFileSync(path, (await (await darkroomOf(app)).export(pictureOf(photo), options)).bytes);
+    const xmp = (await packetOf(photo, { include, removeLocation })).embeddable();
+    const exif = { removal: removeLocation || !photo.raw.gps ? "position" : undefined };
+    writeFileSync(path, (await (await darkroomOf(app)).export(pictureOf(photo), options, { xmp, exif })).bytes);
     return values(true, path);
   } catch (error) {
     return values(false, error.message);

@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
-import { exportExif } from "../../../engine/image/export_exif.ts";
+import { exportExif } from "../../../engine/metadata/export/export_exif.ts";
 import { readExifBlock, tagText } from "../../../engine/image/header/tiff_directory.ts";
 import { jpegWithExif, opaqueEntry, textEntry } from "../../../engine/image/tiff_writer.ts";
 
-Deno.test("serial numbers leave only with the location", () => {
-  const [bodySerial, lens, lensSerial] = [0xa431, 0xa434, 0xa435];
-  const tags = [bodySerial, lens, lensSerial];
+Deno.test("serial numbers, the owner and the unique ID leave only with the location", () => {
+  const lens = 0xa434;
+  const tags = [0xa420, 0xa430, 0xa431, lens, 0xa435];
   const source = { photo: new Map(tags.map((tag) => [tag, textEntry("1234")])) };
-  const kept = (removeLocation) =>
-    tags.filter((tag) => exportExif(source, { metadata: "all", removeLocation, colorSpace: "srgb" }).photo.has(tag));
-  assert.deepEqual([kept(true), kept(false)], [[lens], tags]);
+  const kept = (removal) =>
+    tags.filter((tag) => exportExif(source, { metadata: "all", removal, colorSpace: "srgb" }).photo.has(tag));
+  assert.deepEqual([kept("private"), kept(undefined)], [[lens], tags]);
 });
 
-const ALL = { metadata: "all", removeLocation: true, colorSpace: "srgb" };
+const ALL = { metadata: "all", removal: "private", colorSpace: "srgb" };
 
 Deno.test("the texts of today replace the original's", () => {
   const tags = [0x10e, 0x13b, 0x8298];
