@@ -143,6 +143,7 @@ const importing = command({
     const { readPreset } = await import("../develop/xmp/preset.ts");
     const [presets, failed]: object[][] = [[], []];
     const warnings: string[] = [];
+    const sources = new Map<string, string>();
     const trying = (path: string, work: () => void): void => {
       try {
         work();
@@ -157,7 +158,13 @@ const importing = command({
       }
       const { name, settings, unsupported, ...read } = readPreset(decodeText(Deno.readFileSync(file)), basename(file));
       const named = unsupported.length > 0 && { unsupported };
-      const id = store(context, { name, settings, group: group ?? read.group ?? "Imported", ...named }, overwrite);
+      const draft = { name, settings, group: group ?? read.group ?? "Imported", ...named };
+      const namesake = sources.get(userPresetId(draft));
+      if (namesake) {
+        throw new Error(`It would replace ${namesake}, which has the same id. Import it into another group.`);
+      }
+      const id = store(context, draft, overwrite);
+      sources.set(id, file);
       presets.push({ id, name, ...named });
       warnings.push(...presetWarnings({ name, unsupported }));
     };

@@ -3,7 +3,7 @@ import { controlNamed, CONTROLS } from "./controls.ts";
 import type { Mask, Spot } from "./masks.ts";
 
 /** Rises when the same settings would render differently. */
-export const PROCESS_VERSION = 1;
+export const PROCESS_VERSION = 2;
 
 /** `[x0, y0, x1, y1]`, from 0 to 1. */
 export type Rect = [number, number, number, number];

@@ -57,6 +57,10 @@ export function readSettings(
     unsupported.push("Temperature");
     for (const key of ["wb.temp", "wb.tint", "wb.mode"]) delete patch[key];
   }
+  // Adobe works out the numbers for a named light or for Auto. Without them, the photo is rendered as shot.
+  const isUnmeasured = ![undefined, "asShot", "custom"].includes(patch["wb.mode"] as string) &&
+    !Object.keys(patch).some((key) => /^wb\.(?!mode)/.test(key));
+  if (isUnmeasured && origin !== "borrowed") unsupported.push("WhiteBalance");
   unsupported.push(...own.unsupported);
   if (Object.keys({ ...patch, ...own.patch, ...oriented }).length === 0) return { unsupported };
   // Where Adobe's form had to round a value and still holds what we wrote, our exact one stands.

@@ -214,3 +214,18 @@ Deno.test("a setting is never dropped, and never has two values", async () => {
   assert.deepEqual(await lib.settings(1), { "effects.texture": 7 });
   assert.equal(parseSettings({ Texture: 7, effects: null })["effects.texture"], 7);
 });
+
+Deno.test("a white balance that Adobe has yet to measure is named", () => {
+  const named = (attributes: string) => readSettings(XmpPacket.parse(xmp(attributes)), PHOTO, "sidecar").unsupported;
+  assert.deepEqual(named('crs:WhiteBalance="Auto"'), ["WhiteBalance"]);
+  assert.deepEqual(named('crs:WhiteBalance="Auto" crs:Temperature="4300" crs:Tint="2"'), []);
+});
+
+Deno.test("one preset of an import never replaces another", async () => {
+  await using lib = await scratchLibrary();
+  lib.write("presets/B&W 1.xmp", xmp('crs:Dehaze="1"'));
+  lib.write("presets/B-W 1.xmp", xmp('crs:Dehaze="2"'));
+  const { changed, failed } = await lib.run("preset.import", { paths: [lib.at("presets")], overwrite: true });
+  assert.equal(changed, 1);
+  assert.match(failed[0].reason, /would replace .*B&W 1\.xmp/);
+});
