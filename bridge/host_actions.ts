@@ -1,8 +1,10 @@
 // Changes that only Lightroom can work out: presets, snapshots, virtual copies and imports.
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { HostPreset, IncomingFile, Original, Skipped } from "../engine/catalog/catalog.ts";
 import type { Task } from "../engine/catalog/task.ts";
+import { fold } from "../engine/catalog/tree_path.ts";
 import { awaitsAuto } from "./develop_state.ts";
 import { runGate, snapshotName } from "./edits.ts";
 import { photoReading, readRows } from "./photos.ts";
@@ -144,9 +146,10 @@ export function addFiles(
 
 /** Lightroom cannot search by size, so this reads every photo's, in one batch. */
 export async function lookalikes(session: Session, files: IncomingFile[]): Promise<Original[]> {
-  const [paths, sizes] = [new Set(files.map(({ path }) => path)), new Set(files.map(({ bytes }) => bytes))];
+  const nameOf = (path: string): string => fold(basename(path));
+  const [names, sizes] = [new Set(files.map(({ path }) => nameOf(path))), new Set(files.map(({ bytes }) => bytes))];
   const rows = (await findRows(session, {}, ["path", "fileSize", "isVirtualCopy"]))
-    .filter((row) => !row.isVirtualCopy && (paths.has(row.path!) || sizes.has(row.fileSize!)));
+    .filter((row) => !row.isVirtualCopy && (names.has(nameOf(row.path!)) || sizes.has(row.fileSize!)));
   return session.store.ids(rows.map(({ uuid }) => uuid))
     .map((id, index) => ({ id, path: rows[index].path!, bytes: rows[index].fileSize! }));
 }

@@ -66,7 +66,7 @@ export interface IncomingFile {
 }
 
 /** A photo's original, with the size that the catalog has for it. */
-export type Original = IncomingFile & { id: number };
+export type Original = IncomingFile & { id: number; removed?: boolean };
 
 /** How many photos have these marks. */
 export type Tally = Pick<PhotoSummary, "rating" | "flag" | "label" | "edited"> & { photos: number };
@@ -151,7 +151,7 @@ export interface Catalog {
 
   /** These make photos, which the caller then `record`s as "presence" changes. */
   createVirtualCopies(ids: number[], name: string | undefined, task: Task): Promise<number[]>;
-  /** The originals that may be one of these files: those at the path of one, or with as many bytes. */
+  /** The originals that may be one of these files: those with the name of one, or as many bytes. Removed ones too. */
   lookalikes(files: IncomingFile[]): Promise<Original[]>;
   /** Adds files where they are, with what their sidecars say. On disk by the time it returns. */
   addFiles(paths: string[], task: Task): Promise<({ id: number; warnings?: string[] } | { reason: string })[]>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { checkOutput, outputParams } from "../develop/output_options.ts";
 import { callerPath } from "../library/caller_path.ts";
+import { sizeWarnings } from "../library/export/shortfall.ts";
 import { formatOfPath } from "../library/export/target.ts";
 import { CONFLICTS } from "../library/output_file.ts";
 import { parseNaming } from "../library/templates.ts";
@@ -47,7 +48,8 @@ const exportPhotos = command({
 
     const { exportPhotos } = await import("../library/export/export_photos.ts");
     const { files, failed, skipped } = await exportPhotos(catalog, { photos, where, options, conflict, dryRun }, task);
-    return { ...(dryRun && { dryRun }), ...shortLists({ files, failed, ...(skipped.length > 0 && { skipped }) }) };
+    const lists = { files, failed, ...(skipped.length > 0 && { skipped }) };
+    return { ...(dryRun && { dryRun }), ...shortLists(lists, sizeWarnings(files, args)) };
   },
 });
 

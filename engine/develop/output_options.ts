@@ -89,7 +89,8 @@ export function checkOutput(request: OutputRequest): OutputOptions {
   return options;
 }
 
-function scaleFor({ width, height }: Size, options: OutputRequest): number {
+/** What the options ask a picture's sides to be multiplied by. */
+export function scaleFor({ width, height }: Size, options: OutputRequest): number {
   const [long, short] = [Math.max(width, height), Math.min(width, height)];
   if (options.width && options.height) {
     return Math.min(Math.max(options.width, options.height) / long, Math.min(options.width, options.height) / short);

@@ -38,12 +38,12 @@ export function isOriginal(store: Store, path: string): boolean {
 }
 
 export async function lookalikes(store: Store, files: IncomingFile[]): Promise<Original[]> {
-  const masters = "SELECT id, path, bytes FROM photos WHERE +present AND +master IS NULL";
+  const masters = "SELECT id, path, bytes, present FROM photos WHERE +master IS NULL";
   const sizes = new Set(files.map(({ bytes }) => bytes));
-  const bySize = await mapInBatches([...sizes], (bytes) => store.rows<Original>(`${masters} AND bytes = ?`, bytes));
-  const byPath = await mapInBatches(
-    files,
-    ({ path }) => store.rows<Original>(`${masters} AND folder_key = ? AND name_key = ?`, ...fileKeys(path)),
-  );
-  return bySize.flat().concat(byPath.flat().filter(({ bytes }) => !sizes.has(bytes)));
+  const names = new Set(files.map(({ path }) => fold(basename(path))));
+  type Row = Original & { present: number };
+  const bySize = await mapInBatches([...sizes], (bytes) => store.rows<Row>(`${masters} AND bytes = ?`, bytes));
+  const byName = await mapInBatches([...names], (name) => store.rows<Row>(`${masters} AND name_key = ?`, name));
+  return bySize.flat().concat(byName.flat().filter(({ bytes }) => !sizes.has(bytes)))
+    .map(({ id, path, bytes, present }) => ({ id, path, bytes, removed: !present }));
 }

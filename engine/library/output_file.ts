@@ -5,9 +5,9 @@ import { PHOTO_EXTENSIONS } from "../image/file_info.ts";
 import { callerPath } from "./caller_path.ts";
 import { isTaken, realLocation } from "./disk.ts";
 import { FolderNames, isPhotoName } from "./folder_names.ts";
-import { isSidecarName } from "./shot_names.ts";
+import { isCompanionName } from "./shot_names.ts";
 import { shortSidecar } from "./sidecar_names.ts";
-import { strayOriginals } from "./stray_originals.ts";
+import { strayOriginalTest } from "./stray_originals.ts";
 import { type Content, NAME_TAKEN, writeWhole } from "./whole_file.ts";
 
 export const CONFLICTS = ["unique", "overwrite", "skip"] as const;
@@ -43,9 +43,13 @@ export async function outputPlaces(
   wanted: string[],
   { allowCopies = false } = {},
 ): Promise<OutputPlaces> {
-  const strays = conflict === "overwrite" ? await strayOriginals(catalog, wanted, allowCopies) : new Set<string>();
-  const originalsAmong = async (paths: string[]): Promise<string[]> =>
-    paths.filter((path) => strays.has(path)).concat(await catalog.originalsAmong(paths));
+  if (conflict !== "overwrite") return new OutputPlaces(catalog, conflict);
+  const isStray = await strayOriginalTest(catalog, wanted, allowCopies);
+  const originalsAmong = async (paths: string[]): Promise<string[]> => {
+    const originals = await catalog.originalsAmong(paths);
+    for (const path of paths) if (await isStray(path)) originals.push(path);
+    return originals;
+  };
   return new OutputPlaces({ originalsAmong }, conflict);
 }
 
@@ -66,7 +70,7 @@ export class OutputPlaces {
       if (paths.some((it) => this.#claimed.has(fold(it)))) continue;
       const guarded = await this.#guarded(paths);
       if (guarded && this.conflict === "overwrite") {
-        const owner = LIBRARY_FILE.test(basename(guarded)) ? "a library" : "a photo in the catalog";
+        const owner = LIBRARY_FILE.test(basename(guarded)) ? "a library" : "an original photo";
         throw new Error(`${guarded} belongs to ${owner}, and is never overwritten. Choose another name.`);
       }
       const taken = guarded || paths.some((it) => this.#names.find(it));
@@ -96,11 +100,11 @@ export class OutputPlaces {
     return place;
   }
 
-  /** The first of the paths that is an original, a sidecar of one, or part of a library. */
+  /** The first of the paths that is an original, a companion of one, or part of a library. */
   async #guarded(paths: string[]): Promise<string | undefined> {
     for (const path of paths) {
       if (LIBRARY_FILE.test(basename(path)) && isTaken(path)) return path;
-      const owners = isSidecarName(path) ? this.#ownersOf(path) : [path, this.#names.find(path) ?? path];
+      const owners = isCompanionName(path) ? this.#ownersOf(path) : [path, this.#names.find(path) ?? path];
       const spellings = owners.flatMap((it) => [it, realLocation(it), join(realLocation(dirname(it)), basename(it))]);
       if (spellings.length > 0 && (await this.catalog.originalsAmong([...new Set(spellings)])).length > 0) return path;
     }

@@ -3,9 +3,10 @@ import { parseArguments } from "../../engine/commands/arguments.ts";
 import { Darkroom } from "../../engine/develop/darkroom.ts";
 import { checkOutput, outputParams } from "../../engine/develop/output_options.ts";
 import { lighthandHome, userPath } from "../../engine/home.ts";
-import { inodeOf, sameFile } from "../../engine/library/disk.ts";
+import { sizeWarnings } from "../../engine/library/export/shortfall.ts";
 import { formatOfPath } from "../../engine/library/export/target.ts";
-import { CONFLICTS, OutputPlaces } from "../../engine/library/output_file.ts";
+import { CONFLICTS } from "../../engine/library/output_file.ts";
+import { renderPlaces } from "./render_places.ts";
 import { chooseSettings, pairOf, type SettingsChoice } from "./render_settings.ts";
 import { UsageError } from "./usage.ts";
 
@@ -15,7 +16,7 @@ export interface RenderOptions extends SettingsChoice {
   opt: string[];
 }
 
-const optionsSchema = z.strictObject({ ...outputParams, conflict: z.enum(CONFLICTS).default("overwrite") });
+const optionsSchema = z.strictObject({ ...outputParams, conflict: z.enum(CONFLICTS).optional() });
 const SIZES = ["longEdge", "shortEdge", "width", "height", "megapixels", "percent"];
 
 /** `lighthand render`: develops one photo into one file, with no library. */
@@ -27,12 +28,7 @@ export async function render(input: string, choice: RenderOptions): Promise<numb
     format: formatOfPath(target, asked.format, source),
     watermark: watermark?.image ? { ...watermark, image: userPath(watermark.image) } : watermark,
   });
-  // An exported original has the photo's name, size and date, and replacing it by the same bytes loses nothing.
-  const isSource = (path: string): boolean =>
-    sameFile(path, source) && (options.format !== "original" || inodeOf(path) === inodeOf(source));
-  if (isSource(target)) {
-    throw new Error(`${target} is the photo itself, or has its name, size and date, so it is never replaced.`);
-  }
+  const places = renderPlaces(source, target, options, conflict);
 
   const darkroom = new Darkroom({ home: lighthandHome() });
   try {
@@ -48,15 +44,16 @@ export async function render(input: string, choice: RenderOptions): Promise<numb
     const { settings, warnings } = await chooseSettings(file, choice);
     for (const warning of [...file.warnings, ...warnings]) console.error(`lighthand: ${warning}`);
 
-    const originalsAmong = (paths: string[]): Promise<string[]> => Promise.resolve(paths.filter(isSource));
-    const places = new OutputPlaces({ originalsAmong }, conflict);
     const place = await places.choose(target, options.format === "original" ? "short" : undefined);
     const made = place && await produceFile(darkroom, file, { ...file.metadata, settings }, options);
     const written = made && await places.write(place, made.content, made.xmp);
-    if (!written) console.error(`lighthand: ${target} already exists, and was left as it is.`);
-    else {console.log(
-        JSON.stringify({ ...written, width: made.width, height: made.height, bytes: Deno.statSync(written.path).size }),
-      );}
+    if (!written) {
+      console.error(`lighthand: ${target} already exists, and was left as it is.`);
+      return 0;
+    }
+    const { width, height } = made;
+    for (const warning of sizeWarnings([made], asked)) console.error(`lighthand: ${warning}`);
+    console.log(JSON.stringify({ ...written, width, height, bytes: Deno.statSync(written.path).size }));
     return 0;
   } finally {
     darkroom.close();

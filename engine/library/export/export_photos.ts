@@ -7,6 +7,8 @@ import { RAW_EXTENSIONS } from "../../image/file_info.ts";
 import { giveWay } from "../batches.ts";
 import { reasonOf } from "../disk.ts";
 import { extensionOf, FolderNames, isPhotoName } from "../folder_names.ts";
+import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
+import { KnownFiles } from "../known_files.ts";
 import { type Conflict, outputPlaces, type Place, type SidecarForm } from "../output_file.ts";
 import { shotKey } from "../shot_names.ts";
 import { type Template, withoutExtension } from "../templates.ts";
@@ -50,6 +52,9 @@ export async function exportPhotos(catalog: Catalog, request: ExportRequest, tas
   if (dryRun) return { ...report, files: [...chosen].map(([id, place]) => ({ id, ...place })) };
   if (chosen.size === 0) return report;
 
+  const known = new KnownFiles(await catalog.records());
+  const originals = new Map(photos.map(({ id, path }) => [id, path]));
+  const fingerprints: Fingerprint[] = [];
   const scratch = await Deno.makeTempDir({ prefix: "lighthand-export-" });
   try {
     for await (const made of catalog.exportFiles([...chosen.keys()], options, scratch, task)) {
@@ -64,6 +69,11 @@ export async function exportPhotos(catalog: Catalog, request: ExportRequest, tas
           );
           if (place) report.files.push({ id, ...place, width, height, bytes: Deno.statSync(file).size });
           else skip(id, chosen.get(id)!.path);
+          const fingerprint = place && fingerprintOf(file);
+          // An exact copy must not make its original look like an export.
+          const isCopy = options.format === "original" &&
+            fingerprint?.digest === fingerprintOf(originals.get(id)!)?.digest;
+          if (fingerprint && !isCopy) fingerprints.push(fingerprint);
         } catch (error) {
           report.failed.push({ id, reason: reasonOf(error) });
         }
@@ -73,6 +83,7 @@ export async function exportPhotos(catalog: Catalog, request: ExportRequest, tas
     }
   } finally {
     await Deno.remove(scratch, { recursive: true }).catch(() => {});
+    known.noteExports(fingerprints);
   }
   task.signal.throwIfAborted();
   const order = new Map(photos.map(({ id }, index) => [id, index]));

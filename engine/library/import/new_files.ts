@@ -15,7 +15,7 @@ export async function newFiles(
   report: ImportReport,
   task: Task,
 ): Promise<FoundFile[]> {
-  const originals = files.length > 0 ? await catalog.lookalikes(files) : [];
+  const originals = (files.length > 0 ? await catalog.lookalikes(files) : []).filter(({ removed }) => !removed);
   const catalogued = new Map(originals.map((original) => [original.path, original]));
   const sizes = new Map(files.map(({ path, bytes }) => [path, bytes]));
   const duplicates = new Duplicates(originals.map(({ path, bytes }) => ({ path, bytes: sizes.get(path) ?? bytes })));

@@ -72,3 +72,29 @@ Deno.test("render refuses bad input with the cause, and writes nothing", async (
   }
   assert.deepEqual(filesIn(place.path), ["bad.json", "in.jpg"]);
 });
+
+Deno.test("render never replaces a camera's file by default, however its name is spelt", async () => {
+  using place = workplace();
+  const camera = photoBytes({ camera: "Cam", taken: "2026:01:14 09:30:00" });
+  const spared = { "in.JPEG": camera, "other/IMG_9.JPG": camera, "cut.jpg": camera.subarray(0, 400), "in.tif": "scan" };
+  for (const [name, content] of Object.entries(spared)) {
+    const before = Deno.readFileSync(writeFile(place.at(name), content));
+    const { code, stderr } = await place.render("-o", name.replace(/[^/]*$/, (it) => it.toLowerCase()));
+    assert.match(stderr, /may be a camera's own file/, name);
+    assert.deepEqual([code, Deno.readFileSync(place.at(name))], [1, before]);
+  }
+  const overwrite = async (name: string) => (await place.render("-o", name, "--opt", "conflict=overwrite")).code;
+  assert.deepEqual([await overwrite("in.jpeg"), await overwrite("other/IMG_9.JPG")], [1, 0]);
+  assert(camera.equals(Deno.readFileSync(place.at("in.JPEG"))));
+});
+
+Deno.test("render replaces its own output beside the photo, and says when it is smaller than asked", async () => {
+  using place = workplace();
+  writeFile(place.at("in.jpg"), photoBytes({ camera: "Cam", taken: "2026:01:14 09:30:00" }));
+  for (const args of [["in.jpeg"], ["in.png"], ["in.tif"], ["in.webp", "--opt", "metadata=none"]]) {
+    for (const size of ["24", "100"]) {
+      const { code, stderr } = await place.render("--size", size, "-o", ...args);
+      assert.deepEqual([code, /smaller than asked \(48 x 32\)/.test(stderr)], [0, size === "100"], stderr);
+    }
+  }
+});

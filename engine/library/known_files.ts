@@ -1,0 +1,39 @@
+import type { StatementSync } from "node:sqlite";
+import { transaction } from "../catalog/database.ts";
+import type { Records } from "../catalog/records.ts";
+import { isRenderedByLighthand } from "./file_origin.ts";
+import { type Fingerprint, fingerprintOf } from "./fingerprints.ts";
+
+/** The fingerprints of a catalog's originals and of what was exported from it, on either host. */
+export class KnownFiles {
+  readonly #records: Records;
+  readonly #exportsOfSize: StatementSync;
+
+  constructor(records: Records) {
+    this.#records = records;
+    this.#exportsOfSize = records.db.prepare(
+      "SELECT 1 FROM exports WHERE bytes = ?1 AND digest = coalesce(?2, digest)",
+    );
+  }
+
+  /** Whether a file was exported from this catalog, or says that Lighthand rendered it. */
+  isExport({ path, bytes }: { path: string; bytes: number }): boolean {
+    const digest = this.#exportsOfSize.get(bytes, null) && fingerprintOf(path)?.digest;
+    return Boolean(digest && this.#exportsOfSize.get(bytes, digest)) || isRenderedByLighthand(path);
+  }
+
+  noteExports(fingerprints: Fingerprint[]): void {
+    this.#note("INSERT OR IGNORE INTO exports VALUES (?, ?)", fingerprints.map(({ bytes, digest }) => [bytes, digest]));
+  }
+
+  /** These only sharpen later guesses, so a full disk must not fail work that is done. */
+  #note(sql: string, rows: (string | number)[][]): void {
+    const { db } = this.#records;
+    try {
+      const insert = db.prepare(sql);
+      if (rows.length > 0) transaction(db, () => rows.forEach((row) => insert.run(...row)));
+    } catch (error) {
+      if (!/disk is full/.test((error as Error).message)) throw error;
+    }
+  }
+}
