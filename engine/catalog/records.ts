@@ -37,7 +37,13 @@ export const RECORDS_FORMAT_1 = `
   ) STRICT
 `;
 
-/** What was exported, by fingerprint, so that it is known again wherever it lies. Part of each second migration. */
+/** The fingerprints of originals and exports, which tell these files at any path. Part of each second migration. */
 export const RECORDS_FORMAT_2 = `
+  CREATE TABLE fingerprints (
+    photo INTEGER PRIMARY KEY,
+    bytes INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    modified INTEGER NOT NULL
+  ) STRICT;
   CREATE TABLE exports (bytes INTEGER NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (bytes, digest)) STRICT, WITHOUT ROWID
 `;

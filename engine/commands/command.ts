@@ -6,6 +6,7 @@ import type { DevelopState, PhotoFields } from "../catalog/photo.ts";
 import type { Remarks, WriteResult } from "../catalog/write_result.ts";
 import type { Darkroom } from "../develop/darkroom.ts";
 import type { SettingsPatch } from "../develop/settings.ts";
+import { SEQ_ORDERS } from "../library/seq_order.ts";
 import type { Jobs } from "./jobs.ts";
 
 /** What a command does to the world. The tools' hints, read-only mode and `dryRun` all follow from it. */
@@ -66,6 +67,8 @@ export const ownTargets = { ...photoTargets, set: photoTargets.set.describe(phot
 
 /** Spread into `params`, this gives the handler `photo`. */
 export const photoTarget = { id: photoId.optional().describe("Default: the active photo") };
+
+export const seqOrder = z.enum(SEQ_ORDERS).optional().describe("What {seq} counts by; default capture");
 
 export const paging = {
   offset: z.int().min(0).default(0),

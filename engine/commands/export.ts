@@ -5,7 +5,7 @@ import { sizeWarnings } from "../library/export/shortfall.ts";
 import { formatOfPath } from "../library/export/target.ts";
 import { CONFLICTS } from "../library/output_file.ts";
 import { parseNaming } from "../library/templates.ts";
-import { command, photoTargets } from "./command.ts";
+import { command, photoTargets, seqOrder } from "./command.ts";
 import { shortLists } from "./short_lists.ts";
 
 const text = z.string().min(1).max(4096).optional();
@@ -24,6 +24,7 @@ const exportPhotos = command({
     path: text.describe("For one photo; the extension gives the format"),
     dir: text,
     naming: text.describe("With dir: a template such as {date}_{seq:3}; default {name}"),
+    seqOrder,
     ...outputParams,
     conflict: z.enum(CONFLICTS).default("unique"),
     dryRun: z.boolean().optional(),
@@ -37,7 +38,7 @@ const exportPhotos = command({
     }
     const where = path
       ? { path: callerPath(path) }
-      : { dir: callerPath(dir!), naming: parseNaming(naming ?? "{name}", { folders: true }) };
+      : { dir: callerPath(dir!), naming: parseNaming(naming ?? "{name}", { folders: true }), seqOrder: args.seqOrder };
     const photos = await catalog.details(args.photos);
     const options = checkOutput({
       ...args,

@@ -5,7 +5,7 @@ import { callerPath } from "../library/caller_path.ts";
 import type { LocalLibrary } from "../library/local_library.ts";
 import { CONFLICTS } from "../library/output_file.ts";
 import { parseNaming, TOKENS } from "../library/templates.ts";
-import { command, paging, photoId, photoIds, photoTargets } from "./command.ts";
+import { command, paging, photoId, photoIds, photoTargets, seqOrder } from "./command.ts";
 import { pageOf } from "./page.ts";
 
 const text = z.string().min(1).max(4096);
@@ -26,13 +26,14 @@ const rename = command({
     ...photoTargets,
     template: text.describe("Such as {date}_{seq:3}"),
     start: z.int().min(0).default(1).describe("The first {seq}"),
+    seqOrder,
   },
-  run: async ({ photos, template, start }, { catalog, write, dryRun }) => {
+  run: async ({ photos, template, start, seqOrder }, { catalog, write, dryRun }) => {
     const naming = parseNaming(template, { folders: false });
     const { planRenaming } = await import("../library/renaming.ts");
     const result = await write(
       `Rename to ${template}`,
-      () => planRenaming(catalog as LocalLibrary, photos, naming, start),
+      () => planRenaming(catalog as LocalLibrary, photos, naming, start, seqOrder),
     );
     if (dryRun) return result;
     const named = await catalog.summaries(photos.slice(0, LISTED));
@@ -96,7 +97,7 @@ const relink = command({
   params: { ...photoTargets, path: text.describe("A file or a folder") },
   run: async ({ photos, path }, { catalog, task, write }) => {
     const { planRelinking } = await import("../library/relinking.ts");
-    return write("Relink", await planRelinking(catalog, photos, callerPath(path), task));
+    return write("Relink", await planRelinking(catalog as LocalLibrary, photos, callerPath(path), task));
   },
 });
 

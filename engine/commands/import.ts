@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { z } from "zod";
 import type { Catalog } from "../catalog/catalog.ts";
-import type { Change } from "../catalog/cell.ts";
+import { type Change, photoOf } from "../catalog/cell.ts";
 import { changesFor, whatWasMade, withJournal } from "../catalog/editor.ts";
 import { saveSet } from "../catalog/result_sets.ts";
 import { UNWATCHED } from "../catalog/task.ts";
@@ -57,6 +57,7 @@ async function planFiling(catalog: Catalog, args: z.output<z.ZodObject<typeof pa
     destination: callerPath(destination ?? originals!),
     folders: parseTemplate(LAYOUTS.get(organize) ?? organize),
     name: parseNaming(rename, { folders: false }),
+    numbered: `${organize}${rename}`.includes("{seq"),
   };
   await requireDestination(catalog, filing.destination);
   return filing;
@@ -73,9 +74,14 @@ function arrival(photo: number): Change {
   return { cell: { kind: "presence", photo }, before: false, after: true };
 }
 
-/** Makes the new photos and their album one step. Returns what went wrong with the album. */
-async function recordImport({ catalog, record }: Context, photos: number[], album?: string): Promise<string[]> {
-  if (photos.length === 0) return [];
+/** Makes the new photos, their album and the relinked photos one step. Returns what went wrong with the album. */
+async function recordImport({ catalog, record }: Context, report: ImportReport, album?: string): Promise<string[]> {
+  const { photos, links } = report;
+  const relinks = links.filter(({ before, after }) => before !== after);
+  if (photos.length === 0) {
+    if (relinks.length > 0) await record(`Relink ${counted(relinks.length, "photo")}`, relinks);
+    return [];
+  }
   const warnings: string[] = [];
   const filed = !album ? [] : await addToAlbum(catalog, album, photos).catch((error) => {
     warnings.push(`The photos were imported, but not added to "${album}": ${error.message}`);
@@ -83,7 +89,7 @@ async function recordImport({ catalog, record }: Context, photos: number[], albu
   });
   await record(
     `Import ${counted(photos.length, "photo")}`,
-    photos.map(arrival).concat(filed),
+    photos.map(arrival).concat(filed, relinks),
   );
   if (!catalog.lacks("library")) await catalog.select([photos[0]], photos[0]);
   return warnings;
@@ -93,8 +99,8 @@ const importPhotos = command({
   id: "library.import",
   title: "Import photos",
   description: "Import photos from files and folders (with sub-folders), with the ratings, keywords and edits in " +
-    "their XMP. Duplicates, by content, are left out. A move deletes a file only once its verified copy is in the " +
-    "catalog. Undo leaves files where they now are.",
+    "their XMP. Duplicates, by content, are left out and named. A missing photo's file is relinked, not imported " +
+    "anew. A move deletes a file only once its verified copy is in the catalog. Undo leaves files where they now are.",
   effect: "write",
   params,
   run: async (args, context) => {
@@ -104,28 +110,38 @@ const importPhotos = command({
     if (album) await planAddToCollection(catalog, album, []);
     const { importFiles } = await import("../library/import/import_files.ts");
     const report = new ImportReport();
-    const { photos, planned, failed, moved, kept, warnings } = report;
+    const { photos, links, planned, failed, moved, kept, warnings } = report;
     try {
       await oneAtATime(() => importFiles(catalog, { paths, mode, filing, skipRemoved, dryRun }, report, task));
     } catch (cause) {
+      if (!dryRun) await recordImport(context, report, album).catch(() => {});
       if (photos.length === 0) throw cause;
-      await recordImport(context, photos, album).catch(() => {});
       throw new Error(
         `The import stopped after ${photos.length} photos, which are in the catalog: ${(cause as Error).message}`,
         { cause },
       );
     }
-    warnings.unshift(...await recordImport(context, photos, album));
+    if (!dryRun) warnings.unshift(...await recordImport(context, report, album));
 
     const imported = dryRun ? planned.length : photos.length;
+    const duplicateFiles = [...report.copies, ...report.inPlace];
+    const relinkedFiles = links.map(({ cell, before, after }) => ({ id: photoOf(cell), from: before, to: after }));
+    const lists = {
+      failed,
+      ...(duplicateFiles.length > 0 && { duplicateFiles }),
+      ...(relinkedFiles.length > 0 && { relinkedFiles }),
+      ...(dryRun && { files: planned }),
+      ...(mode === "move" && { moved, kept }),
+    };
     const irreversible = imported > 0 ? catalog.irreversible(arrival(photos[0] ?? 0)) : undefined;
     return {
       ...(dryRun ? { dryRun } : { set: saveSet(await catalog.records(), "import", photos).name }),
-      changed: imported,
+      changed: imported + links.length,
       imported,
-      duplicates: report.duplicates,
+      relinked: links.length || undefined,
+      duplicates: duplicateFiles.length,
       cannotUndo: irreversible && [irreversible],
-      ...shortLists({ failed, ...(dryRun && { files: planned }), ...(mode === "move" && { moved, kept }) }, warnings),
+      ...shortLists(lists, warnings),
     };
   },
 });

@@ -143,11 +143,11 @@ function writePresence(store: Store, photo: number, present: boolean): string | 
 }
 
 function writeLink(store: Store, photo: number, to: string): string | undefined {
-  const { path } = photoRow(store, photo);
+  const { path, master } = photoRow(store, photo);
   if (path === to) return;
   const twin = masterAt(store, to);
   if (twin) return `${to} is already in the library, as photo ${twin}.`;
-  repoint(store, path, to);
+  repoint(store, path, to, master ?? photo);
   // Another program may have changed the file's metadata, and with it the size that duplicates are found by.
   const bytes = statSync(to, { throwIfNoEntry: false })?.size;
   for (const { id } of bytes ? photosAt(store, to) : []) {

@@ -18,13 +18,17 @@ export function fingerprintOf(path: string): Fingerprint | undefined {
   let file: number | undefined;
   try {
     file = openSync(path, "r");
-    const { size: bytes, mtime } = fstatSync(file);
+    const { size: bytes, mtimeMs } = fstatSync(file);
     const samples = new Uint8Array(3 * SAMPLE_BYTES);
     const last = Math.max(0, bytes - SAMPLE_BYTES);
     for (const [index, start] of [0, Math.floor(last / 2), last].entries()) {
       readSync(file, samples, index * SAMPLE_BYTES, SAMPLE_BYTES, start);
     }
-    return { bytes, digest: `${bytes} ${hash("sha256", samples, "base64").slice(0, 22)}`, modified: Number(mtime) };
+    return {
+      bytes,
+      digest: `${bytes} ${hash("sha256", samples, "base64").slice(0, 22)}`,
+      modified: Math.floor(mtimeMs),
+    };
   } catch {
     return undefined;
   } finally {

@@ -7,6 +7,9 @@ import { PARTIAL_FILE } from "./whole_file.ts";
 
 const DAY_MS = 86_400_000;
 
+/** `IMG_2` comes before `IMG_10`. */
+export const NAME_ORDER = new Intl.Collator("en", { numeric: true });
+
 /** Lower case, without the dot. */
 export function extensionOf(path: string): string {
   return extname(path).slice(1).toLowerCase();

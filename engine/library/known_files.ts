@@ -7,13 +7,25 @@ import { type Fingerprint, fingerprintOf } from "./fingerprints.ts";
 /** The fingerprints of a catalog's originals and of what was exported from it, on either host. */
 export class KnownFiles {
   readonly #records: Records;
+  readonly #original: StatementSync;
   readonly #exportsOfSize: StatementSync;
 
   constructor(records: Records) {
     this.#records = records;
+    this.#original = records.db.prepare("SELECT bytes, digest, modified FROM fingerprints WHERE photo = ?");
     this.#exportsOfSize = records.db.prepare(
       "SELECT 1 FROM exports WHERE bytes = ?1 AND digest = coalesce(?2, digest)",
     );
+  }
+
+  /** As it was when an import last saw it. A photo that came in another way has none until then. */
+  originalOf(photo: number): Fingerprint | undefined {
+    return this.#original.get(photo) as Fingerprint | undefined;
+  }
+
+  noteOriginals(fingerprints: Map<number, Fingerprint>): void {
+    const rows = [...fingerprints].map(([photo, { bytes, digest, modified }]) => [photo, bytes, digest, modified]);
+    this.#note("INSERT OR REPLACE INTO fingerprints VALUES (?, ?, ?, ?)", rows);
   }
 
   /** Whether a file was exported from this catalog, or says that Lighthand rendered it. */

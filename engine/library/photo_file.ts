@@ -63,7 +63,7 @@ export function loadSidecar(path: string): XmpPacket {
 }
 
 /** Takeout writes one JSON for a photo and its edited copy. */
-function jsonFilesOf(photo: string, names: FolderNames): string[] {
+export function jsonFilesOf(photo: string, names: FolderNames): string[] {
   const subjects = new Set([photo, photo.replace(EDITED, "")]);
   return [...subjects].flatMap((path) => companionsOf(path, names)).filter((path) => extensionOf(path) === "json");
 }

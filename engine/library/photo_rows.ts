@@ -175,9 +175,10 @@ export function copyPhoto(store: Store, source: number, name: string | undefined
   return id;
 }
 
-/** Points every photo of one original, virtual copies too, at another path. */
-export function repoint(store: Store, from: string, to: string): void {
-  for (const { id } of photosAt(store, from)) {
+/** Points the photos of one original, virtual copies too, at another path. With `only`, just that master's. */
+export function repoint(store: Store, from: string, to: string, only?: number): void {
+  for (const { id, master } of photosAt(store, from)) {
+    if (only !== undefined && (master ?? id) !== only) continue;
     store.run("UPDATE photos SET path = ?, folder_key = ?, name_key = ? WHERE id = ?", to, ...fileKeys(to), id);
     indexWords(store, id);
   }

@@ -8,6 +8,7 @@ import { giveWay, mapInBatches } from "./batches.ts";
 import { extensionOf, FolderNames } from "./folder_names.ts";
 import type { LocalLibrary } from "./local_library.ts";
 import { masterAt } from "./originals.ts";
+import { inSeqOrder, type SeqOrder } from "./seq_order.ts";
 import { shotKey, stemOf } from "./shot_names.ts";
 import { filesOfShot, followPhoto, groupShots, photosOfShot } from "./shots.ts";
 import { type Template, withoutExtension } from "./templates.ts";
@@ -26,13 +27,15 @@ export async function planRenaming(
   ids: number[],
   naming: Template,
   start: number,
+  order?: SeqOrder,
 ): Promise<Plan> {
   const details = await library.details(ids);
   const skipped: Skipped[] = details.filter(({ missing }) => missing)
     .map(({ id, path }) => ({ id, reason: `${path} is missing. photo.relink finds it again.` }));
   const names = new FolderNames();
   const groups = await wholeShots(library, details.filter(({ missing }) => !missing), names);
-  const shots = await mapInBatches([...groups.entries()], ([index, photos]): Shot => {
+  const inOrder = inSeqOrder(groups.map((photos) => ({ ...photos[0], photos })), order);
+  const shots = await mapInBatches([...inOrder.entries()], ([index, { photos }]): Shot => {
     const files = filesOfShot(photos[0].path, names);
     const isOwn = (extension: string): boolean => files.some((path) => extensionOf(path) === extension);
     return { photos, files, wanted: withoutExtension(naming({ ...photos[0], seq: start + index })[0], isOwn) };

@@ -90,8 +90,8 @@ const FORMAT_1 = `
 `;
 
 /**
- * `fingerprints` tells a photo's file from another, at any path: see fingerprints.ts. Format 1 kept the removed photos
- * of a deleted keyword or collection under its name alone; they now go to each step that can have deleted it.
+ * Format 1 kept the removed photos of a deleted keyword or collection under its name alone; they now go to each step
+ * that can have deleted it.
  *
  * `local_ms` and `offset_ms` are the capture time as a `Moment`, for sorting. `facets` gains the distinct UTC offsets.
  * `photo_people` holds the people whom a photo's files name.
@@ -99,11 +99,6 @@ const FORMAT_1 = `
 const FORMAT_2 = `
   ${RECORDS_FORMAT_2};
   CREATE INDEX photos_by_name ON photos (name_key);
-  CREATE TABLE fingerprints (
-    photo INTEGER PRIMARY KEY REFERENCES photos,
-    modified INTEGER NOT NULL,
-    digest TEXT NOT NULL
-  ) STRICT;
 
   INSERT INTO state
     SELECT 'step ' || step || ' ' || name, value

@@ -20,7 +20,7 @@ export type Template = (photo: Named) => string[];
 export const TOKENS: Readonly<Record<string, string>> = {
   "{name}": "The file's name without its extension",
   "{num}": "The last digits in that name",
-  "{seq}": "The photo's place in the batch, from 1",
+  "{seq}": "The photo's place in the batch, from 1, in capture order",
   "{seq:N}": "The same, padded with zeros to N digits",
   "{date}": "The capture date as 2026-01-14, with 00 for an unknown month or day; today if there is none",
   "{date:FORMAT}": "The same with %Y %y %m %d %H %M %S %j, and %B %b for the month's English name",

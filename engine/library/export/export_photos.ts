@@ -10,13 +10,14 @@ import { extensionOf, FolderNames, isPhotoName } from "../folder_names.ts";
 import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
 import { KnownFiles } from "../known_files.ts";
 import { type Conflict, outputPlaces, type Place, type SidecarForm } from "../output_file.ts";
+import { inSeqOrder, type SeqOrder } from "../seq_order.ts";
 import { shotKey } from "../shot_names.ts";
 import { type Template, withoutExtension } from "../templates.ts";
 import { extensionFor, suitsFormat } from "./target.ts";
 
 export interface ExportRequest {
   photos: PhotoDetails[];
-  where: { path: string } | { dir: string; naming: Template };
+  where: { path: string } | { dir: string; naming: Template; seqOrder?: SeqOrder };
   options: OutputOptions;
   conflict: Conflict;
   dryRun: boolean;
@@ -38,7 +39,9 @@ export async function exportPhotos(catalog: Catalog, request: ExportRequest, tas
   advance();
 
   const chosen = new Map<number, Place>();
-  const wanted = photos.map((photo, index) => wantedPath(request, photo, index + 1));
+  const inOrder = inSeqOrder(photos, "dir" in request.where ? request.where.seqOrder : undefined);
+  const seqs = new Map(inOrder.map(({ id }, index) => [id, index + 1]));
+  const wanted = photos.map((photo) => wantedPath(request, photo, seqs.get(photo.id)!));
   const places = await outputPlaces(catalog, conflict, wanted, { allowCopies: options.format === "original" });
   const forms = options.format === "original" ? sidecarForms(wanted) : [];
   for (const [index, { id }] of photos.entries()) {

@@ -1,10 +1,12 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { type Task, UNWATCHED } from "../../catalog/task.ts";
 import { readFileInfo } from "../../image/read_file_info.ts";
-import { giveWay } from "../batches.ts";
+import { giveWay, mapInBatches } from "../batches.ts";
 import { extensionOf, FolderNames } from "../folder_names.ts";
-import { companionsOf, groupShots } from "../shots.ts";
-import { newFiles } from "./new_files.ts";
+import { isSidecarName } from "../shot_names.ts";
+import { companionsOf, filesOfShot, groupShots, photosOfShot } from "../shots.ts";
+import { enter, linkOf } from "./enter.ts";
+import { type NewFile, newFiles } from "./new_files.ts";
 import type { ImportReport } from "./report.ts";
 import { type FoundFile, scan } from "./scan.ts";
 import { deleteSources, discardCopies, type Filing, type Transfer, TransferPlanner } from "./transfer.ts";
@@ -31,6 +33,7 @@ export async function importFiles(
 ): Promise<void> {
   const { mode, filing, dryRun } = request;
   const { files, failed, others, libraries } = await scan(request.paths, task.signal);
+  if (mode === "move") { for (const file of await restOfShots(files, task)) files.push(file); }
   task.progress(0, files.length);
   for (const failure of failed) report.failed.push(failure);
   if (libraries.length > 0) {
@@ -45,14 +48,15 @@ export async function importFiles(
   warnOfOthers(others, filing ? fresh : files, report);
   const planner = filing && new TransferPlanner(filing, (paths) => catalog.originalsAmong(paths));
   const waiting = groupShots(fresh);
+  await planner?.number(waiting, task.signal);
   const batchTask: Task = { signal: task.signal, progress: (count) => task.progress(done + count, files.length) };
   for (let size = FIRST_BATCH; waiting.length > 0; size = Math.min(2 * size, LARGEST_BATCH)) {
     const shots = waiting.splice(0, size);
     task.signal.throwIfAborted();
     if (!planner) {
-      const paths = shots.flat().map(({ path }) => path);
-      await (dryRun ? checkReadable(paths, report, batchTask) : add(catalog, paths, paths, report, batchTask));
-      advance(paths.length);
+      const entries = shots.flat().map((source) => ({ source, path: source.path }));
+      await (dryRun ? checkReadable(shots.flat(), report, batchTask) : enter(catalog, entries, report, batchTask));
+      advance(entries.length);
       continue;
     }
     const copied: Transfer[] = [];
@@ -65,7 +69,9 @@ export async function importFiles(
       });
       for (const transfer of transfers) {
         const [{ from, to }] = transfer.files;
-        if (dryRun) report.planned.push({ path: from, to });
+        const { missing } = transfer.source;
+        if (dryRun && missing) report.links.push(linkOf(missing, to));
+        else if (dryRun) report.planned.push({ path: from, to });
         else await planner.copy(transfer).then(() => copied.push(transfer), (error) => report.fail(from, error));
       }
       advance(shot.length);
@@ -73,6 +79,14 @@ export async function importFiles(
     if (copied.length > 0) await commit(catalog, copied, mode, report);
   }
   task.signal.throwIfAborted();
+}
+
+/** The photos that share a shot with one of these, where only a part of it was named. A move must not split it. */
+async function restOfShots(files: FoundFile[], task: Task): Promise<FoundFile[]> {
+  const [names, found] = [new FolderNames(), new Set(files.map(({ path }) => path))];
+  const named = files.filter(({ path, namedPath, linked }) => path === namedPath && !linked);
+  const rest = (await mapInBatches(named, ({ path }) => photosOfShot(path, names))).flat();
+  return (await scan(rest.filter((path) => !found.has(path)), task.signal)).files.filter(({ linked }) => !linked);
 }
 
 /** Counts the files that are no photos and go with none of these. */
@@ -94,47 +108,43 @@ async function commit(
   mode: ImportRequest["mode"],
   report: ImportReport,
 ): Promise<void> {
-  const sources = copied.map(({ source }) => source.path);
-  const added = await add(catalog, copied.map(({ files }) => files[0].to), sources, report, UNWATCHED).catch(
-    async (error) => {
-      // Only our own library's failure is sure to have added nothing.
-      if (!catalog.lacks("library")) await Promise.all(copied.map(discardCopies));
-      throw error;
-    },
-  );
+  const entries = copied.map(({ source, files }) => ({ source, path: files[0].to }));
+  const entered = await enter(catalog, entries, report, UNWATCHED).catch(async (error) => {
+    // Only our own library can be asked what it has added after it failed.
+    if (catalog.lacks("library")) throw error;
+    const used = new Set(await catalog.originalsAmong(entries.map(({ path }) => path)));
+    await Promise.all(copied.filter(({ files }) => !used.has(files[0].to)).map(discardCopies));
+    throw error;
+  });
+  const anchors = mode === "move" ? await anchorsOf(catalog, copied) : undefined;
   for (const [index, transfer] of copied.entries()) {
     const [{ from, to }] = transfer.files;
-    if (!added[index]) await discardCopies(transfer);
-    else if (mode === "move") {
-      const reason = await deleteSources(transfer);
+    if (!entered[index]) await discardCopies(transfer);
+    else if (anchors) {
+      const anchor = anchors.get(from);
+      const reason = anchor
+        ? `It was copied and not deleted, since the catalog uses ${anchor} of the same shot where it is.`
+        : await deleteSources(transfer);
       if (reason) report.kept.push({ path: from, reason });
       else report.moved.push({ from, to });
     }
   }
 }
 
-async function add(
-  catalog: Catalog,
-  paths: string[],
-  sources: string[],
-  report: ImportReport,
-  task: Task,
-): Promise<boolean[]> {
-  return (await catalog.addFiles(paths, task)).map((outcome, index) => {
-    if ("reason" in outcome) report.failed.push({ path: sources[index], reason: outcome.reason });
-    else {
-      report.photos.push(outcome.id);
-      report.warnings.push(...outcome.warnings ?? []);
-    }
-    return !("reason" in outcome);
-  });
+/** For each source, a file of its shot that is another photo's original. Lightroom catalogues videos too. */
+async function anchorsOf(catalog: Catalog, copied: Transfer[]): Promise<Map<string, string | undefined>> {
+  const [names, sources] = [new FolderNames(), new Set(copied.map(({ source }) => source.path))];
+  const others = await mapInBatches([...sources], (path) => filesOfShot(path, names).filter((it) => !sources.has(it)));
+  const originals = new Set(await catalog.originalsAmong(others.flat().filter((path) => !isSidecarName(path))));
+  return new Map([...sources].map((path, index) => [path, others[index].find((it) => originals.has(it))]));
 }
 
-async function checkReadable(paths: string[], report: ImportReport, task: Task): Promise<void> {
-  for (const [index, path] of paths.entries()) {
+async function checkReadable(files: NewFile[], report: ImportReport, task: Task): Promise<void> {
+  for (const [index, { path, missing }] of files.entries()) {
     await giveWay();
     task.signal.throwIfAborted();
-    task.progress(index, paths.length);
-    await readFileInfo(path).then(() => report.planned.push({ path }), (error) => report.fail(path, error));
+    task.progress(index, files.length);
+    if (missing) report.links.push(linkOf(missing, path));
+    else await readFileInfo(path).then(() => report.planned.push({ path }), (error) => report.fail(path, error));
   }
 }

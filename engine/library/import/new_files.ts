@@ -1,74 +1,162 @@
+import { dirname } from "node:path";
 import type { Catalog, Original } from "../../catalog/catalog.ts";
 import type { Task } from "../../catalog/task.ts";
-import { readPhotoInfo } from "../../metadata/photo_info.ts";
-import { giveWay } from "../batches.ts";
+import { giveWay, mapInBatches } from "../batches.ts";
+import type { Fingerprint } from "../fingerprints.ts";
 import { extensionOf, FolderNames } from "../folder_names.ts";
+import { KnownFiles } from "../known_files.ts";
 import { Duplicates } from "./duplicates.ts";
+import { findMovedPhotos } from "./moved_photos.ts";
 import type { ImportReport } from "./report.ts";
+import { checkSamePicture } from "./same_picture.ts";
 import type { FoundFile } from "./scan.ts";
+
+/** A file that the catalog lacks. With `missing`, it is that photo's file, found again. */
+export type NewFile = FoundFile & { missing?: { id: number; path: string } };
+
+interface Request {
+  mode: "add" | "copy" | "move";
+  skipRemoved?: boolean;
+  dryRun: boolean;
+}
+
+/** What each stage of the sorting works with. */
+interface Sorting extends Request {
+  catalog: Catalog;
+  known: KnownFiles;
+  report: ImportReport;
+  task: Task;
+  /** Call it for each file that has been dealt with for good. */
+  advance(): void;
+}
 
 /** The files that the catalog does not have yet, in their order. The others go into the report. */
 export async function newFiles(
   catalog: Catalog,
   files: FoundFile[],
-  { mode, skipRemoved }: { mode: string; skipRemoved?: boolean },
+  request: Request,
   report: ImportReport,
   task: Task,
-): Promise<FoundFile[]> {
-  const originals = (files.length > 0 ? await catalog.lookalikes(files) : []).filter(({ removed }) => !removed);
-  const catalogued = new Map(originals.map((original) => [original.path, original]));
+): Promise<NewFile[]> {
+  let done = 0;
+  const advance = (): void => task.progress(++done, files.length);
+  const sorting = { ...request, catalog, known: new KnownFiles(await catalog.records()), report, task, advance };
+  const lookalikes = files.length > 0 ? await catalog.lookalikes(files) : [];
+  const originals = lookalikes.filter(({ removed }) => !removed);
+  const elsewhere = await withoutCatalogued(sorting, files, originals);
+  const identified = await withMissingPhotos(sorting, elsewhere, request.skipRemoved ? lookalikes : originals);
   const sizes = new Map(files.map(({ path, bytes }) => [path, bytes]));
-  const duplicates = new Duplicates(originals.map(({ path, bytes }) => ({ path, bytes: sizes.get(path) ?? bytes })));
-  // Of identical files the first is imported, and that should be the one that has edits.
-  const names = new FolderNames();
-  const accompanied = new Set(files.filter(({ path }) => !catalogued.has(path) && hasXmpBeside(path, names)));
-  const fresh = new Set<FoundFile>();
-  let inPlace = 0;
-  for (const [index, file] of [...accompanied.union(new Set(files))].entries()) {
-    await giveWay();
-    task.signal.throwIfAborted();
-    task.progress(index - fresh.size, files.length);
-    try {
-      if (file.bytes === 0) throw new Error("The file is empty.");
-      const original = catalogued.get(file.path);
-      if (original && (mode !== "add" || original.bytes !== file.bytes)) {
-        await checkSamePicture(catalog, original, file);
-      }
-      const twin = original?.path ?? await duplicates.twinOf(file);
-      if (original) inPlace++;
-      if (!twin) fresh.add(file);
-      else report.duplicates++;
-      const reason = original ? "It is already in the catalog." : `It is a duplicate of ${twin}.`;
-      if (twin && mode === "move") report.kept.push({ path: file.path, reason });
-    } catch (error) {
-      report.fail(file.path, error);
-    }
-  }
-  if (mode === "copy" && inPlace > 0) {
+  const present = originals.map((original) => ({ ...original, bytes: sizes.get(original.path) ?? original.bytes }));
+  const unique = await withoutDuplicates(sorting, identified, present);
+  const wanted = withoutRemoved(sorting, unique, lookalikes.filter(({ removed }) => removed));
+  return request.mode === "add" ? await withoutExports(sorting, wanted, files) : wanted;
+}
+
+/** Leaves out the files that the catalog uses where they are. */
+async function withoutCatalogued(sorting: Sorting, files: FoundFile[], originals: Original[]): Promise<FoundFile[]> {
+  const { catalog, known, report, mode } = sorting;
+  const catalogued = new Map(originals.map((original) => [original.path, original]));
+  const fingerprints = new Map<number, Fingerprint>();
+  const inPlace = files.filter(({ path }) => catalogued.has(path));
+  await eachFile(sorting, inPlace, async (file) => {
+    const original = catalogued.get(file.path)!;
+    const outcome = await checkSamePicture(catalog, known, original, file, mode === "add");
+    if (outcome === "unsure") {
+      report.warnings.push(
+        `${file.path} was not taken when photo ${original.id} was. If it is a new picture, rename it.`,
+      );
+    } else if (outcome) fingerprints.set(original.id, outcome);
+    report.inPlace.push({ path: file.path, id: original.id });
+    if (mode === "move") report.kept.push({ path: file.path, reason: "It is already in the catalog." });
+    sorting.advance();
+  });
+  if (!sorting.dryRun) known.noteOriginals(fingerprints);
+  if (mode === "copy" && report.inPlace.length > 0) {
     report.warnings.push(
-      `No copy was made of ${inPlace} of the files, because the catalog uses them where they are. Before their ` +
-        "disk is erased, export them as original and relink them, or remove their photos and import again.",
+      `No copy was made of ${report.inPlace.length} of the files, because the catalog uses them where they are. ` +
+        "Before their disk is erased, copy them and relink their photos to the copies.",
     );
   }
-  // The files of photos in the catalog went as duplicates, so an original that is left is a removed photo's.
-  const removed = new Set(skipRemoved ? await catalog.originalsAmong([...fresh].map(({ path }) => path)) : []);
-  if (removed.size > 0) report.warnings.push(`Files of removed photos were left out: ${removed.size}.`);
-  return files.filter((file) => fresh.has(file) && !removed.has(file.path));
+  return files.filter(({ path }) => !catalogued.has(path));
 }
 
-function hasXmpBeside(path: string, names: FolderNames): boolean {
-  return names.sharingStem(path).some((other) => extensionOf(other) === "xmp");
+/** Tells each moved file its photo. Leaves out those that can be neither relinked nor taken for new. */
+async function withMissingPhotos(sorting: Sorting, files: FoundFile[], originals: Original[]): Promise<NewFile[]> {
+  const { catalog, known, report, task } = sorting;
+  const { found, unsure } = await findMovedPhotos(catalog, known, originals, files, task);
+  const doubtful = new Map([...unsure].flatMap(([{ id }, paths = []]) => paths.map((path) => [path, id])));
+  const cannotRelink = catalog.lacks("library");
+  return files.flatMap((file): NewFile[] => {
+    const { path } = file;
+    const photo = found.get(path);
+    if (photo && !cannotRelink) return [{ ...file, missing: { id: photo.id, path: photo.path } }];
+    if (!photo && !doubtful.has(path)) return [file];
+    const claim = photo ? `It is the file of photo ${photo.id}` : `It may be the file of photo ${doubtful.get(path)}`;
+    const advice = cannotRelink ? "Locate or remove that photo in Lightroom" : "Relink or remove that photo";
+    report.fail(path, `${claim}, which is missing. ${advice}, and import again.`);
+    return [];
+  });
 }
 
-/** A formatted card hands out its names again. Lightroom's capture times can be edited, so they prove nothing. */
-async function checkSamePicture(catalog: Catalog, { id, path, bytes }: Original, found: FoundFile): Promise<void> {
-  if (catalog.lacks("library")) return;
-  const [[photo], file] = await Promise.all([catalog.details([id]), readPhotoInfo(path)]);
-  const known = photo.cameraTime ?? photo.captured;
-  // Version 0.1 read no date from some files that have one.
-  if (!file.cameraTime || (known ? file.cameraTime === known : bytes === found.bytes)) return;
-  throw new Error(
-    `Photo ${id} has this path, but was taken at another time. If this is a new picture, relink or remove photo ` +
-      `${id} and import again; if only its clock was corrected, use photo.readMetadata.`,
+async function withoutDuplicates(sorting: Sorting, files: NewFile[], originals: Original[]): Promise<NewFile[]> {
+  const { report, mode } = sorting;
+  const found = files.filter(({ missing }) => missing);
+  const duplicates = new Duplicates([...originals, ...found]);
+  const ids = new Map(originals.map(({ path, id }) => [path, id]));
+  // Of identical files the first is imported, and that should be the one that has edits.
+  const names = new FolderNames();
+  const hasXmp = ({ path }: NewFile): boolean => names.sharingStem(path).some((other) => extensionOf(other) === "xmp");
+  const unknown = files.filter(({ missing }) => !missing);
+  const unique = new Set(found);
+  await eachFile(sorting, [...new Set([...unknown.filter(hasXmp), ...unknown])], async (file) => {
+    const twin = await duplicates.twinOf(file);
+    if (!twin) return void unique.add(file);
+    report.copies.push({ path: file.path, of: twin, id: ids.get(twin) });
+    if (mode === "move") report.kept.push({ path: file.path, reason: `It is a duplicate of ${twin}.` });
+    sorting.advance();
+  });
+  return files.filter((file) => unique.has(file));
+}
+
+/** With `skipRemoved`, leaves out the files of removed photos, wherever they have moved. */
+function withoutRemoved(sorting: Sorting, files: NewFile[], removed: Original[]): NewFile[] {
+  const { report, skipRemoved } = sorting;
+  const [paths, ids] = [new Set(removed.map(({ path }) => path)), new Set(removed.map(({ id }) => id))];
+  const theirs = new Set(files.filter(({ path, missing }) => missing ? ids.has(missing.id) : paths.has(path)));
+  if (theirs.size === 0) return files;
+  report.warnings.push(
+    skipRemoved
+      ? `Files of removed photos were left out: ${theirs.size}.`
+      : `Files of removed photos come in as new photos: ${theirs.size}. photo.restore brings the old ones back instead, ` +
+        "with their marks and edits.",
   );
+  return skipRemoved ? files.filter((file) => !theirs.has(file)) : files;
+}
+
+/** Leaves out exports that lie among originals. A file or folder that was named and holds nothing else is meant. */
+async function withoutExports({ known, report }: Sorting, files: NewFile[], all: FoundFile[]): Promise<NewFile[]> {
+  const exports = (await mapInBatches(files, (file) => !file.missing && known.isExport(file) ? [file] : [])).flat();
+  const byNamedPath = Map.groupBy(exports.length > 0 ? all : [], ({ namedPath }) => namedPath);
+  const passed = new Set(
+    [...Map.groupBy(exports, ({ namedPath }) => namedPath)]
+      .flatMap(([namedPath, group]) => byNamedPath.get(namedPath)!.every((it) => known.isExport(it)) ? [] : group),
+  );
+  if (passed.size === 0) return files;
+  const folders = [...new Set([...passed].map(({ path }) => dirname(path)))].slice(0, 20).join(", ");
+  report.warnings.push(`Exports were passed over: ${passed.size}, in ${folders}. Name them to import them.`);
+  return files.filter((file) => !passed.has(file));
+}
+
+/** A file that fails is reported, and the others go on. */
+async function eachFile<File extends FoundFile>(
+  { report, task }: Sorting,
+  files: File[],
+  work: (file: File) => Promise<void>,
+): Promise<void> {
+  for (const file of files) {
+    await giveWay();
+    task.signal.throwIfAborted();
+    if (file.bytes === 0) report.fail(file.path, "The file is empty.");
+    else await work(file).catch((error) => report.fail(file.path, error));
+  }
 }

@@ -1,3 +1,4 @@
+import type { Change } from "../../catalog/cell.ts";
 import { reasonOf } from "../disk.ts";
 
 export interface Failure {
@@ -14,7 +15,11 @@ export class ImportReport {
   readonly moved: { from: string; to: string }[] = [];
   readonly kept: Failure[] = [];
   readonly warnings: string[] = [];
-  duplicates = 0;
+  /** Missing photos that were pointed at their files. */
+  readonly links: Change[] = [];
+  /** Duplicates: files that the catalog uses where they are, and files with the content of another. */
+  readonly inPlace: { path: string; id: number }[] = [];
+  readonly copies: { path: string; of: string; id?: number }[] = [];
 
   fail(path: string, error: unknown): void {
     this.failed.push({ path, reason: reasonOf(error) });

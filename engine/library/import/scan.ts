@@ -4,7 +4,7 @@ import { PHOTO_EXTENSIONS } from "../../image/file_info.ts";
 import { giveWay } from "../batches.ts";
 import { callerPath } from "../caller_path.ts";
 import { reasonOf } from "../disk.ts";
-import { isPhotoName } from "../folder_names.ts";
+import { isPhotoName, NAME_ORDER } from "../folder_names.ts";
 import { isSidecarName } from "../shot_names.ts";
 import type { Failure } from "./report.ts";
 
@@ -15,11 +15,14 @@ const CLUTTER = [
 ];
 /** Photos, iPhoto, Aperture, Lightroom, Capture One, iMovie and Final Cut own every file in these, previews and all. */
 const LIBRARY = /\.((migrated)?(photos?|ap)library|lrlibrary|cocatalog|imovielibrary|fcpbundle)$/i;
-const NAME_ORDER = new Intl.Collator("en", { numeric: true });
 
 export interface FoundFile extends IncomingFile {
   /** Reached through a link, so the file itself lies outside what the user named. */
   linked: boolean;
+  /** The innermost of the named files and folders that led to it. */
+  namedPath: string;
+  /** The file's date in milliseconds. */
+  modified: number;
 }
 
 export interface Scan {
@@ -40,27 +43,32 @@ export function inOtherLibrary(path: string): boolean {
 export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> {
   const result: Scan = { files: [], failed: [], others: [], libraries: [] };
   const seen = new Set<string>();
-  const links: string[] = [];
+  const links: { link: string; namedPath: string }[] = [];
+  /** The real paths of what was named, with whether each is a file behind a link. */
+  const named = new Map<string, boolean>();
   const fail = (path: string, error: unknown): void => void result.failed.push({ path, reason: reasonOf(error) });
 
-  const visit = async (path: string, linked: boolean, named: boolean): Promise<void> => {
+  const visit = async (path: string, linked: boolean, outer: string): Promise<void> => {
     if (seen.has(path)) return;
     seen.add(path);
+    const namedPath = named.has(path) ? path : outer;
     await giveWay();
     signal.throwIfAborted();
     try {
-      const { isDirectory, isFile, size } = Deno.statSync(path);
+      const { isDirectory, isFile, size, mtime } = Deno.statSync(path);
       if (isDirectory) {
         const entries = [...Deno.readDirSync(path)].filter(({ name }) => !CLUTTER.some((it) => it.test(name)));
         for (const { name, isSymlink } of entries.sort((a, b) => NAME_ORDER.compare(a.name, b.name))) {
           if (LIBRARY.test(name)) result.libraries.push(join(path, name));
-          else if (isSymlink) links.push(join(path, name));
-          else await visit(join(path, name), linked, false);
+          else if (isSymlink) links.push({ link: join(path, name), namedPath });
+          else await visit(join(path, name), linked, namedPath);
         }
-      } else if (isFile && isPhotoName(path)) result.files.push({ path, bytes: size, linked });
-      else if (isSidecarName(path) && !named) return;
-      else if (named) throw new Error(`It is not a photo that Lighthand reads (${PHOTO_EXTENSIONS.join(", ")}).`);
-      else result.others.push(path);
+      } else if (isFile && isPhotoName(path)) {
+        result.files.push({ path, bytes: size, modified: Number(mtime), linked, namedPath });
+      } else if (isSidecarName(path) && !named.has(path)) return;
+      else if (named.has(path)) {
+        throw new Error(`It is not a photo that Lighthand reads (${PHOTO_EXTENSIONS.join(", ")}).`);
+      } else result.others.push(path);
     } catch (error) {
       signal.throwIfAborted();
       fail(path, path.includes("\uFFFD") ? "Its name is not UTF-8. Rename it, and import it again." : error);
@@ -69,12 +77,13 @@ export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> 
 
   for (const path of paths.map(callerPath)) {
     const real = await Deno.realPath(path).catch((error) => fail(path, error));
-    if (real) await visit(real, Deno.lstatSync(path).isSymlink && !Deno.statSync(real).isDirectory, true);
+    if (real && !named.has(real)) named.set(real, Deno.lstatSync(path).isSymlink && !Deno.statSync(real).isDirectory);
   }
+  for (const [path, linked] of named) await visit(path, linked, path);
   // Links come last, so that a file that is also there in person counts as such.
-  for (const link of links) {
+  for (const { link, namedPath } of links) {
     const real = await Deno.realPath(link).catch((error) => isPhotoName(link) ? fail(link, error) : undefined);
-    if (real && !link.startsWith(join(real, "/"))) await visit(real, true, false);
+    if (real && !link.startsWith(join(real, "/"))) await visit(real, true, namedPath);
   }
   return result;
 }

@@ -1,59 +1,73 @@
 import { dirname, extname, join } from "node:path";
-import { realLocation, reasonOf, sameContent, stampOf } from "../disk.ts";
+import type { CaptureTime } from "../../metadata/capture_time.ts";
+import { giveWay } from "../batches.ts";
+import { isTaken, realLocation, reasonOf, sameContent, stampOf } from "../disk.ts";
 import { extensionOf, FolderNames } from "../folder_names.ts";
-import { type PhotoFile, readPhotoFile } from "../photo_file.ts";
+import { jsonFilesOf, type PhotoFile, readPhotoFile } from "../photo_file.ts";
+import { inSeqOrder } from "../seq_order.ts";
 import { shotKey } from "../shot_names.ts";
 import { companionsOf, followPhoto } from "../shots.ts";
 import { type Template, withoutExtension } from "../templates.ts";
 import { writeWhole } from "../whole_file.ts";
+import type { NewFile } from "./new_files.ts";
 import type { ImportReport } from "./report.ts";
-import { type FoundFile, inOtherLibrary } from "./scan.ts";
+import { inOtherLibrary } from "./scan.ts";
 
 /** Where copied and moved files go. */
 export interface Filing {
   destination: string;
   folders: Template;
   name: Template;
+  /** Whether one of the templates has a `{seq}`. */
+  numbered: boolean;
 }
 
-/** One photo on its way: the original first, then its sidecars. */
+/** One photo on its way: the original first, then its companions. */
 export interface Transfer {
-  source: FoundFile;
-  files: { from: string; to: string; stamp: string; created?: boolean }[];
+  source: NewFile;
+  /** A `shared` file belongs to another photo too, and is only copied. */
+  files: { from: string; to: string; stamp: string; shared?: boolean; created?: boolean }[];
 }
+
+type ReadPhoto = { source: NewFile; file: PhotoFile };
 
 /** Chooses a place for each shot, and never one where it would replace a file or pair up with a stranger. */
 export class TransferPlanner {
   readonly #sources = new FolderNames();
   readonly #targets = new FolderNames();
   readonly #claimed = new Set<string>();
-  #seq = 0;
+  readonly #seqs = new Map<NewFile[], number>();
 
   constructor(readonly filing: Filing, readonly originalsAmong: (paths: string[]) => Promise<string[]>) {}
 
-  async plan(shot: FoundFile[], report: ImportReport): Promise<Transfer[]> {
-    const photos: { source: FoundFile; file: PhotoFile }[] = [];
-    for (const source of shot) {
-      await readPhotoFile(source.path, this.#sources)
-        .then((file) => photos.push({ source, file }), (error) => report.fail(source.path, error));
+  /** Gives each shot its `{seq}`. That takes every capture time, so it is done only if a template asks for it. */
+  async number(shots: NewFile[][], signal: AbortSignal): Promise<void> {
+    const times: (Partial<CaptureTime> & { path: string; shot: NewFile[] })[] = [];
+    for (const shot of this.filing.numbered ? shots : []) {
+      await giveWay();
+      signal.throwIfAborted();
+      // A file that cannot be read is reported when its turn comes.
+      const photos = await this.#read(shot, () => {});
+      if (photos.length === 0) continue;
+      const { path, info: { captured, subSecond, utcOffset } } = leaderOf(photos);
+      times.push({ shot, path, captured, subSecond, utcOffset });
     }
+    inSeqOrder(times).forEach(({ shot }, index) => this.#seqs.set(shot, index + 1));
+  }
+
+  async plan(shot: NewFile[], report: ImportReport): Promise<Transfer[]> {
+    const photos = await this.#read(shot, (path, error) => report.fail(path, error));
     if (photos.length === 0) return [];
-    const { path, info, metadata } = (photos.find(({ file }) => file.info.raw) ?? photos[0]).file;
-    const named = { ...info, ...metadata.fields, path, seq: ++this.#seq };
+    const { path, info, metadata } = leaderOf(photos);
+    const named = { ...info, ...metadata.fields, path, seq: this.#seqs.get(shot) ?? 0 };
     const folder = realLocation(join(this.filing.destination, ...this.filing.folders(named).filter(Boolean)));
     const isOwn = (extension: string): boolean => shot.some((file) => extensionOf(file.path) === extension);
 
     for (const stem of this.#targets.candidates(folder, withoutExtension(this.filing.name(named)[0], isOwn))) {
       const targets = photos.map(({ source }) => join(folder, stem + extname(source.path)));
-      if (!await this.#isFree(targets, this.#sources.sharingStem(path))) continue;
+      if (!await this.#isFree(targets, shot, this.#sources.sharingStem(path))) continue;
       this.#claimed.add(shotKey(targets[0]));
-      return photos.map(({ source }, index) => ({
-        source,
-        files: [source.path, ...companionsOf(source.path, this.#sources)].map((from) => {
-          const to = followPhoto(from, source.path, targets[index]);
-          return { from, to: this.#targets.find(to) ?? to, stamp: stampOf(from) };
-        }),
-      }));
+      return photos.map(({ source }, index) => ({ source, files: this.#filesOf(source.path, targets[index]) }));
     }
     return [];
   }
@@ -73,8 +87,27 @@ export class TransferPlanner {
     }
   }
 
+  async #read(shot: NewFile[], onFailure: (path: string, error: unknown) => void): Promise<ReadPhoto[]> {
+    const photos: ReadPhoto[] = [];
+    for (const source of shot) {
+      await readPhotoFile(source.path, this.#sources)
+        .then((file) => photos.push({ source, file }), (error) => onFailure(source.path, error));
+    }
+    return photos;
+  }
+
+  #filesOf(photo: string, target: string): Transfer["files"] {
+    const own = [photo, ...companionsOf(photo, this.#sources)];
+    // Takeout's edited copy takes its date and place from the JSON of the unedited photo.
+    const shared = jsonFilesOf(photo, this.#sources).slice(0, 1).filter((json) => !own.includes(json) && isTaken(json));
+    return [
+      ...own.map((from) => ({ from, to: followPhoto(from, photo, target) })),
+      ...shared.map((from) => ({ from, to: `${target}.json`, shared: true })),
+    ].map((file) => ({ ...file, to: this.#targets.find(file.to) ?? file.to, stamp: stampOf(file.from) }));
+  }
+
   /** A name may be in use by copies of this very shot: an import that was cut short, or its other half. */
-  async #isFree(targets: string[], family: string[]): Promise<boolean> {
+  async #isFree(targets: string[], shot: NewFile[], family: string[]): Promise<boolean> {
     if (this.#claimed.has(shotKey(targets[0]))) return false;
     for (const present of this.#targets.sharingStem(targets[0])) {
       const alike = family.filter((own) => extensionOf(own) === extensionOf(present));
@@ -82,9 +115,14 @@ export class TransferPlanner {
       if (!verdicts.includes(true)) return false;
     }
     // A missing photo's name stays its own.
-    const absent = targets.filter((target) => !this.#targets.find(target));
+    const absent = targets.filter((it) => !this.#targets.find(it) && !shot.some(({ missing }) => missing?.path === it));
     return (await this.originalsAmong(absent)).length === 0;
   }
+}
+
+/** The file that gives the templates their values: the raw, if there is one. */
+function leaderOf(photos: ReadPhoto[]): PhotoFile {
+  return (photos.find(({ file }) => file.info.raw) ?? photos[0]).file;
 }
 
 export async function discardCopies({ files }: Transfer): Promise<void> {
@@ -92,7 +130,8 @@ export async function discardCopies({ files }: Transfer): Promise<void> {
 }
 
 /** The last step of a move, for a photo whose copy is in the catalog. Returns why it stays, if it does. */
-export async function deleteSources({ source, files }: Transfer): Promise<string | undefined> {
+export async function deleteSources(transfer: Transfer): Promise<string | undefined> {
+  const [source, files] = [transfer.source, transfer.files.filter(({ shared }) => !shared)];
   if (source.linked) return "It was reached through a link, so it was copied and not deleted.";
   if (inOtherLibrary(source.path)) return "It is part of another program's library, so it was copied and not deleted.";
   if (files.some(({ from, to }) => from === to)) return "It is already in its place.";

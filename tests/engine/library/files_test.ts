@@ -176,12 +176,15 @@ Deno.test("a rename can be undone after the library's folder has moved", async (
   assert.deepEqual(lib.files("moved/Originals"), ["a.jpg"]);
 });
 
-Deno.test("relinking does not guess which of two frames a renamed file is", async () => {
+Deno.test("without a fingerprint, relinking does not guess which of two frames a renamed file is", async () => {
   await using lib = await scratchLibrary();
   ["old/a.jpg", "old/b.jpg"].forEach((name) => lib.photo(name, { taken: "2026:01:14 09:30:00" }));
   await lib.import("old");
   lib.write("new/renamed.jpg", Deno.readFileSync(lib.at("old/b.jpg")));
   Deno.removeSync(lib.at("old"), { recursive: true });
+  const { changes } = await lib.run("photo.relink", { set: "all", path: lib.at("new"), dryRun: true });
+  assert.deepEqual(changes.map(({ id }: { id: number }) => id), [2]);
+  lib.catalog.store.run("DELETE FROM fingerprints");
   const { changed, skipped } = await lib.run("photo.relink", { set: "all", path: lib.at("new") });
   assert.deepEqual([changed, skipped.length], [0, 2]);
   assert.equal((await lib.run("photo.relink", { id: 2, path: lib.at("new/renamed.jpg") })).changed, 1);

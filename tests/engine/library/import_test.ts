@@ -71,6 +71,7 @@ Deno.test("duplicates are found by content, and only by content", async () => {
   lib.write("two/a.jpg", big.with(big.length - 1, 1));
   const result = await lib.import("two", { mode: "move" });
   assert.partialDeepStrictEqual(result, { imported: 1, duplicates: 1 });
+  assert.deepEqual(result.duplicateFiles, [{ path: lib.at("two/renamed.jpg"), of: lib.at("one/a.jpg"), id: 1 }]);
   assert.match(result.kept[0].reason, /duplicate of .*a\.jpg/);
   assert.deepEqual(lib.files("two"), ["renamed.jpg"]);
   assert.partialDeepStrictEqual(await lib.import("one"), { imported: 0, duplicates: 2 });
@@ -255,7 +256,7 @@ Deno.test("a card that reuses a catalogued name is not taken for a duplicate", a
   lib.photo("card/IMG_1.JPG", { ...JANUARY, padding: 9 });
   assert.partialDeepStrictEqual(await lib.import("card"), { imported: 0, duplicates: 1 });
 
-  for (const [mode, padding] of [["add", 9], ["copy", 0], ["move", 0]] as const) {
+  for (const [mode, padding] of [["add", 9], ["add", 0], ["copy", 0], ["move", 0]] as const) {
     lib.photo("card/IMG_1.JPG", { ...JANUARY, taken: "2026:02:01 10:00:00", padding });
     const { duplicates, failed } = await lib.import("card", { mode });
     assert.equal(duplicates, 0, mode);

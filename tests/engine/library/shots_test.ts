@@ -127,3 +127,33 @@ Deno.test("when undo cannot free one name, the photo that needs it stays too", a
   assert.equal((await lib.run("edit.undo")).left.length, 2);
   assert.deepEqual([lib.files("p"), lib.text("p/1.jpg")], [["1.jpg", "2.jpg", "3.jpg"], "new"]);
 });
+
+Deno.test("a move of one named photo takes the rest of its shot along, and a copy does not", async () => {
+  await using lib = await scratchLibrary();
+  for (const name of ["a.jpg", "a.jpeg", "b.jpg", "b.jpeg"]) lib.photo(`card/${name}`);
+  await lib.import("card/a.jpg", { mode: "move", organize: "flat" });
+  await lib.import("card/b.jpg", { mode: "copy", organize: "flat" });
+  assert.deepEqual([lib.files("card"), lib.files("library/Originals")], [["b.jpeg", "b.jpg"], [
+    "a.jpeg",
+    "a.jpg",
+    "b.jpg",
+  ]]);
+});
+
+Deno.test("a move takes nothing from a shot that the catalog uses where it is", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("p/a.jpg");
+  lib.photo("p/a.jpeg");
+  const { imported, kept } = await lib.import("p", { mode: "move" });
+  assert.deepEqual([imported, lib.files("p")], [1, ["a.jpeg", "a.jpg"]]);
+  assert.match(kept[1].reason, /of the same shot/);
+});
+
+Deno.test("Takeout's edited copy keeps the date that it shares with its photo through a move", async () => {
+  await using lib = await scratchLibrary();
+  for (const name of ["a.jpg", "a-edited.jpg"]) lib.photo(`in/${name}`);
+  lib.write("in/a.jpg.json", '{"photoTakenTime": {"timestamp": "1258375918"}}');
+  await lib.import("in", { mode: "move", rename: "{seq}" });
+  const dates = (await lib.catalog.summaries([1, 2])).map(({ captured }) => captured?.slice(0, 7));
+  assert.deepEqual([dates, lib.files("in")], [["2009-11", "2009-11"], []]);
+});

@@ -13,6 +13,7 @@ async function partlyRead() {
   await new Deno.Command("exiftool", { args: ["-overwrite_original", ...tags, ...files] }).output();
   const sql = `UPDATE photos SET synced = NULL, captured = NULL, texts = '{"creator":"J\uFFFDrg"}', bytes = ?`;
   lib.catalog.store.run(sql, Deno.statSync(files[0]).size);
+  lib.catalog.store.run("DELETE FROM fingerprints");
   return lib;
 }
 
