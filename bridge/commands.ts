@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Catalog } from "../engine/catalog/catalog.ts";
-import { type Command, command, photoTargets } from "../engine/commands/command.ts";
+import { type Command, command, photoTargets } from "../engine/runtime/command.ts";
 import type { LightroomCatalog } from "./lightroom_catalog.ts";
 import { logTail } from "./logs.ts";
 

@@ -1,8 +1,8 @@
 import type { DevelopState } from "../engine/catalog/photo.ts";
-import { fromAdobe, isRendered, type OrientedPhoto, toAdobe } from "../engine/develop/adobe.ts";
-import { KEPT } from "../engine/develop/adobe_kept.ts";
-import { hasOldProcess } from "../engine/develop/adobe_process.ts";
-import { dormantIn, neutralValue } from "../engine/develop/adobe_switches.ts";
+import { fromAdobe, isRendered, type OrientedPhoto, toAdobe } from "../engine/develop/adobe/convert.ts";
+import { KEPT } from "../engine/develop/adobe/kept.ts";
+import { hasOldProcess } from "../engine/develop/adobe/process.ts";
+import { dormantIn, neutralValue } from "../engine/develop/adobe/switches.ts";
 import { controlNamed, CONTROLS } from "../engine/develop/controls.ts";
 import { applyPatch, type Settings, type SettingsPatch, type SettingValue } from "../engine/develop/settings.ts";
 import type { Key, Row } from "./session.ts";

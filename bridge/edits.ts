@@ -1,7 +1,7 @@
 import type { Change } from "../engine/catalog/cell.ts";
 import type { CollectionKind } from "../engine/catalog/collection.ts";
-import { KEYS_WITHOUT_ADOBE_NAME } from "../engine/develop/adobe.ts";
-import { isLocalEdit } from "../engine/develop/adobe_kept.ts";
+import { KEYS_WITHOUT_ADOBE_NAME } from "../engine/develop/adobe/convert.ts";
+import { isLocalEdit } from "../engine/develop/adobe/kept.ts";
 import { isUnclearable } from "./develop_state.ts";
 import { FIELDS } from "./fields.ts";
 import type { Readout } from "./photos.ts";

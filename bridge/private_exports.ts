@@ -1,7 +1,7 @@
 // Lightroom's own option takes out no serial numbers, and nothing at all from a raw that it copies.
 import type { ExportedFile, Skipped } from "../engine/catalog/catalog.ts";
-import { blankCopy, writeDated } from "../engine/library/export/blank_copy.ts";
-import { loadSidecar } from "../engine/library/photo_file.ts";
+import { blankCopy, writeDated } from "../engine/files/export/blank_copy.ts";
+import { loadSidecar } from "../engine/files/photo_file.ts";
 import { removePrivateProperties } from "../engine/metadata/private/blank_xmp.ts";
 import { CannotBlank, type Removal } from "../engine/metadata/private/private_data.ts";
 import type { XmpPacket } from "../engine/metadata/xmp/packet.ts";

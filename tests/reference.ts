@@ -1,6 +1,6 @@
 // Writes docs/reference.md from the registry: deno task docs.
 import { join } from "node:path";
-import { type JsonSchema, jsonSchema, paramsSchema } from "../engine/commands/arguments.ts";
+import { type JsonSchema, jsonSchema, paramsSchema } from "../engine/runtime/arguments.ts";
 import { CONTROLS } from "../engine/develop/controls.ts";
 import { allCommands } from "../server/cli/all_commands.ts";
 import { NAMED_TOOLS } from "../server/mcp/named_tools.ts";

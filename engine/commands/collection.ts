@@ -4,9 +4,9 @@ import type { Assignment } from "../catalog/cell.ts";
 import { type Collection, type CollectionKind, findCollection, matchCollections } from "../catalog/collection.ts";
 import { filterSchema, NEWEST_FIRST } from "../catalog/filter.ts";
 import { isWithin, lineage, parsePath, pathKey, showPath, type TreePath } from "../catalog/tree_path.ts";
-import { type Command, command, fittedPaging, ownTargets } from "./command.ts";
-import { pageOf } from "./page.ts";
-import { resolvePhotos } from "./targets.ts";
+import { type Command, command, fittedPaging, ownTargets } from "../runtime/command.ts";
+import { pageOf } from "../runtime/page.ts";
+import { resolvePhotos } from "../runtime/targets.ts";
 
 const MAX_NAME = 255;
 const MAX_DEPTH = 20;

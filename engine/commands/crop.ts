@@ -2,8 +2,8 @@ import { z } from "zod";
 import { planCrop, planRotation } from "../develop/reframing.ts";
 import { developedSize, effectiveCrop } from "../develop/crop.ts";
 import { applyPatch, type Settings, settingValue } from "../develop/settings.ts";
-import { type Command, command, photoId, photoTargets } from "./command.ts";
-import { resolvePhoto, resolvePhotos } from "./targets.ts";
+import { type Command, command, photoId, photoTargets } from "../runtime/command.ts";
+import { resolvePhoto, resolvePhotos } from "../runtime/targets.ts";
 
 const crop = command({
   id: "crop.set",

@@ -3,8 +3,8 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { sameValue } from "../catalog/editor.ts";
 import type { DevelopState } from "../catalog/photo.ts";
 import { withWarnings } from "../catalog/write_result.ts";
-import { KEPT, settingsWithoutControl } from "../develop/adobe_kept.ts";
-import { inWords } from "../develop/adobe_unrendered.ts";
+import { KEPT, settingsWithoutControl } from "../develop/adobe/kept.ts";
+import { inWords } from "../develop/adobe/unrendered.ts";
 import { controlNamed, CONTROLS, findControl } from "../develop/controls.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
 import {
@@ -16,8 +16,8 @@ import {
   type SettingsPatch,
 } from "../develop/settings.ts";
 import { presentValue, shiftFromPresent } from "../develop/white_balance.ts";
-import { type Command, command, photoId, photoTarget, photoTargets } from "./command.ts";
-import { resolvePhoto } from "./targets.ts";
+import { type Command, command, photoId, photoTarget, photoTargets } from "../runtime/command.ts";
+import { resolvePhoto } from "../runtime/targets.ts";
 
 /** Shown even at their defaults, because nearly every edit starts with them. */
 const BASIC_SECTIONS = ["light", "color", "effects"];

@@ -4,9 +4,9 @@ import { photoOf } from "../catalog/cell.ts";
 import { withJournal } from "../catalog/editor.ts";
 import { travel } from "../catalog/undo.ts";
 import { reportChange } from "../catalog/write_result.ts";
-import { type Command, command, paging, photoId } from "./command.ts";
-import { pageOf } from "./page.ts";
-import { shortLists } from "./short_lists.ts";
+import { type Command, command, paging, photoId } from "../runtime/command.ts";
+import { pageOf } from "../runtime/page.ts";
+import { shortLists } from "../runtime/short_lists.ts";
 
 const params = {
   steps: z.int().min(1).max(10_000).default(1),

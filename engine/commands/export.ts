@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { checkOutput, outputParams } from "../develop/output_options.ts";
-import { callerPath } from "../library/caller_path.ts";
-import { sizeWarnings } from "../library/export/shortfall.ts";
-import { formatOfPath } from "../library/export/target.ts";
-import { CONFLICTS } from "../library/output_file.ts";
-import { parseNaming } from "../library/templates.ts";
-import { command, photoTargets, seqOrder } from "./command.ts";
-import { shortLists } from "./short_lists.ts";
+import { callerPath } from "../files/caller_path.ts";
+import { sizeWarnings } from "../files/export/shortfall.ts";
+import { formatOfPath } from "../files/export/target.ts";
+import { CONFLICTS } from "../files/output_file.ts";
+import { parseNaming } from "../files/templates.ts";
+import { command, photoTargets, seqOrder } from "../runtime/command.ts";
+import { shortLists } from "../runtime/short_lists.ts";
 
 const text = z.string().min(1).max(4096).optional();
 
@@ -47,7 +47,7 @@ const exportPhotos = command({
     });
     catalog.checkExport(options);
 
-    const { exportPhotos } = await import("../library/export/export_photos.ts");
+    const { exportPhotos } = await import("../files/export/export_photos.ts");
     const { files, failed, skipped } = await exportPhotos(catalog, { photos, where, options, conflict, dryRun }, task);
     const lists = { files, failed, ...(skipped.length > 0 && { skipped }) };
     return { ...(dryRun && { dryRun }), ...shortLists(lists, sizeWarnings(files, args)) };

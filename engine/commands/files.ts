@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Assignment } from "../catalog/cell.ts";
 import { LISTED } from "../catalog/answer_budget.ts";
-import { callerPath } from "../library/caller_path.ts";
+import { callerPath } from "../files/caller_path.ts";
 import type { LocalLibrary } from "../library/local_library.ts";
-import { CONFLICTS } from "../library/output_file.ts";
-import { parseNaming, TOKENS } from "../library/templates.ts";
-import { command, paging, photoId, photoIds, photoTargets, seqOrder } from "./command.ts";
-import { pageOf } from "./page.ts";
+import { CONFLICTS } from "../files/output_file.ts";
+import { parseNaming, TOKENS } from "../files/templates.ts";
+import { command, paging, photoId, photoIds, photoTargets, seqOrder } from "../runtime/command.ts";
+import { pageOf } from "../runtime/page.ts";
 
 const text = z.string().min(1).max(4096);
 

@@ -5,15 +5,15 @@ import { type Change, photoOf } from "../catalog/cell.ts";
 import { changesFor, whatWasMade, withJournal } from "../catalog/editor.ts";
 import { saveSet } from "../catalog/result_sets.ts";
 import { UNWATCHED } from "../catalog/task.ts";
-import { callerPath } from "../library/caller_path.ts";
-import { requireDestination } from "../library/drives.ts";
-import { ImportReport } from "../library/import/report.ts";
-import type { Filing } from "../library/import/transfer.ts";
-import { parseNaming, parseTemplate } from "../library/templates.ts";
+import { callerPath } from "../files/caller_path.ts";
+import { requireDestination } from "../files/drives.ts";
+import { ImportReport } from "../files/import/report.ts";
+import type { Filing } from "../files/import/transfer.ts";
+import { parseNaming, parseTemplate } from "../files/templates.ts";
 import { planAddToCollection } from "./collection.ts";
-import { command, type Context } from "./command.ts";
-import { counted } from "./page.ts";
-import { shortLists } from "./short_lists.ts";
+import { command, type Context } from "../runtime/command.ts";
+import { counted } from "../runtime/page.ts";
+import { shortLists } from "../runtime/short_lists.ts";
 
 const LAYOUTS = new Map([["date", "{date:%Y}/{date:%Y-%m-%d}"], ["month", "{date:%Y}/{date:%Y-%m}"], ["flat", "."]]);
 
@@ -108,7 +108,7 @@ const importPhotos = command({
     const { paths, mode, album, skipRemoved } = args;
     const filing = await planFiling(catalog, args);
     if (album) await planAddToCollection(catalog, album, []);
-    const { importFiles } = await import("../library/import/import_files.ts");
+    const { importFiles } = await import("../files/import/import_files.ts");
     const report = new ImportReport();
     const { photos, links, planned, failed, moved, kept, warnings } = report;
     try {

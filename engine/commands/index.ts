@@ -3,14 +3,14 @@ import type { Catalog, Skipped } from "../catalog/catalog.ts";
 import { filterSchema, NEWEST_FIRST } from "../catalog/filter.ts";
 import { saveSet } from "../catalog/result_sets.ts";
 import { speciesOf } from "../index/knowledge.ts";
-import type { ModelShelf } from "../index/models.ts";
+import type { ModelShelf } from "../vision/models.ts";
 import { existingIndex, openIndex, type PhotoIndex } from "../index/photo_index.ts";
 import type { Hit } from "../index/ranking.ts";
 import { type IndexTask, notAnalysed, TASKS } from "../index/store.ts";
-import { type Command, command, paging, photoTarget, photoTargets } from "./command.ts";
-import { counted, pageOf, type Paging, setPage } from "./page.ts";
+import { type Command, command, paging, photoTarget, photoTargets } from "../runtime/command.ts";
+import { counted, pageOf, type Paging, setPage } from "../runtime/page.ts";
 import { findPhotos } from "./query.ts";
-import { resolveSet } from "./targets.ts";
+import { resolveSet } from "../runtime/targets.ts";
 
 /** The lists of one answer share about 10,000 tokens. */
 const LISTED = { failures: 20, species: 30, flawed: 30, ids: 24, reasons: 6 };
@@ -19,7 +19,7 @@ export const shortPaging = { offset: paging.offset, limit: z.int().min(0).max(10
 const ranked = { top: z.int().min(1).max(10_000).default(100).describe("How many the set keeps"), ...shortPaging };
 
 async function shelfOf(index: PhotoIndex | undefined, home: string): Promise<ModelShelf> {
-  const { ModelShelf } = await import("../index/models.ts");
+  const { ModelShelf } = await import("../vision/models.ts");
   return index ? index.shelf ??= new ModelShelf(home) : new ModelShelf(home);
 }
 

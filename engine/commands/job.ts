@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Command, command, ImageResult } from "./command.ts";
-import { endsWithin, type Job } from "./jobs.ts";
+import { type Command, command, ImageResult } from "../runtime/command.ts";
+import { endsWithin, type Job } from "../runtime/jobs.ts";
 
 /** Below the minute after which clients give up. */
 const LONGEST_WAIT_S = 40;

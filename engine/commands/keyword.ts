@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { checkKeywordName, resolveKeywords } from "../catalog/keywords.ts";
 import { fold, showPath } from "../catalog/tree_path.ts";
-import { type Command, command, fittedPaging } from "./command.ts";
-import { pageOf } from "./page.ts";
+import { type Command, command, fittedPaging } from "../runtime/command.ts";
+import { pageOf } from "../runtime/page.ts";
 
 const list = command({
   id: "keyword.list",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { findSpotSource } from "../develop/judgement/spot_source.ts";
+import { findSpotSource } from "../auto/spot_source.ts";
 import {
   adjustmentsSchema,
   type Mask,
@@ -9,7 +9,7 @@ import {
   type Spot,
   spotSchema,
 } from "../develop/masks.ts";
-import { type Command, command, type Context, photoTarget } from "./command.ts";
+import { type Command, command, type Context, photoTarget } from "../runtime/command.ts";
 import { pictureOf } from "./picture.ts";
 
 const POSITIONS = "Positions are 0 to 1 in the upright, uncropped photo, which render_preview shows with settings " +

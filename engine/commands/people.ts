@@ -4,10 +4,10 @@ import { saveSet } from "../catalog/result_sets.ts";
 import { eraseFaces, listPeople, namePerson, photosOf, portraitOf, requireFaces } from "../index/people.ts";
 import { existingIndex } from "../index/photo_index.ts";
 import { notAnalysed } from "../index/store.ts";
-import { type Command, command, ownTargets, photoIds } from "./command.ts";
+import { type Command, command, ownTargets, photoIds } from "../runtime/command.ts";
 import { shortPaging } from "./index.ts";
-import { pageOf, setPage } from "./page.ts";
-import { requireKnown, resolvePhotos, resolveSet } from "./targets.ts";
+import { pageOf, setPage } from "../runtime/page.ts";
+import { requireKnown, resolvePhotos, resolveSet } from "../runtime/targets.ts";
 
 const LISTED_GROUPS = 10;
 

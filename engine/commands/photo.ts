@@ -5,10 +5,10 @@ import { planTagging } from "../catalog/keywords.ts";
 import { FLAGS, LABELS, TEXT_FIELDS, type TextField } from "../catalog/photo.ts";
 import { knowledgeOf } from "../index/knowledge.ts";
 import { existingIndex } from "../index/photo_index.ts";
-import { type Command, command, fittedPaging, ownTargets, photoId, photoTargets } from "./command.ts";
-import { assignFields } from "./context.ts";
-import { counted, pageOf } from "./page.ts";
-import { requireKnown, resolvePhotos } from "./targets.ts";
+import { type Command, command, fittedPaging, ownTargets, photoId, photoTargets } from "../runtime/command.ts";
+import { assignFields } from "../runtime/context.ts";
+import { counted, pageOf } from "../runtime/page.ts";
+import { requireKnown, resolvePhotos } from "../runtime/targets.ts";
 
 const MAX_TEXT = 20_000;
 const DETAILS_PAGE = 25;

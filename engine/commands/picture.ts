@@ -1,14 +1,22 @@
 import { extname } from "node:path";
 import { z } from "zod";
 import type { PhotoSummary } from "../catalog/photo.ts";
-import type { Words } from "../develop/judgement/drawings.ts";
+import type { Words } from "../image/sheets.ts";
 import type { Picture } from "../develop/picture.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
 import { applyPatch, type Rect } from "../develop/settings.ts";
 import { fitToPhoto } from "../develop/white_balance.ts";
-import { CONFLICTS, writeOutputFile } from "../library/output_file.ts";
-import { type Command, command, type Context, ImageResult, paging, photoTarget, photoTargets } from "./command.ts";
-import { photoPage } from "./page.ts";
+import { CONFLICTS, writeOutputFile } from "../files/output_file.ts";
+import {
+  type Command,
+  command,
+  type Context,
+  ImageResult,
+  paging,
+  photoTarget,
+  photoTargets,
+} from "../runtime/command.ts";
+import { photoPage } from "../runtime/page.ts";
 
 const SHEET_PHOTOS = 48;
 /** Models scale larger pictures down, so more would only cost time. */

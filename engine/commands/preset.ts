@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { z } from "zod";
 import type { HostPreset } from "../catalog/catalog.ts";
 import { withWarnings } from "../catalog/write_result.ts";
-import { settingsWithoutControl } from "../develop/adobe_kept.ts";
+import { settingsWithoutControl } from "../develop/adobe/kept.ts";
 import { type Preset, presetPatch, presetWarnings } from "../develop/presets/preset.ts";
 import {
   choosePreset,
@@ -16,12 +16,12 @@ import {
 import { parseSettings } from "../develop/parse_settings.ts";
 import { groupOf, GROUPS, nestSettings, PER_PHOTO_GROUPS, type Settings } from "../develop/settings.ts";
 import { decodeText } from "../metadata/decode_text.ts";
-import { callerPath } from "../library/caller_path.ts";
-import { reasonOf } from "../library/disk.ts";
-import { type Command, command, type Context, paging, photoId, photoTargets } from "./command.ts";
-import { pageOf } from "./page.ts";
-import { shortLists } from "./short_lists.ts";
-import { resolvePhoto } from "./targets.ts";
+import { callerPath } from "../files/caller_path.ts";
+import { reasonOf } from "../files/disk.ts";
+import { type Command, command, type Context, paging, photoId, photoTargets } from "../runtime/command.ts";
+import { pageOf } from "../runtime/page.ts";
+import { shortLists } from "../runtime/short_lists.ts";
+import { resolvePhoto } from "../runtime/targets.ts";
 
 const MAX_PRESET_BYTES = 20e6;
 const title = z.string().trim().min(1).max(100);
@@ -140,7 +140,7 @@ const importing = command({
   effect: "file",
   params: { paths: z.array(z.string().min(1)).min(1).max(1000), ...storing },
   async run({ paths, group, overwrite }, context) {
-    const { readPreset } = await import("../develop/xmp/preset.ts");
+    const { readPreset } = await import("../develop/adobe/preset.ts");
     const [presets, failed]: object[][] = [[], []];
     const warnings: string[] = [];
     const sources = new Map<string, string>();

@@ -5,9 +5,9 @@ import { listSets, saveSet } from "../catalog/result_sets.ts";
 import { photosOf } from "../index/people.ts";
 import { existingIndex } from "../index/photo_index.ts";
 import { notAnalysed } from "../index/store.ts";
-import { type Command, command, paging, type Workspace } from "./command.ts";
-import { setPage } from "./page.ts";
-import { namedSet, resolveSet } from "./targets.ts";
+import { type Command, command, paging, type Workspace } from "../runtime/command.ts";
+import { setPage } from "../runtime/page.ts";
+import { namedSet, resolveSet } from "../runtime/targets.ts";
 
 const KEYWORD_NOTE = "keywords matches whole names, which keyword.list shows. text matches parts of them.";
 

@@ -1,5 +1,5 @@
 import { commands as collection } from "./collection.ts";
-import type { Command } from "./command.ts";
+import type { Command } from "../runtime/command.ts";
 import { commands as crop } from "./crop.ts";
 import { commands as develop } from "./develop.ts";
 import { commands as edit } from "./edit.ts";
@@ -8,7 +8,7 @@ import { commands as files } from "./files.ts";
 import { commands as importing } from "./import.ts";
 import { commands as index } from "./index.ts";
 import { commands as job } from "./job.ts";
-import { commands as judgement } from "./judgement.ts";
+import { commands as judgement } from "./auto.ts";
 import { commands as keyword } from "./keyword.ts";
 import { commands as mask } from "./mask.ts";
 import { commands as people } from "./people.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { LocalLibrary } from "../library/local_library.ts";
-import { command, photoTargets } from "./command.ts";
-import { shortLists } from "./short_lists.ts";
+import { command, photoTargets } from "../runtime/command.ts";
+import { shortLists } from "../runtime/short_lists.ts";
 
 const save = command({
   id: "photo.saveMetadata",

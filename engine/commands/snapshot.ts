@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Cell } from "../catalog/cell.ts";
-import { type Command, command, photoTarget, photoTargets } from "./command.ts";
+import { type Command, command, photoTarget, photoTargets } from "../runtime/command.ts";
 
 const name = z.string().trim().min(1).max(200);
 

@@ -6,11 +6,11 @@ import { filterSchema, sortSchema } from "../catalog/filter.ts";
 import { Journal } from "../catalog/journal.ts";
 import { existingIndex } from "../index/photo_index.ts";
 import { coverage } from "../index/store.ts";
-import { callerPath } from "../library/caller_path.ts";
+import { callerPath } from "../files/caller_path.ts";
 import { VERSION } from "../version.ts";
-import { type Command, command, type Context, photoId, photoIds } from "./command.ts";
+import { type Command, command, type Context, photoId, photoIds } from "../runtime/command.ts";
 import { describeJob } from "./job.ts";
-import { requireKnown, resolveSet } from "./targets.ts";
+import { requireKnown, resolveSet } from "../runtime/targets.ts";
 
 /** A longer selection is read with get_set. */
 const LISTED_SELECTION = 200;

@@ -4,7 +4,7 @@ import type { DatabaseSync } from "node:sqlite";
 import type { Catalog } from "../catalog/catalog.ts";
 import { WorkerPool } from "../image/worker_pool.ts";
 import type { IndexJobs } from "./kernels/index_worker.ts";
-import type { ModelShelf } from "./models.ts";
+import type { ModelShelf } from "../vision/models.ts";
 import { openStore } from "./store.ts";
 
 const FILE = "index.db";

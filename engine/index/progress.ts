@@ -1,5 +1,5 @@
 import type { Task } from "../catalog/task.ts";
-import type { Downloading } from "./models.ts";
+import type { Downloading } from "../vision/models.ts";
 
 /** One rising count for work of several kinds: megabytes downloaded, names read by the model, and photos. */
 export function workCounter(task: Task, expected: number): Downloading {

@@ -4,7 +4,7 @@ import { NEWEST_FIRST } from "../catalog/filter.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { fold } from "../catalog/tree_path.ts";
-import type { ModelShelf } from "./models.ts";
+import type { ModelShelf } from "../vision/models.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { workCounter } from "./progress.ts";
 import { chunksOf } from "../catalog/chunks.ts";

@@ -4,7 +4,7 @@ import type { Task } from "../catalog/task.ts";
 import { analyse } from "./analysis.ts";
 import { colourDistance, hashDistance, likeness, shapesOf } from "./likeness.ts";
 import { loadMeasures, type Measures, MEASURES_VERSION } from "./measures.ts";
-import type { ModelShelf } from "./models.ts";
+import type { ModelShelf } from "../vision/models.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { chunksOf } from "../catalog/chunks.ts";
 import { type Hit, topHits } from "./ranking.ts";

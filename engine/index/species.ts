@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { setImmediate as breathe } from "node:timers/promises";
 import { transaction } from "../catalog/database.ts";
-import type { Downloading, SearchModel } from "./models.ts";
+import type { Downloading, SearchModel } from "../vision/models.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { chunksOf } from "../catalog/chunks.ts";
 import { NOT_SPECIES, SPECIES } from "./species_names.ts";

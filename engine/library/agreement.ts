@@ -1,10 +1,10 @@
 // What the library and a photo's files last agreed on, which tells who has changed what since.
 import { KEPT_STEPS } from "../catalog/journal.ts";
 import { captureTimeOf, type PhotoDetails } from "../catalog/photo.ts";
-import type { Statement } from "../develop/xmp/metadata.ts";
+import type { Statement } from "../files/photo_xmp.ts";
 import type { StatedFields } from "../metadata/description.ts";
 import { photosAt } from "./originals.ts";
-import type { PhotoFile } from "./photo_file.ts";
+import type { PhotoFile } from "../files/photo_file.ts";
 import { differingKeys, joinParts, type Parts, partsOf, samePart, withPartsOf } from "./statement_parts.ts";
 import type { Store } from "./store.ts";
 

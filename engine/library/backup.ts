@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
-import { callerPath } from "./caller_path.ts";
-import { requireLastingPlace } from "./drives.ts";
-import { type Conflict, outputPlaces } from "./output_file.ts";
+import { callerPath } from "../files/caller_path.ts";
+import { requireLastingPlace } from "../files/drives.ts";
+import { type Conflict, outputPlaces } from "../files/output_file.ts";
 
 /**
  * Writes a consistent copy of the database to a file, or into a new dated folder that opens as a library. Returns

@@ -1,10 +1,10 @@
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { isTaken, reasonOf, sameFile, syncFolder } from "./disk.ts";
-import type { FolderNames } from "./folder_names.ts";
+import { isTaken, reasonOf, sameFile, syncFolder } from "../files/disk.ts";
+import type { FolderNames } from "../files/folder_names.ts";
 import { masterAt } from "./originals.ts";
 import { photoRow, repoint } from "./photo_rows.ts";
-import { filesOfShot, followPhoto } from "./shots.ts";
+import { filesOfShot, followPhoto } from "../files/shots.ts";
 import type { Store } from "./store.ts";
 
 type Rename = [from: string, to: string];

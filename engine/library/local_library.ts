@@ -15,10 +15,10 @@ import type { Darkroom } from "../develop/darkroom.ts";
 import type { OutputOptions } from "../develop/output_options.ts";
 import type { Picture } from "../develop/picture.ts";
 import { userPath } from "../home.ts";
-import { mapInBatches } from "./batches.ts";
+import { mapInBatches } from "../files/batches.ts";
 import { readCell } from "./cells.ts";
 import { applyChanges } from "./changes.ts";
-import { makeFolder, reasonOf } from "./disk.ts";
+import { makeFolder, reasonOf } from "../files/disk.ts";
 import { takeBackUnfinishedMoves } from "./file_moves.ts";
 import { lockLibrary } from "./lock.ts";
 import { namedPeople } from "./named_people.ts";
@@ -215,7 +215,7 @@ export class LocalLibrary implements Catalog {
   }
 
   async addFiles(paths: string[], task: Task): Promise<({ id: number; warnings?: string[] } | { reason: string })[]> {
-    return await (await import("./import/add_files.ts")).addFiles(this.store, paths, task);
+    return await (await import("./add_files.ts")).addFiles(this.store, paths, task);
   }
 
   originalsAmong(paths: string[]): Promise<string[]> {
@@ -254,7 +254,7 @@ export class LocalLibrary implements Catalog {
     folder: string,
     task: Task,
   ): AsyncIterable<ExportedFile | Skipped> {
-    const { renderFiles } = await import("./export/render_files.ts");
+    const { renderFiles } = await import("./render_files.ts");
     const [details, pictures] = await Promise.all([this.details(ids), this.pictures(ids)]);
     yield* renderFiles(this.store, this.#options.darkroom, details, pictures, options, folder, task);
   }

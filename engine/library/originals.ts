@@ -1,7 +1,7 @@
 import { basename, dirname, sep } from "node:path";
 import type { IncomingFile, Original } from "../catalog/catalog.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { mapInBatches } from "./batches.ts";
+import { mapInBatches } from "../files/batches.ts";
 import type { Store } from "./store.ts";
 
 type AtPath = { id: number; present: number; master: number | null };
@@ -14,11 +14,6 @@ export function folderKey(folder: string): string {
 /** The `folder_key` and `name_key` of a file. */
 export function fileKeys(path: string): [string, string] {
   return [folderKey(dirname(path)), fold(basename(path))];
-}
-
-/** What a file is known by in any folder. */
-export function nameAndSize({ path, bytes }: { path: string; bytes?: number }): string {
-  return `${fold(basename(path))}/${bytes}`;
 }
 
 /** The photos, removed ones too, whose original is this very path. */

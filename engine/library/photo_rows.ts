@@ -11,7 +11,7 @@ import { momentOf } from "../metadata/capture_order.ts";
 import { agreementText } from "./agreement.ts";
 import { fileKeys, photosAt } from "./originals.ts";
 import { peopleIn, setPeople } from "./named_people.ts";
-import type { PhotoFile } from "./photo_file.ts";
+import type { PhotoFile } from "../files/photo_file.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
 

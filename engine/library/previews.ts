@@ -6,8 +6,8 @@ import type { Picture } from "../develop/picture.ts";
 import { PROCESS_VERSION } from "../develop/settings.ts";
 import { RAW_EXTENSIONS } from "../image/file_info.ts";
 import { VERSION } from "../version.ts";
-import { stampOf } from "./disk.ts";
-import { extensionOf } from "./folder_names.ts";
+import { stampOf } from "../files/disk.ts";
+import { extensionOf } from "../files/folder_names.ts";
 
 const BUDGET_BYTES = 4 * 2 ** 30;
 /** Each sub-folder keeps its share of the budget, so making room never means looking at the whole cache. */

@@ -6,10 +6,10 @@ import { photosWorkedOn } from "../catalog/later_work.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { scan } from "./import/scan.ts";
-import { KnownFiles } from "./known_files.ts";
+import { scan } from "../files/import/scan.ts";
+import { KnownFiles } from "../files/known_files.ts";
 import type { LocalLibrary } from "./local_library.ts";
-import { canBeFileOf, FileSearch } from "./missing_files.ts";
+import { canBeFileOf, FileSearch } from "../files/missing_files.ts";
 import { masterAt } from "./originals.ts";
 
 /** Points one photo at a file, or finds the missing ones among several in a folder. Never guesses between files. */

@@ -4,14 +4,14 @@ import type { Assignment } from "../catalog/cell.ts";
 import type { Plan } from "../catalog/editor.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { giveWay, mapInBatches } from "./batches.ts";
-import { extensionOf, FolderNames } from "./folder_names.ts";
+import { giveWay, mapInBatches } from "../files/batches.ts";
+import { extensionOf, FolderNames } from "../files/folder_names.ts";
 import type { LocalLibrary } from "./local_library.ts";
 import { masterAt } from "./originals.ts";
-import { inSeqOrder, type SeqOrder } from "./seq_order.ts";
-import { shotKey, stemOf } from "./shot_names.ts";
-import { filesOfShot, followPhoto, groupShots, photosOfShot } from "./shots.ts";
-import { type Template, withoutExtension } from "./templates.ts";
+import { inSeqOrder, type SeqOrder } from "../files/seq_order.ts";
+import { shotKey, stemOf } from "../files/shot_names.ts";
+import { filesOfShot, followPhoto, groupShots, photosOfShot } from "../files/shots.ts";
+import { type Template, withoutExtension } from "../files/templates.ts";
 
 interface Shot {
   /** Its photos in the library. The first gives the template its values. */

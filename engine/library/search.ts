@@ -6,7 +6,7 @@ import { fold, parsePath, pathKey } from "../catalog/tree_path.ts";
 import { userPath } from "../home.ts";
 import { sortMoments, UNDATED } from "../metadata/capture_order.ts";
 import { localMs } from "../metadata/capture_time.ts";
-import { realLocation } from "./disk.ts";
+import { realLocation } from "../files/disk.ts";
 import { folderKey } from "./originals.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, type TreeNode } from "./tree.ts";

@@ -1,8 +1,8 @@
 // A three-way merge of what the library says (`ours`) and what a photo's files say (`theirs`).
 import type { Assignment } from "../catalog/cell.ts";
 import { lineage } from "../catalog/tree_path.ts";
-import { OWN_KEYS } from "../develop/xmp/camera_raw.ts";
-import type { Metadata, Statement } from "../develop/xmp/metadata.ts";
+import { OWN_KEYS } from "../develop/adobe/camera_raw.ts";
+import type { Metadata, Statement } from "../files/photo_xmp.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
 import type { Agreement } from "./agreement.ts";
 import { NO_FIELDS } from "./photo_rows.ts";

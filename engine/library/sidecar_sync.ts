@@ -5,16 +5,16 @@ import { changesFor, type Plan } from "../catalog/editor.ts";
 import { captureTimeOf } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { pathKey } from "../catalog/tree_path.ts";
-import type { Statement } from "../develop/xmp/metadata.ts";
+import type { Statement } from "../files/photo_xmp.ts";
 import { type Agreement, lastAgreement, noteAgreement, noteSaving } from "./agreement.ts";
-import { giveWay, inBatches } from "./batches.ts";
-import { reasonOf } from "./disk.ts";
-import { FolderNames } from "./folder_names.ts";
+import { giveWay, inBatches } from "../files/batches.ts";
+import { reasonOf } from "../files/disk.ts";
+import { FolderNames } from "../files/folder_names.ts";
 import type { LocalLibrary } from "./local_library.ts";
-import { type PhotoFile, readPhotoFile } from "./photo_file.ts";
+import { type PhotoFile, readPhotoFile } from "../files/photo_file.ts";
 import { isUpToDate, refreshPhotos } from "./photo_rows.ts";
 import { mergeForSaving, planReading } from "./sidecar_merge.ts";
-import { sidecarUpdates, statementOf, writeSidecars } from "./sidecars.ts";
+import { sidecarUpdates, statementOf, writeSidecars } from "../files/sidecars.ts";
 
 const BATCH_SIZE = 50;
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { pathKey, showPath, type TreePath } from "../catalog/tree_path.ts";
 import type { Settings } from "../develop/settings.ts";
-import type { Statement } from "../develop/xmp/metadata.ts";
+import type { Statement } from "../files/photo_xmp.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
 import { samePosition } from "../metadata/xmp/position.ts";
 

@@ -1,5 +1,5 @@
 import { commands as pluginCommands } from "../../bridge/commands.ts";
-import type { Command } from "../../engine/commands/command.ts";
+import type { Command } from "../../engine/runtime/command.ts";
 import { ENGINE_COMMANDS } from "../../engine/commands/registry.ts";
 import { windowCommands } from "../table/commands.ts";
 import type { Windows } from "../table/windows.ts";

@@ -2,11 +2,11 @@ import { readdirSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { cameraName, type CameraProfile, profilePath } from "../../engine/develop/camera_profile.ts";
 import { Darkroom } from "../../engine/develop/darkroom.ts";
-import { meanError, neutralProfile, type Pair, refineProfile } from "../../engine/develop/judgement/calibration.ts";
+import { meanError, neutralProfile, type Pair, refineProfile } from "../../engine/auto/calibration.ts";
 import { lighthandHome, userPath } from "../../engine/home.ts";
 import { RAW_EXTENSIONS } from "../../engine/image/file_info.ts";
-import { reasonOf } from "../../engine/library/disk.ts";
-import { writeWhole } from "../../engine/library/whole_file.ts";
+import { reasonOf } from "../../engine/files/disk.ts";
+import { writeWhole } from "../../engine/files/whole_file.ts";
 
 const SIZE = 96;
 const ROUNDS = 4;

@@ -1,5 +1,5 @@
 import type { Host } from "../../engine/catalog/catalog.ts";
-import { Studio } from "../../engine/commands/studio.ts";
+import { Studio } from "../../engine/runtime/studio.ts";
 import { lighthandHome } from "../../engine/home.ts";
 import { StudioTools } from "../mcp/studio_tools.ts";
 import type { ToolService } from "../mcp/tool_service.ts";

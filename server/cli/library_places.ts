@@ -3,9 +3,9 @@ import { hash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { privateFolder } from "../../engine/home.ts";
-import { realLocation } from "../../engine/library/disk.ts";
-import { nearestFolder, requireMounted } from "../../engine/library/drives.ts";
-import { writeWhole } from "../../engine/library/whole_file.ts";
+import { realLocation } from "../../engine/files/disk.ts";
+import { nearestFolder, requireMounted } from "../../engine/files/drives.ts";
+import { writeWhole } from "../../engine/files/whole_file.ts";
 
 /** In a library that was given no folder: what its sources were known by, whatever they are called now. */
 const SOURCES_FILE = "sources.txt";

@@ -1,5 +1,5 @@
-import type { Command, Workspace } from "../../engine/commands/command.ts";
-import { Studio } from "../../engine/commands/studio.ts";
+import type { Command, Workspace } from "../../engine/runtime/command.ts";
+import { Studio } from "../../engine/runtime/studio.ts";
 import { lighthandHome, privateFolder, userPath } from "../../engine/home.ts";
 import { allCommands } from "./all_commands.ts";
 import { libraryOfSources, noteLibrary, noteSources, requireLibraryDrive } from "./library_places.ts";

@@ -1,4 +1,4 @@
-import { jsonSchema, paramsSchema } from "../../engine/commands/arguments.ts";
+import { jsonSchema, paramsSchema } from "../../engine/runtime/arguments.ts";
 import { CONTROLS } from "../../engine/develop/controls.ts";
 import { allCommands } from "./all_commands.ts";
 

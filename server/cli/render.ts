@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { parseArguments } from "../../engine/commands/arguments.ts";
+import { parseArguments } from "../../engine/runtime/arguments.ts";
 import { Darkroom } from "../../engine/develop/darkroom.ts";
 import { checkOutput, outputParams } from "../../engine/develop/output_options.ts";
 import { lighthandHome, userPath } from "../../engine/home.ts";
-import { sizeWarnings } from "../../engine/library/export/shortfall.ts";
-import { formatOfPath } from "../../engine/library/export/target.ts";
-import { CONFLICTS } from "../../engine/library/output_file.ts";
+import { sizeWarnings } from "../../engine/files/export/shortfall.ts";
+import { formatOfPath } from "../../engine/files/export/target.ts";
+import { CONFLICTS } from "../../engine/files/output_file.ts";
 import { renderPlaces } from "./render_places.ts";
 import { chooseSettings, pairOf, type SettingsChoice } from "./render_settings.ts";
 import { UsageError } from "./usage.ts";
@@ -35,9 +35,9 @@ export async function render(input: string, choice: RenderOptions): Promise<numb
     // The workers start while this thread loads the XMP reader.
     if (options.format !== "original" && options.format !== "dng") darkroom.warmUp();
     const [{ readPhotoFile }, { FolderNames }, { produceFile }] = await Promise.all([
-      import("../../engine/library/photo_file.ts"),
-      import("../../engine/library/folder_names.ts"),
-      import("../../engine/library/export/produce_file.ts"),
+      import("../../engine/files/photo_file.ts"),
+      import("../../engine/files/folder_names.ts"),
+      import("../../engine/files/export/produce_file.ts"),
     ]);
     const file = await readPhotoFile(source, new FolderNames());
     if (file.faults.length > 0) throw new Error(`${file.faults.join(" ")} Repair it, or move it away.`);

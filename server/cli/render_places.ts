@@ -1,10 +1,10 @@
 import type { OutputOptions } from "../../engine/develop/output_options.ts";
-import { inodeOf, isTaken, realLocation, sameFile } from "../../engine/library/disk.ts";
-import { isRenderedByLighthand, mayBeFromCamera } from "../../engine/library/file_origin.ts";
-import { fingerprintOf } from "../../engine/library/fingerprints.ts";
-import { FolderNames } from "../../engine/library/folder_names.ts";
-import { type Conflict, OutputPlaces } from "../../engine/library/output_file.ts";
-import { shotKey } from "../../engine/library/shot_names.ts";
+import { inodeOf, isTaken, realLocation, sameFile } from "../../engine/files/disk.ts";
+import { isRenderedByLighthand, mayBeFromCamera } from "../../engine/files/file_origin.ts";
+import { fingerprintOf } from "../../engine/files/fingerprints.ts";
+import { FolderNames } from "../../engine/files/folder_names.ts";
+import { type Conflict, OutputPlaces } from "../../engine/files/output_file.ts";
+import { shotKey } from "../../engine/files/shot_names.ts";
 
 /**
  * Where `render` may write. It has no catalog to say which files are originals. So it never replaces the photo or a

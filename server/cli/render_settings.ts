@@ -4,8 +4,8 @@ import { applyPatch, type Settings, type SettingsPatch } from "../../engine/deve
 import { fitToPhoto } from "../../engine/develop/white_balance.ts";
 import { decodeText } from "../../engine/metadata/decode_text.ts";
 import { lighthandHome, userPath } from "../../engine/home.ts";
-import { reasonOf } from "../../engine/library/disk.ts";
-import type { PhotoFile } from "../../engine/library/photo_file.ts";
+import { reasonOf } from "../../engine/files/disk.ts";
+import type { PhotoFile } from "../../engine/files/photo_file.ts";
 import { UsageError } from "./usage.ts";
 
 export interface SettingsChoice {
@@ -53,7 +53,7 @@ async function readSettingsFile(path: string, { info }: PhotoFile, warnings: str
     }
     const [{ XmpPacket }, { readSettings }] = await Promise.all([
       import("../../engine/metadata/xmp/packet.ts"),
-      import("../../engine/develop/xmp/camera_raw.ts"),
+      import("../../engine/develop/adobe/camera_raw.ts"),
     ]);
     const { patch, unsupported } = readSettings(XmpPacket.parse(text), info, "borrowed");
     if (!patch) throw new Error("it has no develop settings to apply.");

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { parseArguments } from "../../engine/commands/arguments.ts";
-import { commandParams } from "../../engine/commands/batch.ts";
+import { parseArguments } from "../../engine/runtime/arguments.ts";
+import { commandParams } from "../../engine/runtime/batch.ts";
 import { UsageError } from "./usage.ts";
 
 export interface Step {

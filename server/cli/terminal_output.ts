@@ -4,7 +4,7 @@ import process from "node:process";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 // @ts-types="@types/cli-progress"
 import { SingleBar } from "cli-progress";
-import type { ProgressListener } from "../../engine/commands/progress.ts";
+import type { ProgressListener } from "../../engine/runtime/progress.ts";
 import { textOf } from "../mcp/tool_service.ts";
 
 let imageFolder: string | undefined;

@@ -1,5 +1,5 @@
 import { createMcpHandler, isJSONRPCRequest, type RequestId } from "@modelcontextprotocol/server";
-import { parseBounded } from "../../engine/commands/bounded_json.ts";
+import { parseBounded } from "../../engine/runtime/bounded_json.ts";
 import { pong } from "../mcp/ping.ts";
 import { unparsed } from "../mcp/refusal.ts";
 import { createServer, type TrackedCall } from "../mcp/server.ts";

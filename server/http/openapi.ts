@@ -1,5 +1,5 @@
-import { jsonSchema, paramsSchema } from "../../engine/commands/arguments.ts";
-import type { Studio } from "../../engine/commands/studio.ts";
+import { jsonSchema, paramsSchema } from "../../engine/runtime/arguments.ts";
+import type { Studio } from "../../engine/runtime/studio.ts";
 import { VERSION } from "../../engine/version.ts";
 
 const json = (schema: object): object => ({ "application/json": { schema } });

@@ -1,9 +1,9 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import pLimit from "p-limit";
 import type { Host } from "../../engine/catalog/catalog.ts";
-import { UnknownName } from "../../engine/commands/arguments.ts";
-import { checkDepth } from "../../engine/commands/bounded_json.ts";
-import type { Call } from "../../engine/commands/scheduler.ts";
+import { UnknownName } from "../../engine/runtime/arguments.ts";
+import { checkDepth } from "../../engine/runtime/bounded_json.ts";
+import type { Call } from "../../engine/runtime/scheduler.ts";
 import { VERSION } from "../../engine/version.ts";
 import { lines } from "../mcp/lines.ts";
 import { errorResult, type ToolService } from "../mcp/tool_service.ts";

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Hono } from "hono";
-import { UnknownName } from "../../engine/commands/arguments.ts";
-import { callerFolder } from "../../engine/library/caller_path.ts";
+import { UnknownName } from "../../engine/runtime/arguments.ts";
+import { callerFolder } from "../../engine/files/caller_path.ts";
 import type { StudioTools } from "../mcp/studio_tools.ts";
 import { errorResult } from "../mcp/tool_service.ts";
 import { jsonLines } from "./json_lines.ts";

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
-import { parseBounded } from "../../engine/commands/bounded_json.ts";
-import { ImageResult } from "../../engine/commands/command.ts";
-import type { Call } from "../../engine/commands/scheduler.ts";
-import type { Studio } from "../../engine/commands/studio.ts";
+import { parseBounded } from "../../engine/runtime/bounded_json.ts";
+import { ImageResult } from "../../engine/runtime/command.ts";
+import type { Call } from "../../engine/runtime/scheduler.ts";
+import type { Studio } from "../../engine/runtime/studio.ts";
 import { openApiDocument } from "./openapi.ts";
 
 /** The registry for scripts: `/commands`, `/commands/<id>` and `/openapi.json`. */

@@ -1,8 +1,8 @@
 import { hostHeaderValidationResponse, localhostAllowedHostnames } from "@modelcontextprotocol/server";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { MAX_MESSAGE_BYTES } from "../../engine/commands/bounded_json.ts";
-import type { Studio } from "../../engine/commands/studio.ts";
+import { MAX_MESSAGE_BYTES } from "../../engine/runtime/bounded_json.ts";
+import type { Studio } from "../../engine/runtime/studio.ts";
 import { VERSION } from "../../engine/version.ts";
 import { StudioTools } from "../mcp/studio_tools.ts";
 import { mcpRoute } from "./mcp_route.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Host } from "../../engine/catalog/catalog.ts";
-import { parseArguments } from "../../engine/commands/arguments.ts";
-import { batchSchema, type BatchStep, commandParams, runBatch } from "../../engine/commands/batch.ts";
-import type { Call } from "../../engine/commands/scheduler.ts";
-import type { CommandListing, Studio } from "../../engine/commands/studio.ts";
+import { parseArguments } from "../../engine/runtime/arguments.ts";
+import { batchSchema, type BatchStep, commandParams, runBatch } from "../../engine/runtime/batch.ts";
+import type { Call } from "../../engine/runtime/scheduler.ts";
+import type { CommandListing, Studio } from "../../engine/runtime/studio.ts";
 import { activatesPhoto, commandArguments, NAMED_TOOLS } from "./named_tools.ts";
 import type { ToolDefinition } from "./tool.ts";
 

@@ -1,5 +1,5 @@
 import type { Host } from "../../engine/catalog/catalog.ts";
-import type { Effect } from "../../engine/commands/command.ts";
+import type { Effect } from "../../engine/runtime/command.ts";
 
 /** A friendlier door to one command. */
 export interface NamedTool {

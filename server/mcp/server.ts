@@ -9,8 +9,8 @@ import {
   type ServerContext,
   type Transport,
 } from "@modelcontextprotocol/server";
-import { UnknownName } from "../../engine/commands/arguments.ts";
-import type { Call } from "../../engine/commands/scheduler.ts";
+import { UnknownName } from "../../engine/runtime/arguments.ts";
+import type { Call } from "../../engine/runtime/scheduler.ts";
 import { VERSION } from "../../engine/version.ts";
 import { instructions, PROMPTS } from "./guidance.ts";
 import { RESOURCES, resourceUri } from "./resources.ts";

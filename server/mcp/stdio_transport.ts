@@ -5,7 +5,7 @@ import {
   ProtocolErrorCode,
   type RequestId,
 } from "@modelcontextprotocol/server";
-import { MAX_MESSAGE_BYTES, parseBounded } from "../../engine/commands/bounded_json.ts";
+import { MAX_MESSAGE_BYTES, parseBounded } from "../../engine/runtime/bounded_json.ts";
 import { lines } from "./lines.ts";
 import { refusal, unparsed } from "./refusal.ts";
 

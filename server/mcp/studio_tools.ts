@@ -1,9 +1,9 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import { closest } from "fastest-levenshtein";
 import type { Host } from "../../engine/catalog/catalog.ts";
-import { refuseUnknownNames, UnknownName } from "../../engine/commands/arguments.ts";
-import type { Call } from "../../engine/commands/scheduler.ts";
-import type { Studio } from "../../engine/commands/studio.ts";
+import { refuseUnknownNames, UnknownName } from "../../engine/runtime/arguments.ts";
+import type { Call } from "../../engine/runtime/scheduler.ts";
+import type { Studio } from "../../engine/runtime/studio.ts";
 import { coreTools } from "./core_tools.ts";
 import { NAMED_TOOLS, type NamedTool } from "./named_tools.ts";
 import { commandTool, listing, type ToolDefinition } from "./tool.ts";

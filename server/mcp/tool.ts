@@ -1,9 +1,9 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { jsonSchema, paramsSchema, parseArguments } from "../../engine/commands/arguments.ts";
-import type { Command } from "../../engine/commands/command.ts";
-import type { Call } from "../../engine/commands/scheduler.ts";
-import type { Studio } from "../../engine/commands/studio.ts";
+import { jsonSchema, paramsSchema, parseArguments } from "../../engine/runtime/arguments.ts";
+import type { Command } from "../../engine/runtime/command.ts";
+import type { Call } from "../../engine/runtime/scheduler.ts";
+import type { Studio } from "../../engine/runtime/studio.ts";
 import { activatesPhoto, commandArguments, type NamedTool } from "./named_tools.ts";
 
 /** What the four hints are worked out from. */

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { CallToolResult, ImageContent } from "@modelcontextprotocol/server";
-import { BatchResult } from "../../engine/commands/batch.ts";
-import { ImageResult } from "../../engine/commands/command.ts";
+import { BatchResult } from "../../engine/runtime/batch.ts";
+import { ImageResult } from "../../engine/runtime/command.ts";
 
 /** Claude Desktop refuses a result over 1 MB. */
 const BATCH_BUDGET = 900_000;

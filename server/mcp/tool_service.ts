@@ -1,6 +1,6 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import type { Host } from "../../engine/catalog/catalog.ts";
-import type { Call } from "../../engine/commands/scheduler.ts";
+import type { Call } from "../../engine/runtime/scheduler.ts";
 
 /** Tools, wherever they run: in this process, or behind the relay. */
 export interface ToolService {

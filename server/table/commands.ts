@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
 import { z } from "zod";
-import { type Command, command, ImageResult, photoId } from "../../engine/commands/command.ts";
+import { type Command, command, ImageResult, photoId } from "../../engine/runtime/command.ts";
 import { pictureFormatFor } from "../../engine/commands/picture.ts";
-import { requireKnown } from "../../engine/commands/targets.ts";
-import { CONFLICTS, writeOutputFile } from "../../engine/library/output_file.ts";
+import { requireKnown } from "../../engine/runtime/targets.ts";
+import { CONFLICTS, writeOutputFile } from "../../engine/files/output_file.ts";
 import type { ViewName } from "./messages.ts";
 import type { Windows } from "./windows.ts";
 

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Catalog } from "../../engine/catalog/catalog.ts";
-import { stillPresent } from "../../engine/commands/targets.ts";
+import { stillPresent } from "../../engine/runtime/targets.ts";
 import { developedSize, effectiveCrop, turnedSize } from "../../engine/develop/crop.ts";
 import type { PhotoRow } from "./messages.ts";
 

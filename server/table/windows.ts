@@ -1,4 +1,4 @@
-import { endsWithin } from "../../engine/commands/jobs.ts";
+import { endsWithin } from "../../engine/runtime/jobs.ts";
 import type { Notice, WindowReply, WindowRequest, WindowRequests } from "./messages.ts";
 
 /** A live page picks a request up at once; one that has not by now is frozen. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { type JsonSchema, jsonSchema, paramsSchema } from "../../engine/commands/arguments.ts";
+import { type JsonSchema, jsonSchema, paramsSchema } from "../../engine/runtime/arguments.ts";
 import { allCommands } from "../../server/cli/all_commands.ts";
 import { textOf } from "../../server/mcp/tool_service.ts";
 import { stdioAgent } from "../support/agent.ts";

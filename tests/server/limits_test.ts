@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { MAX_MESSAGE_BYTES, parseBounded } from "../../engine/commands/bounded_json.ts";
+import { MAX_MESSAGE_BYTES, parseBounded } from "../../engine/runtime/bounded_json.ts";
 import { unparsed } from "../../server/mcp/refusal.ts";
 import { httpAgent, stdioAgent } from "../support/agent.ts";
 import { serveLibrary } from "../support/lighthand.ts";

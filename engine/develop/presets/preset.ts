@@ -1,4 +1,4 @@
-import { inWords } from "../adobe_unrendered.ts";
+import { inWords } from "../adobe/unrendered.ts";
 import { controlNamed, onSlider } from "../controls.ts";
 import { clamp, spline } from "../curves.ts";
 import { type CurvePoints, defaultValue, type Settings, type SettingsPatch } from "../settings.ts";

@@ -1,11 +1,11 @@
 import { serveJobs } from "../../image/worker_jobs.ts";
 import type { Measures } from "../measures.ts";
-import type { FaceModel, SearchModel } from "../models.ts";
-import { embedPhoto, embedPhrase } from "./embedding.ts";
-import { type Face, findFaces } from "./faces.ts";
+import type { FaceModel, SearchModel } from "../../vision/models.ts";
+import { embedPhoto, embedPhrase } from "../../vision/embedding.ts";
+import { type Face, findFaces } from "../../vision/faces.ts";
 import { measurePixels } from "./measure.ts";
-import { loadModel } from "./onnx.ts";
-import { readPreview } from "./preview.ts";
+import { loadModel } from "../../vision/onnx.ts";
+import { readPreview } from "../../vision/preview.ts";
 import { scanPages } from "./scan.ts";
 
 /** What to work out from one preview, which is decoded once for all of it. */

@@ -1,5 +1,5 @@
 import { COLOUR_SIDE, GRID_SIDE, HASH_BYTES, type Measures } from "../measures.ts";
-import type { Pixels } from "./preview.ts";
+import type { Pixels } from "../../vision/preview.ts";
 
 /** Every this-many-th row and column is read. An edge that matters crosses several. */
 const LINE_STEP = 5;

@@ -1,7 +1,7 @@
 // The links that are files on this computer.
 import { accessSync, constants, existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { MODEL_FILES, ModelShelf } from "../../../engine/index/models.ts";
+import { MODEL_FILES, ModelShelf } from "../../../engine/vision/models.ts";
 import { VERSION } from "../../../engine/version.ts";
 import { chosenHome, type Computer } from "../setup/computer.ts";
 import { installedLaunch } from "../setup/program.ts";

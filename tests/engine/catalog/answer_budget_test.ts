@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { BatchResult } from "../../../engine/commands/batch.ts";
+import { BatchResult } from "../../../engine/runtime/batch.ts";
 import { toolResult } from "../../../server/mcp/tool_result.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
 

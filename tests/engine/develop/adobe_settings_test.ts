@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { fromAdobe } from "../../../engine/develop/adobe.ts";
+import { fromAdobe } from "../../../engine/develop/adobe/convert.ts";
 import { parseSettings } from "../../../engine/develop/parse_settings.ts";
-import { adobeValues, readSettings } from "../../../engine/develop/xmp/camera_raw.ts";
+import { adobeValues, readSettings } from "../../../engine/develop/adobe/camera_raw.ts";
 import { toUpright } from "../../../engine/image/orientation.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { scratchFolder } from "../../support/scratch.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { writeDemoPhotos } from "../../../engine/develop/demo/demo_photos.ts";
-import { percentile } from "../../../engine/develop/judgement/measure.ts";
+import { percentile } from "../../../engine/develop/measure.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { darkroom, picture, pixelTest } from "./pixels.ts";
 

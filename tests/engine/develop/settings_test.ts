@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { fromAdobe, toAdobe } from "../../../engine/develop/adobe.ts";
+import { fromAdobe, toAdobe } from "../../../engine/develop/adobe/convert.ts";
 import { CONTROLS, findControl } from "../../../engine/develop/controls.ts";
 import { planCrop, planRotation } from "../../../engine/develop/reframing.ts";
 import { developedSize } from "../../../engine/develop/crop.ts";

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { unzipSync } from "fflate";
-import { download, type HubFile } from "../../../engine/index/download.ts";
-import { MODEL_FILES } from "../../../engine/index/models.ts";
+import { download, type HubFile } from "../../../engine/vision/download.ts";
+import { MODEL_FILES } from "../../../engine/vision/models.ts";
 
 export const CACHE = Deno.env.get("LIGHTHAND_TEST_CACHE") ?? join(tmpdir(), "lighthand-test-cache");
 

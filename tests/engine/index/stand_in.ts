@@ -3,7 +3,7 @@
 // CLIP's inputs and outputs, and reaches Lighthand as a user's own model does, under its own name.
 import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { embedPhrase } from "../../../engine/index/kernels/embedding.ts";
+import { embedPhrase } from "../../../engine/vision/embedding.ts";
 import { cached, fromHub } from "./borrowed.ts";
 import { Graph } from "./onnx_writer.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { writeMetadata } from "../../../engine/develop/xmp/metadata.ts";
+import { writeMetadata } from "../../../engine/files/photo_xmp.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { bag, xmp } from "./photos.ts";

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { ENGINE_COMMANDS } from "../../../engine/commands/registry.ts";
-import { type RunOptions, Studio } from "../../../engine/commands/studio.ts";
+import { type RunOptions, Studio } from "../../../engine/runtime/studio.ts";
 import { Darkroom } from "../../../engine/develop/darkroom.ts";
 import { LocalLibrary } from "../../../engine/library/local_library.ts";
 import { scratchFolder } from "../../support/scratch.ts";

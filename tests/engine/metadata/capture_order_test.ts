@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { parseTemplate } from "../../../engine/library/templates.ts";
+import { parseTemplate } from "../../../engine/files/templates.ts";
 import { sortMoments } from "../../../engine/metadata/capture_order.ts";
 import { startRig } from "../../lightroom/rig.ts";
 import { scratchFolder } from "../../support/scratch.ts";

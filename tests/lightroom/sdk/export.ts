@@ -1,7 +1,7 @@
 // LrExportSession and thumbnails. The pixels come from Lighthand's own develop engine.
 import { copyFileSync, existsSync, writeFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
-import { fromAdobe } from "../../../engine/develop/adobe.ts";
+import { fromAdobe } from "../../../engine/develop/adobe/convert.ts";
 import { checkOutput } from "../../../engine/develop/output_options.ts";
 import { tagText } from "../../../engine/image/header/tiff_directory.ts";
 import { readSources } from "../../../engine/metadata/photo_info.ts";

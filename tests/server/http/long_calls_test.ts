@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { command } from "../../../engine/commands/command.ts";
+import { command } from "../../../engine/runtime/command.ts";
 import { ENGINE_COMMANDS } from "../../../engine/commands/registry.ts";
-import { Studio } from "../../../engine/commands/studio.ts";
+import { Studio } from "../../../engine/runtime/studio.ts";
 import { startServer } from "../../../server/http/server.ts";
 import { textOf } from "../../../server/mcp/tool_service.ts";
 import { scratchLibrary } from "../../engine/library/scratch_library.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { MAX_MESSAGE_BYTES } from "../../../engine/commands/bounded_json.ts";
+import { MAX_MESSAGE_BYTES } from "../../../engine/runtime/bounded_json.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { rawMcp, toolCall } from "../../support/wire.ts";
 

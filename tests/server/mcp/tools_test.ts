@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { decodePixels } from "../../engine/develop/pixels.ts";
-import { Studio } from "../../../engine/commands/studio.ts";
+import { Studio } from "../../../engine/runtime/studio.ts";
 import { allCommands } from "../../../server/cli/all_commands.ts";
 import { NAMED_TOOLS } from "../../../server/mcp/named_tools.ts";
 import { RESOURCES } from "../../../server/mcp/resources.ts";

@@ -1,0 +1,194 @@
+import { combineOrientations } from "../../image/orientation.ts";
+import type { XmpPacket } from "../../metadata/xmp/packet.ts";
+import { type AdobeValues, fromAdobe, type OrientedPhoto, toAdobe } from "./convert.ts";
+import { hasOldProcess, needsProcess2012, oldToneInEffect } from "./process.ts";
+import { switchingOn } from "./switches.ts";
+import { controlNamed } from "../controls.ts";
+import { parseSettings } from "../parse_settings.ts";
+import { applyPatch, type Settings, type SettingsPatch, userOrientation } from "../settings.ts";
+import { isBakedIn, type XmpOrigin } from "./baked_in.ts";
+
+export type XmpPhoto = OrientedPhoto & { raw: boolean };
+export type { XmpOrigin };
+
+/** Settings without an Adobe name, which travel as JSON in `lighthand:Settings`. */
+export const OWN_KEYS = ["profile", "masks", "spots"];
+/** The process version that we give a packet that has none. */
+const PROCESS_WRITTEN = "11.0";
+/** Adobe reads a slider as a whole number, except for these. */
+const FRACTIONAL = /^(Exposure2012|SharpenRadius|Crop|Perspective(Rotate|X|Y))/;
+
+const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** A packet's `crs:` values in the form that `fromAdobe` takes. */
+export function adobeValues(packet: XmpPacket): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(packet.all("crs")).map(([name, value]) => {
+      if (typeof value === "string") return [name, value.trim()];
+      const isCurve = name.startsWith("ToneCurve") && Array.isArray(value);
+      return [
+        name,
+        isCurve ? value.flatMap((point) => typeof point === "string" ? point.split(",").map(Number) : NaN) : value,
+      ];
+    }),
+  );
+}
+
+/** The `crs:` values that are still to be applied to the photo. */
+function pendingValues(packet: XmpPacket, photo: XmpPhoto, origin: XmpOrigin): Record<string, unknown> {
+  const values = adobeValues(packet);
+  return isBakedIn(values, photo.raw, origin) ? {} : values;
+}
+
+/**
+ * The develop settings that a packet asks for; none if it is silent, or if they are in the pixels already. `patch`
+ * also has the defaults that it spells out.
+ */
+export function readSettings(
+  packet: XmpPacket,
+  photo: XmpPhoto,
+  origin: XmpOrigin,
+): { settings?: Settings; patch?: SettingsPatch; unsupported: string[] } {
+  const own = ownSettings(packet);
+  // Inside a file, `tiff:Orientation` is often stale.
+  const oriented = origin === "sidecar" ? orientationSettings(packet, photo) : {};
+  const { patch, unsupported } = fromAdobe(pendingValues(packet, photo, origin), photo, userOrientation(oriented));
+  if (!photo.raw && patch["wb.temp"] !== undefined) {
+    unsupported.push("Temperature");
+    for (const key of ["wb.temp", "wb.tint", "wb.mode"]) delete patch[key];
+  }
+  // Adobe works out the numbers for a named light or for Auto. Without them, the photo is rendered as shot.
+  const isUnmeasured = ![undefined, "asShot", "custom"].includes(patch["wb.mode"] as string) &&
+    !Object.keys(patch).some((key) => /^wb\.(?!mode)/.test(key));
+  if (isUnmeasured && origin !== "borrowed") unsupported.push("WhiteBalance");
+  unsupported.push(...own.unsupported);
+  if (Object.keys({ ...patch, ...own.patch, ...oriented }).length === 0) return { unsupported };
+  // Where Adobe's form had to round a value and still holds what we wrote, our exact one stands.
+  const exact = Object.entries(own.patch).filter(([key]) =>
+    OWN_KEYS.includes(key) || same(own.written[key], patch[key] ?? null)
+  );
+  const stated = { ...patch, ...Object.fromEntries(exact), ...oriented };
+  return { settings: applyPatch({}, stated), patch: stated, unsupported };
+}
+
+/** Changes only the values that differ, so Lightroom keeps its own defaults and whatever we cannot render. */
+export function writeSettings(packet: XmpPacket, settings: Settings, photo: XmpPhoto, inherited: Settings = {}): void {
+  const stated = readSettings(packet, photo, "sidecar").settings;
+  const keys = Object.keys({ ...(stated ?? inherited), ...settings })
+    .filter((key) => !same(stated?.[key], settings[key]) || !stated);
+  if (keys.length === 0) return;
+  // Settings that are in the pixels already are the record of how the picture was made, and stay as they are.
+  if (!isBakedIn(adobeValues(packet), photo.raw, "sidecar")) writeAdobeSettings(packet, keys, settings, photo);
+  if (keys.includes("rotation") || keys.includes("mirrored")) {
+    packet.set("tiff:Orientation", `${combineOrientations(photo.orientation, userOrientation(settings))}`);
+  }
+  writeOwnSettings(packet, settings, photo);
+  if (Object.keys(inherited).length > 0 && !readSettings(packet, photo, "sidecar").settings) {
+    // Silence would let the settings inside the file show through.
+    packet.set("lighthand:Settings", JSON.stringify({ "light.exposure": null }));
+  }
+}
+
+/** What in a packet of ours Lightroom will not show, and why, as a sentence. */
+export function hiddenFromLightroom(packet: XmpPacket, photo: XmpPhoto): string | undefined {
+  const [values, { patch }] = [adobeValues(packet), ownSettings(packet)];
+  const keys = Object.keys(patch).filter((key) => patch[key] !== null);
+  const own = keys.filter((key) => OWN_KEYS.includes(key));
+  const modern = keys.filter((key) => Object.keys(toAdobe({ [key]: patch[key] }, photo)).some(needsProcess2012));
+  const [hidden, reason] = isBakedIn(values, photo.raw, "sidecar")
+    ? [keys, " Adobe's settings there are in the pixels already, and were left as they are."]
+    : hasOldProcess(values) && modern.length > 0
+    ? [[...modern, ...own], " Adobe's settings there are in a process from before 2012, which was kept."]
+    : [own, ""];
+  if (hidden.length === 0) return undefined;
+  return `Lightroom cannot read ${hidden.join(", ")} in the form that was saved; only Lighthand can.${reason}`;
+}
+
+/** Adobe's white balance and crop are each several values that only make sense together. */
+function withCompanions(keys: string[], settings: Settings): SettingsPatch {
+  const balance = Object.keys(settings).filter((key) => key.startsWith("wb."));
+  const all = [...keys];
+  if (keys.some((key) => key.startsWith("wb."))) all.push("wb.mode", ...balance);
+  if (keys.some((key) => /^(crop\.|rotation|mirrored)/.test(key))) all.push("crop.rect");
+  const patch: SettingsPatch = Object.fromEntries(all.map((key) => [key, settings[key] ?? null]));
+  if ("wb.mode" in patch && balance.length > 0) patch["wb.mode"] ??= "custom";
+  return patch;
+}
+
+function writeAdobeSettings(packet: XmpPacket, keys: string[], settings: Settings, photo: XmpPhoto): void {
+  const before = adobeValues(packet);
+  const patch = withCompanions(keys, settings);
+  const wantsNewProcess = Object.keys(toAdobe(settings, photo)).some(needsProcess2012);
+  // A newer process would void the old tone settings, so it is taken only when it is needed and there are none.
+  const keepsOldProcess = hasOldProcess(before) && (!wantsNewProcess || oldToneInEffect(before, photo.raw).length > 0);
+  if (hasOldProcess(before) && !keepsOldProcess) {
+    for (const name of Object.keys(before).filter(needsProcess2012)) packet.remove(`crs:${name}`);
+    packet.remove("crs:ProcessVersion");
+    Object.assign(patch, withCompanions(Object.keys(settings), settings));
+  }
+  if (!keepsOldProcess && !packet.get("crs:ProcessVersion")) {
+    packet.set("crs:ProcessVersion", PROCESS_WRITTEN);
+    packet.set("crs:Version", PROCESS_WRITTEN);
+  }
+  if (!packet.get("crs:Exposure2012")) patch["light.exposure"] = settings["light.exposure"] ?? null;
+
+  for (const key of ["wb.temp", "wb.tint"]) if (patch[key] === null) packet.remove(`crs:${controlNamed(key)!.adobe}`);
+  const written = Object.entries(toAdobe(patch, photo, settings)).filter(([name]) =>
+    !(keepsOldProcess && needsProcess2012(name))
+  );
+  const values: AdobeValues = Object.fromEntries(written);
+  for (const [name, value] of Object.entries({ ...switchingOn(before, values), ...values })) {
+    writeValue(packet, name, value);
+  }
+  if ("crop.rect" in patch) writeValue(packet, "HasCrop", "crop.rect" in settings || "crop.angle" in settings);
+  writeValue(packet, "HasSettings", true);
+  writeValue(packet, "AlreadyApplied", false);
+}
+
+function writeValue(packet: XmpPacket, name: string, value: number | boolean | string | number[]): void {
+  if (Array.isArray(value) && value.length === 0) packet.remove(`crs:${name}`);
+  else if (Array.isArray(value)) {
+    const points = value.flatMap((x, i) => i % 2 ? [] : `${Math.round(x)}, ${Math.round(value[i + 1])}`);
+    packet.setList(`crs:${name}`, "Seq", points);
+  } else if (typeof value === "number") {
+    packet.set(`crs:${name}`, `${Number(value.toFixed(FRACTIONAL.test(name) ? 6 : 0))}`);
+  } else packet.set(`crs:${name}`, typeof value === "string" ? value : value ? "True" : "False");
+}
+
+/** Keeps what `crs:` cannot: keys that Adobe lacks, and the exact form of each value that it rounded. */
+function writeOwnSettings(packet: XmpPacket, settings: Settings, photo: XmpPhoto): void {
+  const { patch } = fromAdobe(pendingValues(packet, photo, "sidecar"), photo, userOrientation(settings));
+  const read = applyPatch({}, { ...patch, ...orientationSettings(packet, photo) });
+  const keys = Object.keys({ ...read, ...settings })
+    .filter((key) =>
+      !same(read[key], settings[key]) && (photo.raw || key in settings || !/^wb\.(temp|tint)$/.test(key))
+    );
+  const written = keys.filter((key) => key in patch).map((key) => [key, patch[key]]);
+  for (
+    const [name, entries] of Object.entries({
+      Settings: keys.map((key) => [key, settings[key] ?? null]),
+      Rounded: written,
+    })
+  ) {
+    if (entries.length === 0) packet.remove(`lighthand:${name}`);
+    else packet.set(`lighthand:${name}`, JSON.stringify(Object.fromEntries(entries)));
+  }
+}
+
+function ownSettings(packet: XmpPacket): { patch: SettingsPatch; written: SettingsPatch; unsupported: string[] } {
+  try {
+    const patch = parseSettings(packet.text("lighthand:Settings") ?? {});
+    const nothing = Object.fromEntries(Object.keys(patch).map((key) => [key, null]));
+    return { patch, written: { ...nothing, ...JSON.parse(packet.text("lighthand:Rounded") ?? "{}") }, unsupported: [] };
+  } catch {
+    return { patch: {}, written: {}, unsupported: ["lighthand:Settings"] };
+  }
+}
+
+/** The flip and the turns that take the photo to the orientation that a sidecar gives. */
+function orientationSettings(packet: XmpPacket, photo: XmpPhoto): Settings {
+  const wanted = Number(packet.text("tiff:Orientation"));
+  const choices = [false, true].flatMap((mirrored) => [0, 90, 180, 270].map((rotation) => ({ mirrored, rotation })));
+  const found = choices.find((choice) => combineOrientations(photo.orientation, userOrientation(choice)) === wanted);
+  return applyPatch({}, found ?? {});
+}

@@ -1,0 +1,65 @@
+import { basename, extname } from "node:path";
+import { fromAdobe } from "./convert.ts";
+import type { SettingsPatch } from "../settings.ts";
+import { adobeValues } from "./camera_raw.ts";
+import { readLuaTable } from "./lrtemplate.ts";
+import { XmpPacket } from "../../metadata/xmp/packet.ts";
+
+export interface ImportedPreset {
+  name: string;
+  group?: string;
+  /** Every value that the preset sets, defaults too. */
+  settings: SettingsPatch;
+  /** Adobe's names for what it also sets and we cannot render. */
+  unsupported: string[];
+}
+
+interface Contents {
+  name: unknown;
+  group?: unknown;
+  values: Record<string, unknown>;
+}
+
+/** A preset knows no photo, and so has no crop. */
+const ANY_PHOTO = { width: 1, height: 1, orientation: 1 };
+
+/** Reads one of Lightroom's develop presets, `.xmp` or `.lrtemplate`. A photo's sidecar serves as one too. */
+export function readPreset(text: string, fileName: string): ImportedPreset {
+  try {
+    const { name, group, values } = extname(fileName).toLowerCase() === ".lrtemplate" ? fromLua(text) : fromXmp(text);
+    const { patch, unsupported } = fromAdobe({ ...values, HasCrop: false }, ANY_PHOTO);
+    if (/^true$/i.test(String(values.HasCrop))) unsupported.push("Crop");
+    if (Object.keys(patch).length === 0) {
+      throw new Error(
+        `it has no develop settings that Lighthand renders${
+          unsupported.length ? `, only ${unsupported.join(", ")}` : ""
+        }.`,
+      );
+    }
+    const folder = shownName(group);
+    return {
+      name: shownName(name) || basename(fileName, extname(fileName)),
+      ...(folder && { group: folder }),
+      settings: patch,
+      unsupported,
+    };
+  } catch (cause) {
+    throw new Error(`Cannot read the preset ${fileName}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+function fromXmp(text: string): Contents {
+  const values = adobeValues(XmpPacket.parse(text));
+  if (values.PresetType === "Look") throw new Error("it is a profile, whose colour tables Lighthand cannot use.");
+  return { name: values.Name, group: values.Group, values };
+}
+
+function fromLua(text: string): Contents {
+  const { title, internalName, type, value } = readLuaTable(text);
+  if (type !== "Develop") throw new Error(`its type is ${JSON.stringify(type) ?? "missing"}, not "Develop".`);
+  return { name: title ?? internalName, values: { ...(value as { settings?: object } | undefined)?.settings } };
+}
+
+function shownName(value: unknown): string {
+  return typeof value === "string" ? value.replace(/^\$\$\$\/[^=]*=/, "").trim() : "";
+}

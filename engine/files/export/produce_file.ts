@@ -1,0 +1,27 @@
+import type { Darkroom } from "../../develop/darkroom.ts";
+import type { OutputOptions } from "../../develop/output_options.ts";
+import type { PhotoFile } from "../photo_file.ts";
+import { dngOf, type FileContent, originalOf } from "./copies.ts";
+import { type ExportStatement, renderedMetadata } from "./export_metadata.ts";
+
+export interface Product extends FileContent {
+  width: number;
+  height: number;
+}
+
+/** The content of one exported file, in any format. */
+export async function produceFile(
+  darkroom: Darkroom,
+  source: PhotoFile,
+  statement: ExportStatement,
+  options: OutputOptions,
+): Promise<Product> {
+  const { path, info: { width, height } } = source;
+  if (options.format === "original" || options.format === "dng") {
+    const copyOf = options.format === "dng" ? dngOf : originalOf;
+    return { ...await copyOf(source, statement, options.removeLocation), width, height };
+  }
+  const metadata = renderedMetadata(source, statement, options);
+  const made = await darkroom.export({ path, settings: statement.settings }, options, metadata);
+  return { content: made.bytes, width: made.width, height: made.height };
+}

@@ -1,0 +1,160 @@
+/** Tells which file is which missing photo. */
+import { basename, sep } from "node:path";
+import type { IncomingFile } from "../catalog/catalog.ts";
+import type { PhotoDetails } from "../catalog/photo.ts";
+import type { Task } from "../catalog/task.ts";
+import { fold } from "../catalog/tree_path.ts";
+import { readPhotoInfo } from "../metadata/photo_info.ts";
+import { giveWay } from "./batches.ts";
+import { fingerprintOf } from "./fingerprints.ts";
+import type { KnownFiles } from "./known_files.ts";
+import { nameAndSize } from "./name_and_size.ts";
+
+/** Another program that writes metadata into a file changes its size by less than this. Encoding it anew does not. */
+const METADATA_BYTES = 64 << 10;
+
+type Sized = { path: string; bytes?: number };
+type Clue = (file: Sized) => string;
+type Looks = Partial<Pick<PhotoDetails, "fileType" | "width" | "height" | "captured" | "bytes">>;
+type Candidate = { path: string; key: string };
+
+export const nameOf: Clue = ({ path }) => fold(basename(path));
+const sizeOf: Clue = ({ bytes }) => `${bytes}`;
+
+export function nearInSize(a: Sized, b: Sized): boolean {
+  return Math.abs(a.bytes! - b.bytes!) <= METADATA_BYTES;
+}
+
+/** A search for some photos' files. Each file and each photo is matched once at most, and never by a guess. */
+export class FileSearch {
+  /** The photos that were found, by their files' paths. */
+  readonly found = new Map<string, PhotoDetails>();
+  /** The other photos, with the files that may be theirs if several fit equally well. */
+  readonly unsure: Map<PhotoDetails, string[] | undefined>;
+  readonly #known: KnownFiles;
+  readonly #task: Task;
+
+  constructor(photos: PhotoDetails[], known: KnownFiles, task: Task) {
+    this.unsure = new Map(photos.map((photo) => [photo, undefined]));
+    this.#known = known;
+    this.#task = task;
+  }
+
+  /** Finds files that can hardly be anything else: unchanged ones, and those with only their metadata changed. */
+  async findCertain(files: IncomingFile[]): Promise<void> {
+    await this.#findUnchanged(files);
+    // Without a capture time, a fingerprint that differs is all that there is to go by.
+    const photos = this.#waiting().filter((photo) => photo.captured || !this.#known.originalOf(photo.id));
+    await this.#findBy(nameAndSize, photos, files);
+    await this.#findBy(nameOf, photos, files, (photo, file) => nearInSize(photo, file) && !this.#known.isExport(file));
+  }
+
+  /** Goes on to weaker clues, for files that the user has pointed to. A burst's frames can share a size in bytes. */
+  async findLikely(files: IncomingFile[]): Promise<void> {
+    await this.#findUnchanged(files);
+    await this.#findBy(nameAndSize, this.#waiting(), files);
+    await this.#findBy(sizeOf, this.#waiting().filter(({ id }) => !this.#known.originalOf(id)), files);
+    await this.#findBy(nameOf, this.#waiting(), files, (_, file) => !this.#known.isExport(file));
+  }
+
+  #waiting(): PhotoDetails[] {
+    return [...this.unsure].flatMap(([photo, rivals]) => rivals ? [] : [photo]);
+  }
+
+  #match(photo: PhotoDetails, path: string): void {
+    this.found.set(path, photo);
+    this.unsure.delete(photo);
+  }
+
+  async #findUnchanged(files: IncomingFile[]): Promise<void> {
+    const noted = this.#waiting().map((photo) => ({ photo, fingerprint: this.#known.originalOf(photo.id) }));
+    const sizes = new Set(noted.map(({ fingerprint }) => fingerprint?.bytes));
+    const byDigest = new Map<string | undefined, string[]>();
+    for (const { path } of files.filter(({ bytes }) => sizes.has(bytes))) {
+      await this.#pause();
+      const digest = fingerprintOf(path)?.digest;
+      if (digest) byDigest.set(digest, [...byDigest.get(digest) ?? [], path]);
+    }
+    for (const { photo, fingerprint } of noted) {
+      const copies = byDigest.get(fingerprint?.digest)?.filter((path) => !this.found.has(path)) ?? [];
+      const [best] = copies.toSorted((a, b) => sharedEnding(b, photo.path) - sharedEnding(a, photo.path));
+      if (best) this.#match(photo, best);
+    }
+  }
+
+  /** Matches a file and a photo that share the clue and look alike, if each fits no other. */
+  async #findBy(
+    clue: Clue,
+    photos: PhotoDetails[],
+    files: IncomingFile[],
+    allows = (_photo: PhotoDetails, _file: IncomingFile): boolean => true,
+  ): Promise<void> {
+    const waiting = (): PhotoDetails[] => photos.filter((photo) => this.unsure.has(photo) && !this.unsure.get(photo));
+    const wanted = Map.groupBy(waiting(), clue);
+    const candidates: Candidate[] = [];
+    for (const file of files) {
+      if (this.found.has(file.path) || !wanted.get(clue(file))?.some((photo) => allows(photo, file))) continue;
+      await this.#pause();
+      for (const looks of await looksOf(file)) candidates.push({ path: file.path, key: `${clue(file)} ${looks}` });
+    }
+    // Those whose folders end most alike come first.
+    const deepest = waiting().reduce((most, { path }) => Math.max(most, path.split(sep).length), 0);
+    for (let depth = deepest - 1; depth >= 0 && candidates.length > 0; depth--) {
+      await giveWay();
+      const above = (path: string): string => fold(path.split(sep).slice(-1 - depth, -1).join(sep));
+      const unused = candidates.filter(({ path }) => !this.found.has(path));
+      const groups = Map.groupBy(unused, ({ path, key }) => `${key} ${above(path)}`);
+      const fitting = (photo: PhotoDetails): Candidate[] | undefined =>
+        possibleLooks(photo).map((looks) => groups.get(`${clue(photo)} ${looks} ${above(photo.path)}`)).find(Boolean);
+      for (const [group, claimants] of Map.groupBy(waiting(), fitting)) {
+        const paths = group?.map(({ path }) => path);
+        if (paths && claimants.length === 1 && areCopies(paths)) this.#match(claimants[0], paths[0]);
+        else for (const photo of claimants) this.unsure.set(photo, paths);
+      }
+    }
+  }
+
+  async #pause(): Promise<void> {
+    await giveWay();
+    this.#task.signal.throwIfAborted();
+    this.#task.progress(this.found.size, this.found.size + this.unsure.size);
+  }
+}
+
+/** Whether a file that the user says is a photo's can be: it has its kind, its size in pixels and its capture time. */
+export async function canBeFileOf(photo: PhotoDetails, file: IncomingFile): Promise<boolean> {
+  // One without a date need not have the same size in bytes.
+  const looks = await looksOf({ ...file, bytes: photo.captured ? file.bytes : photo.bytes! });
+  return possibleLooks(photo).some((it) => looks.includes(it));
+}
+
+function areCopies(paths: string[]): boolean {
+  return paths.length === 1 || new Set(paths.map((path) => fingerprintOf(path)?.digest ?? path)).size === 1;
+}
+
+/** How many names two paths share, counting from the file's own. */
+function sharedEnding(a: string, b: string): number {
+  const [first, second] = [a, b].map((path) => fold(path).split(sep).reverse());
+  const differing = first.findIndex((name, depth) => name !== second[depth]);
+  return differing < 0 ? first.length : differing;
+}
+
+/** Without a capture time, only the size in bytes tells a photo from another of the same name. */
+function describe({ fileType, width, height, captured, bytes }: Looks): string {
+  return `${fileType === "raw" || fileType === "dng"} ${width} ${height} ${captured ?? bytes}`;
+}
+
+/** A photo may lack the date that its file has: version 0.1 read none from some formats. */
+const undated = (looks: Looks): string => `undated ${describe({ ...looks, captured: undefined })}`;
+
+async function looksOf({ path, bytes }: IncomingFile): Promise<string[]> {
+  const info = await readPhotoInfo(path).catch(() => undefined);
+  const looks = { ...info, captured: info?.cameraTime, bytes };
+  return [describe(looks), undated(looks)];
+}
+
+/** A capture time that came from XMP is not in the header. */
+function possibleLooks(photo: PhotoDetails): string[] {
+  const captured = photo.cameraTime ?? photo.captured;
+  return captured ? [describe({ ...photo, captured }), describe({ ...photo, captured: undefined })] : [undated(photo)];
+}

@@ -1,0 +1,31 @@
+import type { Task } from "../catalog/task.ts";
+import { giveWay } from "../files/batches.ts";
+import { reasonOf } from "../files/disk.ts";
+import { FolderNames } from "../files/folder_names.ts";
+import { masterAt } from "./originals.ts";
+import { type PhotoFile, readPhotoFile } from "../files/photo_file.ts";
+import { insertPhoto } from "./photo_rows.ts";
+import type { Store } from "./store.ts";
+
+type Added = { id: number; warnings?: string[] } | { reason: string };
+
+/** Reads the files' headers and sidecars, and adds those that can be read in one transaction. */
+export async function addFiles(store: Store, paths: string[], task: Task): Promise<Added[]> {
+  const names = new FolderNames();
+  const files: (PhotoFile | string)[] = [];
+  for (const path of paths) {
+    await giveWay();
+    files.push(task.signal.aborted ? "The import was cancelled." : await readPhotoFile(path, names).catch(reasonOf));
+    task.progress(files.length, paths.length);
+  }
+  const now = Date.now();
+  return store.transaction(() =>
+    files.map((file) => {
+      if (typeof file === "string") return { reason: file };
+      const twin = masterAt(store, file.path);
+      if (twin) return { reason: `It is already in the library, as photo ${twin}.` };
+      const warnings = [...file.faults, ...file.warnings];
+      return { id: insertPhoto(store, file, now), ...(warnings.length > 0 && { warnings }) };
+    })
+  );
+}

@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import type { ExportedFile, Skipped } from "../catalog/catalog.ts";
+import type { PhotoDetails } from "../catalog/photo.ts";
+import type { Task } from "../catalog/task.ts";
+import type { Darkroom } from "../develop/darkroom.ts";
+import type { OutputOptions } from "../develop/output_options.ts";
+import type { Picture } from "../develop/picture.ts";
+import { unreadCredits } from "./agreement.ts";
+import { reasonOf } from "../files/disk.ts";
+import { FolderNames } from "../files/folder_names.ts";
+import { readPhotoFile } from "../files/photo_file.ts";
+import { statementOf } from "../files/sidecars.ts";
+import type { Store } from "./store.ts";
+import { writeDated } from "../files/export/blank_copy.ts";
+import { produceFile } from "../files/export/produce_file.ts";
+import { extensionFor } from "../files/export/target.ts";
+
+/** One photo's decoding and encoding overlap another's, without holding many in memory. */
+const AT_ONCE = Math.min(4, Math.max(2, navigator.hardwareConcurrency));
+
+/**
+ * Makes each photo's file in `folder`, unless the original will do. After a cancel it finishes those that it has begun,
+ * and starts no more.
+ */
+export async function* renderFiles(
+  store: Store,
+  darkroom: Darkroom,
+  photos: PhotoDetails[],
+  pictures: (Picture | Skipped)[],
+  options: OutputOptions,
+  folder: string,
+  task: Task,
+): AsyncGenerator<ExportedFile | Skipped> {
+  const names = new FolderNames();
+  const render = async (photo: PhotoDetails, picture: Picture | Skipped): Promise<ExportedFile | Skipped> => {
+    if ("reason" in picture) return picture;
+    const { id, path } = photo;
+    const file = join(folder, id + extensionFor(options.format, path));
+    try {
+      const source = await readPhotoFile(path, names);
+      const statement = statementOf({ ...photo, ...unreadCredits(store, photo, source) }, picture.settings);
+      const { content, xmp, width, height, warnings } = await produceFile(darkroom, source, statement, options);
+      if (content instanceof Uint8Array) {
+        await (options.format === "original" ? writeDated(file, content, path) : Deno.writeFile(file, content));
+      }
+      if (xmp) await Deno.writeFile(`${file}.xmp`, xmp);
+      const made = content instanceof Uint8Array ? file : content.copyOf;
+      return { id, file: made, width, height, warnings, ...(xmp && { sidecar: `${file}.xmp` }) };
+    } catch (error) {
+      return { id, reason: reasonOf(error) };
+    }
+  };
+
+  const running: Promise<ExportedFile | Skipped>[] = [];
+  try {
+    for (const [index, photo] of photos.entries()) {
+      if (task.signal.aborted) break;
+      running.push(render(photo, pictures[index]));
+      if (running.length === AT_ONCE) yield await running.shift()!;
+    }
+    while (running.length > 0) yield await running.shift()!;
+  } finally {
+    await Promise.all(running);
+  }
+}

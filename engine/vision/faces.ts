@@ -1,0 +1,118 @@
+import type { FaceModel } from "./models.ts";
+import { runModel, unitLength } from "./onnx.ts";
+import { type Pixels, resized } from "./preview.ts";
+
+const DETECTOR_SIDE = 640;
+const STRIDES = [8, 16, 32];
+const MIN_SCORE = 0.85;
+const MAX_OVERLAP = 0.3;
+/** In the preview. Smaller faces cannot be told apart, and would only join the wrong people. */
+const MIN_FACE_PIXELS = 28;
+const MAX_FACES = 64;
+
+const FACE_SIDE = 112;
+/** Where SFace expects the eyes, the tip of the nose and the corners of the mouth. */
+const TEMPLATE = [[38.2946, 51.6963], [73.5318, 51.5014], [56.0252, 71.7366], [41.5493, 92.3655], [70.7299, 92.2041]];
+
+export interface Face {
+  /** `[x0, y0, x1, y1]`, from 0 to 1 in the picture as shown. */
+  region: number[];
+  /** How well it would serve to show who this is: higher when large and certain. */
+  clarity: number;
+  vector: Float32Array;
+}
+
+interface Detection {
+  score: number;
+  box: number[];
+  landmarks: number[][];
+}
+
+function overlap(a: number[], b: number[]): number {
+  const area = ([x0, y0, x1, y1]: number[]): number => Math.max(0, x1 - x0) * Math.max(0, y1 - y0);
+  const shared = area(a.map((edge, at) => at < 2 ? Math.max(edge, b[at]) : Math.min(edge, b[at])));
+  return shared / (area(a) + area(b) - shared);
+}
+
+/** YuNet takes a fixed square of blue, green and red planes, and predicts a face from each cell of three grids. */
+async function detect(pixels: Pixels, detector: string): Promise<Detection[]> {
+  const scale = Math.max(1, pixels.width / DETECTOR_SIDE, pixels.height / DETECTOR_SIDE);
+  const fit = (side: number): number => Math.max(1, Math.round(side / scale));
+  const { rgb, width, height } = await resized(pixels, { width: fit(pixels.width), height: fit(pixels.height) });
+  const data = new Float32Array(3 * DETECTOR_SIDE ** 2);
+  for (let plane = 0; plane < 3; plane++) {
+    for (let y = 0; y < height; y++) {
+      const row = (plane * DETECTOR_SIDE + y) * DETECTOR_SIDE;
+      for (let x = 0; x < width; x++) data[row + x] = rgb[(y * width + x) * 3 + 2 - plane];
+    }
+  }
+  const outputs = await runModel(detector, () => ({ data, shape: [1, 3, DETECTOR_SIDE, DETECTOR_SIDE] }));
+
+  const found: Detection[] = [];
+  for (const stride of STRIDES) {
+    const [classes, objects, boxes, points] = ["cls", "obj", "bbox", "kps"].map((it) => outputs[`${it}_${stride}`]);
+    const [columns, unit] = [DETECTOR_SIDE / stride, stride * scale];
+    for (let cell = 0; cell < classes.length; cell++) {
+      const score = Math.sqrt(classes[cell] * objects[cell]);
+      if (!(score >= MIN_SCORE)) continue;
+      const place = (from: Float32Array, at: number): number[] => [
+        (cell % columns + from[at]) * unit,
+        (Math.floor(cell / columns) + from[at + 1]) * unit,
+      ];
+      const [x, y] = place(boxes, 4 * cell);
+      const [halfWidth, halfHeight] = [2, 3].map((at) => Math.exp(boxes[4 * cell + at]) * unit / 2);
+      const landmarks = TEMPLATE.map((_, point) => place(points, 10 * cell + 2 * point));
+      found.push({ score, box: [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight], landmarks });
+    }
+  }
+  const kept: Detection[] = [];
+  for (const face of found.sort((a, b) => b.score - a.score)) {
+    if (kept.every(({ box }) => overlap(box, face.box) <= MAX_OVERLAP)) kept.push(face);
+  }
+  return kept;
+}
+
+/** The face turned, scaled and moved so that its landmarks best fit the template, as red, green and blue planes. */
+function aligned({ rgb, width, height }: Pixels, landmarks: number[][]): Float32Array {
+  const centre = (points: number[][]): number[] =>
+    [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+  const [[fromX, fromY], [toX, toY]] = [centre(landmarks), centre(TEMPLATE)];
+  let along = 0, across = 0, spread = 0;
+  landmarks.forEach((point, at) => {
+    const [x, y, u, v] = [point[0] - fromX, point[1] - fromY, TEMPLATE[at][0] - toX, TEMPLATE[at][1] - toY];
+    along += x * u + y * v;
+    across += x * v - y * u;
+    spread += x * x + y * y;
+  });
+  const [cos, sin] = [along, across].map((part) => part * spread / (along ** 2 + across ** 2));
+  const sample = (x: number, y: number, channel: number): number =>
+    x < 0 || y < 0 || x >= width || y >= height ? 0 : rgb[(y * width + x) * 3 + channel];
+  const planes = new Float32Array(3 * FACE_SIDE ** 2);
+  for (let v = 0; v < FACE_SIDE; v++) {
+    for (let u = 0; u < FACE_SIDE; u++) {
+      const x = fromX + cos * (u - toX) + sin * (v - toY), y = fromY - sin * (u - toX) + cos * (v - toY);
+      const left = Math.floor(x), top = Math.floor(y), right = x - left, low = y - top;
+      for (let channel = 0; channel < 3; channel++) {
+        const above = sample(left, top, channel) * (1 - right) + sample(left + 1, top, channel) * right;
+        const below = sample(left, top + 1, channel) * (1 - right) + sample(left + 1, top + 1, channel) * right;
+        planes[(channel * FACE_SIDE + v) * FACE_SIDE + u] = above * (1 - low) + below * low;
+      }
+    }
+  }
+  return planes;
+}
+
+export async function findFaces(pixels: Pixels, { detector, recogniser }: FaceModel): Promise<Face[]> {
+  const faces: Face[] = [];
+  const large = (await detect(pixels, detector)).filter(({ box }) => box[3] - box[1] >= MIN_FACE_PIXELS);
+  for (const { score, box, landmarks } of large.slice(0, MAX_FACES)) {
+    const input = { data: aligned(pixels, landmarks), shape: [1, 3, FACE_SIDE, FACE_SIDE] };
+    const shares = box.map((edge, at) => edge / (at % 2 ? pixels.height : pixels.width));
+    faces.push({
+      region: shares.map((share) => Math.round(Math.min(1, Math.max(0, share)) * 1000) / 1000),
+      clarity: score * Math.min(box[3] - box[1], 2 * FACE_SIDE),
+      vector: unitLength((await runModel(recogniser, (name) => name === "data" ? input : undefined)).fc1),
+    });
+  }
+  return faces;
+}

@@ -1,0 +1,32 @@
+import type { Size } from "../image/orientation.ts";
+import { type VipsImage, withVips } from "../image/vips.ts";
+
+/** The long edge of the previews that are analysed. Any smaller, and slight blur and small faces are lost. */
+export const PREVIEW_SIZE = 1024;
+
+/** Interleaved 8-bit RGB. */
+export interface Pixels extends Size {
+  rgb: Uint8Array;
+}
+
+function pixelsOf(image: VipsImage): Pixels {
+  return { width: image.width, height: image.height, rgb: image.writeToMemory() as Uint8Array };
+}
+
+/** A host may give a larger preview than was asked for, and sharpness is only comparable at one size. */
+export async function readPreview(path: string): Promise<Pixels> {
+  const bytes = Deno.readFileSync(path);
+  return await withVips((vips) => {
+    let image = vips.Image.jpegloadBuffer(bytes, { access: "sequential", fail_on: "truncated" });
+    if (Math.max(image.width, image.height) > PREVIEW_SIZE) image = vips.Image.thumbnailBuffer(bytes, PREVIEW_SIZE);
+    return pixelsOf(image.bands === 3 ? image : image.colourspace("srgb"));
+  });
+}
+
+/** Scales to `size` with the antialiased bicubic filter that models are trained with. */
+export function resized({ rgb, width, height }: Pixels, size: Size): Promise<Pixels> {
+  return withVips((vips) => {
+    const image = vips.Image.newFromMemory(rgb, width, height, 3, vips.BandFormat.uchar);
+    return pixelsOf(image.resize(size.width / width, { vscale: size.height / height, kernel: "cubic", gap: 0 }));
+  });
+}
