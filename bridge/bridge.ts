@@ -6,7 +6,7 @@ import { sameSecret } from "./secret.ts";
 import { AgentToken } from "./agent_token.ts";
 import { Doorbell } from "./doorbell.ts";
 import { log } from "./logs.ts";
-import { type Order, Queue } from "./queue.ts";
+import { type PluginRequest, Queue } from "./queue.ts";
 import type { Timing } from "./timing.ts";
 import { isWarningAccepted, WARNING_VERSION } from "./warning.ts";
 
@@ -139,7 +139,7 @@ export class Bridge {
   }
 
   /** Has the plug-in do something, and gives its result. */
-  async send<Result>(order: Order): Promise<Result> {
+  async send<Result>(order: PluginRequest): Promise<Result> {
     const result = this.queue.add(order, this.catalog);
     if (this.#held.claim) this.#held.claim();
     else this.#doorbell?.ring();

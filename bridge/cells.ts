@@ -7,7 +7,7 @@ import { FIELDS } from "./fields.ts";
 import { photoReading, readCatalog, type Reading, type Readout, rowsByUuid } from "./photos.ts";
 import { chunksOf } from "../engine/catalog/chunks.ts";
 import type { Key, Row, Session } from "./session.ts";
-import type { Store } from "./store.ts";
+import type { LightroomRecords } from "./records.ts";
 
 const PHOTOS_PER_READ = 250;
 
@@ -39,14 +39,14 @@ function pathsOf(cell: Cell, tree: "keyword" | "collection"): TreePath[] {
 /** A batch of cells: what the plug-in must read for them, and how to find their values in its answer. */
 export class CellBatch {
   readonly reading: Reading;
-  readonly #store: Store;
+  readonly #records: LightroomRecords;
   readonly #cells: Cell[];
   readonly #uuids: Map<number, string>;
 
-  constructor(store: Store, cells: Cell[]) {
+  constructor(records: LightroomRecords, cells: Cell[]) {
     const photos = [...new Set(cells.flatMap((cell) => photoOf(cell) ?? []))];
-    const uuids = store.uuids(photos);
-    this.#store = store;
+    const uuids = records.uuids(photos);
+    this.#records = records;
     this.#cells = cells;
     this.#uuids = new Map(photos.map((id, index) => [id, uuids[index]]));
     this.reading = {
@@ -77,7 +77,7 @@ export class CellBatch {
         case "develop": {
           const row = rows.get(this.uuidOf(cell.photo));
           if (row && !settings.has(cell.photo)) {
-            settings.set(cell.photo, developState(this.#store, cell.photo, row).settings);
+            settings.set(cell.photo, developState(this.#records, cell.photo, row).settings);
           }
           return settings.get(cell.photo)?.[cell.key] ?? null;
         }
@@ -85,14 +85,14 @@ export class CellBatch {
           return photoValue(cell, rows.get(this.uuidOf(photoOf(cell)!)));
       }
     };
-    return this.#store.together(() => this.#cells.map(valueOf));
+    return this.#records.together(() => this.#cells.map(valueOf));
   }
 
   #kindOf(found: Readout["collections"][number]): Value {
     if (!found) return null;
     const { type, rules } = found;
     if (!rules) return { type };
-    const filter = this.#store.recall<Filter>("smart", rules);
+    const filter = this.#records.recall<Filter>("smart", rules);
     return filter ? { type, filter } : { type, rules };
   }
 }
@@ -125,7 +125,7 @@ export function batchByPhoto(cells: Cell[], positions: number[], photos: number)
 export async function readCells(session: Session, cells: Cell[]): Promise<Value[]> {
   const values: Value[] = new Array(cells.length);
   for (const positions of batchByPhoto(cells, [...cells.keys()], PHOTOS_PER_READ)) {
-    const batch = new CellBatch(session.store, positions.map((position) => cells[position]));
+    const batch = new CellBatch(session.records, positions.map((position) => cells[position]));
     batch.values(await readCatalog(session, batch.reading)).forEach((value, at) => values[positions[at]] = value);
   }
   return values;

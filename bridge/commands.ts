@@ -27,8 +27,8 @@ const show = command({
     if (photos.length > MAX_SHOWN) {
       throw new Error(`At most ${MAX_SHOWN} photos can be shown, but there are ${photos.length}. Narrow the search.`);
     }
-    const { store, send } = lightroom(catalog).session;
-    const params = { uuids: store.uuids(photos), name };
+    const { records, send } = lightroom(catalog).session;
+    const params = { uuids: records.uuids(photos), name };
     const order = { action: "show_photos", kind: "change", title: "Show photos", params, signal: task.signal } as const;
     const { count } = await send<{ count: number }>(order);
     return { collection: `Lighthand > ${name}`, shown: count };

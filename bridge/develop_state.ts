@@ -6,7 +6,7 @@ import { dormantIn, neutralValue } from "../engine/develop/adobe/switches.ts";
 import { controlNamed, CONTROLS } from "../engine/develop/controls.ts";
 import { applyPatch, type Settings, type SettingsPatch, type SettingValue } from "../engine/develop/settings.ts";
 import type { Key, Row } from "./session.ts";
-import type { Store } from "./store.ts";
+import type { LightroomRecords } from "./records.ts";
 
 /** What `developState` needs of a photo. */
 export const DEVELOP_KEYS: Key[] = ["develop", "dimensions", "fileFormat"];
@@ -59,7 +59,7 @@ function cropOf(values: Record<string, unknown>): string[] {
   return CROP.map((name) => Number(values[name] ?? 0).toFixed(4));
 }
 
-export function developState(store: Store, id: number, row: Row): DevelopState {
+export function developState(records: LightroomRecords, id: number, row: Row): DevelopState {
   const values = Object.fromEntries(Object.entries(row.develop ?? {}).filter(([, value]) => value !== AUTO_PENDING));
   const photo = orientedPhoto(row);
   const reading = fromAdobe(values, photo);
@@ -74,14 +74,14 @@ export function developState(store: Store, id: number, row: Row): DevelopState {
     settings[KEPT + name] = value as SettingValue;
   }
   Object.assign(settings, localEdits(values));
-  const meant = settings["crop.angle"] ? store.recall<SettingsPatch>("crop", id, cropOf(values)) : undefined;
+  const meant = settings["crop.angle"] ? records.recall<SettingsPatch>("crop", id, cropOf(values)) : undefined;
   if (meant) settings = applyPatch(settings, meant);
 
   // A DNG can be either.
   const raw = ["RAW", "DNG"].includes(row.fileFormat!) && !("IncrementalTemperature" in values);
   // Lightroom tells the as-shot numbers only while they are in use.
-  if (raw && asShot) store.note(asShot, "asShot", id);
-  else if (raw) asShot = store.recall("asShot", id);
+  if (raw && asShot) records.note(asShot, "asShot", id);
+  else if (raw) asShot = records.recall("asShot", id);
   return {
     id,
     settings,
@@ -123,29 +123,40 @@ function whiteBalance({ raw, asShot }: DevelopState, after: Settings): Record<st
 }
 
 /** Our crop and Adobe's do not convert without loss, so each one that is replaced or given is remembered. */
-function exactCrop(store: Store, row: Row, state: DevelopState, after: Settings, converted: object): object {
+function exactCrop(
+  records: LightroomRecords,
+  row: Row,
+  state: DevelopState,
+  after: Settings,
+  converted: object,
+): object {
   const subject = (
     crop: Settings,
   ): unknown[] => ["adobeCrop", state.id, row.develop?.orientation, crop["crop.rect"], crop["crop.angle"]];
   if (state.settings["crop.rect"]) {
-    store.note(Object.fromEntries(CROP.map((name) => [name, row.develop![name] ?? 0])), ...subject(state.settings));
+    records.note(Object.fromEntries(CROP.map((name) => [name, row.develop![name] ?? 0])), ...subject(state.settings));
   }
-  const crop: Record<string, unknown> = { ...converted, ...store.recall<object>(...subject(after)) };
+  const crop: Record<string, unknown> = { ...converted, ...records.recall<object>(...subject(after)) };
   // Straightening shrinks Adobe's crop to fit. Ours stays as given, so that taking the angle back brings it all back.
-  if (crop.CropAngle) store.note({ "crop.rect": after["crop.rect"] ?? null }, "crop", state.id, cropOf(crop));
+  if (crop.CropAngle) records.note({ "crop.rect": after["crop.rect"] ?? null }, "crop", state.id, cropOf(crop));
   return crop;
 }
 
 /** A patch as Lightroom takes it. */
-export function adobeValues(store: Store, id: number, patch: SettingsPatch, row?: Row): Record<string, unknown> {
-  const state = row && developState(store, id, row);
+export function adobeValues(
+  records: LightroomRecords,
+  id: number,
+  patch: SettingsPatch,
+  row?: Row,
+): Record<string, unknown> {
+  const state = row && developState(records, id, row);
   const values: Record<string, unknown> = toAdobe(patch, orientedPhoto(row ?? { uuid: "" }), state?.settings);
   if (!state) return values;
 
   const after = applyPatch(state.settings, patch);
   const touches = (group: string): boolean => Object.keys(patch).some((key) => key.startsWith(group));
   if (touches("wb.")) Object.assign(values, whiteBalance(state, after));
-  if (touches("crop.")) Object.assign(values, exactCrop(store, row, state, after, values));
+  if (touches("crop.")) Object.assign(values, exactCrop(records, row, state, after, values));
   for (const [key, value] of Object.entries(patch)) {
     if (!key.startsWith(KEPT)) continue;
     const name = key.slice(KEPT.length);

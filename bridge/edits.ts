@@ -7,7 +7,7 @@ import { FIELDS } from "./fields.ts";
 import type { Readout } from "./photos.ts";
 import { smartRules } from "./search_rules.ts";
 import type { Session } from "./session.ts";
-import type { Store } from "./store.ts";
+import type { LightroomRecords } from "./records.ts";
 
 /** One SDK call that the plug-in makes inside a gate. Its Edits.lua has the list. */
 export interface Edit {
@@ -63,7 +63,7 @@ export function impossibility({ cell, before, after }: Change): string | undefin
 }
 
 /** The edit for any possible change but one to develop settings, which go to a photo all at once. */
-export function editFor(store: Store, { cell, before, after }: Change): Edit {
+export function editFor(records: LightroomRecords, { cell, before, after }: Change): Edit {
   switch (cell.kind) {
     case "field":
       return { op: "metadata", ...FIELDS[cell.field].write(after as never) };
@@ -80,16 +80,16 @@ export function editFor(store: Store, { cell, before, after }: Change): Edit {
       return { op: "renameCollection", path: [...cell.parent, before], name: after };
     case "collection":
       if (!after) return { op: "deleteCollection", path: cell.path };
-      return { op: "createCollection", path: cell.path, ...creation(store, after as CollectionKind) };
+      return { op: "createCollection", path: cell.path, ...creation(records, after as CollectionKind) };
     default:
       throw new Error(`Lightroom has no edit for a ${cell.kind} cell.`);
   }
 }
 
-function creation(store: Store, kind: CollectionKind): { isSet?: boolean; rules?: unknown } {
+function creation(records: LightroomRecords, kind: CollectionKind): { isSet?: boolean; rules?: unknown } {
   if (kind.type !== "smart") return { isSet: kind.type === "set" };
   if (!kind.filter) return { rules: kind.rules };
   const rules = smartRules(kind.filter);
-  store.note(kind.filter, "smart", rules);
+  records.note(kind.filter, "smart", rules);
   return { rules };
 }

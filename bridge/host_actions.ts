@@ -62,7 +62,7 @@ export function applyPreset(
   return inChunks(ids, PHOTOS_PER_GATE, task, async (chunk) => {
     const formats = await readRows(session, chunk, ["fileFormat"]);
     const stills = chunk.filter((_, index) => formats[index]?.fileFormat !== "VIDEO");
-    const uuids = session.store.uuids(stills);
+    const uuids = session.records.uuids(stills);
     const reading = photoReading(uuids, ["develop"]);
     const edits = uuids.map((uuid) => ({
       op: "preset",
@@ -79,7 +79,7 @@ export function applyPreset(
       const updates = masked.map(({ uuid }) => ({ op: "updateMasks", uuid }));
       await runGate(session, label, { edits: updates, reading: photoReading(uuids, []) });
     }
-    await awaitAuto(session, session.store.ids(rows.filter(awaitsAuto).map(({ uuid }) => uuid)));
+    await awaitAuto(session, session.records.ids(rows.filter(awaitsAuto).map(({ uuid }) => uuid)));
     return chunk.flatMap((id) => {
       const reason = stills.includes(id) ? problems[stills.indexOf(id)] : "It is a video, which takes no preset.";
       return reason ? skipped(id, reason) : [];
@@ -90,7 +90,7 @@ export function applyPreset(
 export function restoreSnapshot(session: Session, ids: number[], name: string, task: Task): Promise<Skipped[]> {
   const title = `Restore snapshot ${name}`;
   return inChunks(ids, 1, task, async ([id]) => {
-    const params = { uuid: session.store.uuids([id])[0], name, snapshot: snapshotName(title) };
+    const params = { uuid: session.records.uuids([id])[0], name, snapshot: snapshotName(title) };
     const found = await session.send({
       action: "restore_snapshot",
       kind: "change",
@@ -104,12 +104,12 @@ export function restoreSnapshot(session: Session, ids: number[], name: string, t
 
 /** One command, so that either all the copies are made or none. */
 export async function createVirtualCopies(
-  { store, send }: Session,
+  { records, send }: Session,
   ids: number[],
   name: string | undefined,
   { signal }: Task,
 ): Promise<number[]> {
-  const params = { uuids: store.uuids(ids), name };
+  const params = { uuids: records.uuids(ids), name };
   const columns = await send<Columns>({
     action: "copy_photos",
     kind: "change",
@@ -122,7 +122,7 @@ export async function createVirtualCopies(
   }
   const place = new Map(params.uuids.map((uuid, index) => [uuid, index]));
   const placeOf = (master?: string): number => place.get(master!) ?? ids.length;
-  return store.ids(
+  return records.ids(
     rowsOf(columns).sort((a, b) => placeOf(a.masterPhoto) - placeOf(b.masterPhoto)).map((it) => it.uuid),
   );
 }
@@ -137,7 +137,7 @@ export function addFiles(
     const reading = { ...photoReading([], []), paths: chunk };
     const { after, problems } = await runGate(session, "Import photos", { edits, reading }, task.signal);
     const added = after.paths!.map((uuid, index) => !problems[index] && uuid);
-    const ids = session.store.ids(added.filter((uuid) => uuid !== false)).values();
+    const ids = session.records.ids(added.filter((uuid) => uuid !== false)).values();
     return added.map((uuid, index) =>
       uuid ? { id: ids.next().value! } : { reason: problems[index] || "Lightroom did not add it." }
     );
@@ -150,7 +150,7 @@ export async function lookalikes(session: Session, files: IncomingFile[]): Promi
   const [names, sizes] = [new Set(files.map(({ path }) => nameOf(path))), new Set(files.map(({ bytes }) => bytes))];
   const rows = (await findRows(session, {}, ["path", "fileSize", "isVirtualCopy"]))
     .filter((row) => !row.isVirtualCopy && (names.has(nameOf(row.path!)) || sizes.has(row.fileSize!)));
-  return session.store.ids(rows.map(({ uuid }) => uuid))
+  return session.records.ids(rows.map(({ uuid }) => uuid))
     .map((id, index) => ({ id, path: rows[index].path!, bytes: rows[index].fileSize! }));
 }
 

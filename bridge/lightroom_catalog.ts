@@ -21,7 +21,7 @@ import { details, developStates, PhotoGone, readEach, readRows, summaries } from
 import { exportFiles, Pictures } from "./pictures.ts";
 import { find, findRows, listCollections, tally } from "./search.ts";
 import type { Session } from "./session.ts";
-import { openLightroomDatabase, Store } from "./store.ts";
+import { LightroomRecords, openLightroomDatabase } from "./records.ts";
 import { openSource, readView, select } from "./view.ts";
 import { writeChanges } from "./writing.ts";
 
@@ -67,7 +67,7 @@ export class LightroomCatalog implements Catalog {
   /** Throws why, if Lightroom is not there. */
   get session(): Session {
     const path = this.bridge.catalog;
-    if (this.#session?.store.path === path) return this.#session;
+    if (this.#session?.records.path === path) return this.#session;
     const send: Session["send"] = async (order) => {
       if (this.bridge.catalog !== path) throw new Error("Another catalog has been opened in Lightroom.");
       const caller = currentCaller.getStore();
@@ -76,14 +76,14 @@ export class LightroomCatalog implements Catalog {
       const signal = order.signal ?? (caller && !this.#committed.has(caller) ? caller.signal : undefined);
       return await this.bridge.send({ ...order, signal, caller });
     };
-    return this.#session = { store: new Store(this.#db, this.#home, path), send };
+    return this.#session = { records: new LightroomRecords(this.#db, this.#home, path), send };
   }
 
   /** Searches and reads one page, unseen by the user, so that an agent's first search finds nothing cold. */
   async rehearse(): Promise<void> {
-    const { store, send } = this.session;
+    const { records, send } = this.session;
     const unseen: Session = {
-      store,
+      records,
       send: (order) => send({ ...order, params: { ...order.params, rehearsal: true, limit: REHEARSED_PHOTOS } }),
     };
     const ids = await find(unseen, { ratingMin: 1 }, NEWEST_FIRST);
@@ -97,7 +97,7 @@ export class LightroomCatalog implements Catalog {
   }
 
   records(): Promise<Records> {
-    return Promise.try(() => this.session.store.records);
+    return Promise.try(() => this.session.records);
   }
 
   async status(): Promise<Record<string, unknown>> {
@@ -108,7 +108,7 @@ export class LightroomCatalog implements Catalog {
       : await readView(session, STATUS_SELECTION, AbortSignal.timeout(STATUS_MS)).catch(() => undefined);
     const shown = this.#session!.lastView = view ?? this.#session!.lastView;
     const note = view ? undefined : "Lightroom is busy or has a dialog open. Any selection here is the last known.";
-    return { connected: true, catalog: session.store.path, ...shown, note, busy, doorbell, permissions, versions };
+    return { connected: true, catalog: session.records.path, ...shown, note, busy, doorbell, permissions, versions };
   }
 
   count(): Promise<number> {
@@ -145,7 +145,7 @@ export class LightroomCatalog implements Catalog {
     const { seen } = this.#session!;
     if (seen && Date.now() - seen.at < SEEN_MS && ids.every((id) => seen.ids.has(id))) return [];
     const present = new Set((await findRows(session, {}, [])).map(({ uuid }) => uuid));
-    const uuids = session.store.uuids(ids);
+    const uuids = session.records.uuids(ids);
     await this.#remembering(Promise.resolve(ids.filter((_, index) => present.has(uuids[index]))));
     return ids.filter((_, index) => !present.has(uuids[index]));
   }
@@ -192,7 +192,7 @@ export class LightroomCatalog implements Catalog {
     const { session } = this;
     const caller = currentCaller.getStore();
     // Settling a pending step begins with this read.
-    if (caller && new Journal(session.store.records).steps("pending", 1).length > 0) this.#committed.add(caller);
+    if (caller && new Journal(session.records).steps("pending", 1).length > 0) this.#committed.add(caller);
     return readCells(session, cells);
   }
 

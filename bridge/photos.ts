@@ -53,7 +53,7 @@ export function readCatalog({ send }: Session, reading: Reading): Promise<Readou
 /** Each photo's values; undefined for one that is not in the catalog. */
 export async function readRows(session: Session, ids: number[], keys: Key[]): Promise<(Row | undefined)[]> {
   const rows: (Row | undefined)[] = [];
-  for (const uuids of chunksOf(session.store.uuids(ids), PHOTOS_PER_READ)) {
+  for (const uuids of chunksOf(session.records.uuids(ids), PHOTOS_PER_READ)) {
     const found = rowsByUuid(await readCatalog(session, photoReading(uuids, keys)));
     rows.push(...uuids.map((uuid) => found.get(uuid)));
   }
@@ -72,15 +72,15 @@ export async function readEach<T>(
   const rows = await readRows(session, ids, keys);
   const gone = ids.find((_, index) => !rows[index]);
   if (gone) throw new PhotoGone(`no such photo ${gone}: it has just been removed from the catalog. Ask again.`);
-  return session.store.together(() => ids.map((id, index) => describe(id, rows[index]!)));
+  return session.records.together(() => ids.map((id, index) => describe(id, rows[index]!)));
 }
 
 export function developStates(session: Session, ids: number[]): Promise<DevelopState[]> {
-  return readEach(session, ids, DEVELOP_KEYS, (id, row) => developState(session.store, id, row));
+  return readEach(session, ids, DEVELOP_KEYS, (id, row) => developState(session.records, id, row));
 }
 
-function summaryOf({ store }: Session, id: number, row: Row): PhotoSummary {
-  const state = developState(store, id, row);
+function summaryOf({ records }: Session, id: number, row: Row): PhotoSummary {
+  const state = developState(records, id, row);
   const { rating, flag, label } = fieldsOf(row);
   const { width, height } = state;
   const edited = isEdited(state);
@@ -100,7 +100,7 @@ export function details(session: Session, ids: number[]): Promise<PhotoDetails[]
     fileType: fileTypeOf(row),
     bytes: row.fileSize,
     missing: row.available ? undefined : true,
-    master: row.isVirtualCopy && row.masterPhoto ? session.store.ids([row.masterPhoto])[0] : undefined,
+    master: row.isVirtualCopy && row.masterPhoto ? session.records.ids([row.masterPhoto])[0] : undefined,
     copyName: row.copyName || undefined,
     ...capturedOf(row),
     camera: row.cameraModel || undefined,

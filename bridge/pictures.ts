@@ -119,7 +119,7 @@ export class Pictures {
     const thumbnails = new Map<number, { id: number; path: string } | Skipped>();
     const settled = ids.filter((id) => Date.now() - (this.#editedAt.get(id) ?? 0) > STALE_MS);
     for (const chunk of chunksOf(settled, PHOTOS_PER_THUMBNAILS)) {
-      const params = { uuids: session.store.uuids(chunk), size, folder };
+      const params = { uuids: session.records.uuids(chunk), size, folder };
       const order = { action: "get_thumbnails", title: "Look at thumbnails", params, signal: task.signal };
       const saved = await session.send<string[]>(order);
       params.uuids.forEach((uuid, at) => {

@@ -21,7 +21,7 @@ const UNKNOWN = "It is not known whether the change was made, so look before you
   "answers again, edit.history lists any edit that was.";
 
 /** Work for the plug-in. */
-export interface Order {
+export interface PluginRequest {
   action: string;
   /** For people: it names the step in Lightroom's history, and is shown in the activity bar. */
   title: string;
@@ -45,7 +45,7 @@ export class OutcomeUnknown extends Error {}
 
 interface Entry extends PromiseWithResolvers<unknown> {
   id: string;
-  order: Order;
+  order: PluginRequest;
   queuedAt: number;
   claimed?: boolean;
   /** The loop that was allowed to start it. No other ever is. */
@@ -86,7 +86,7 @@ export class Queue {
     return this.#entries.size;
   }
 
-  add(order: Order, catalog: string): Promise<unknown> {
+  add(order: PluginRequest, catalog: string): Promise<unknown> {
     const { action, title, params, signal } = order;
     signal?.throwIfAborted();
     const [id, queuedAt] = [crypto.randomUUID(), Date.now()];

@@ -89,7 +89,7 @@ export async function find(session: Session, filter: Filter, sort: Sort, view = 
   };
   const rows = (await findRows(session, params, [sortKey, ...sieves.flatMap(([keys]) => keys)]))
     .filter((row) => sieves.every(([, passes]) => passes(row)));
-  const ids = session.store.ids(rows.map(({ uuid }) => uuid));
+  const ids = session.records.ids(rows.map(({ uuid }) => uuid));
   if (sort.key === "captureDate") {
     return sortMoments(ids.map((id, index) => ({ id, ...momentOf(capturedOf(rows[index])) })), sort.ascending);
   }
@@ -104,7 +104,7 @@ export async function find(session: Session, filter: Filter, sort: Sort, view = 
 export async function tally(session: Session, ids?: number[]): Promise<Tally[]> {
   const [among, edited] = [new Set(ids), new Set(await find(session, { edited: true }, NEWEST_FIRST))];
   const rows = await findRows(session, {}, ["rating", "pickStatus", "colorNameForLabel"]);
-  return session.store.ids(rows.map(({ uuid }) => uuid)).flatMap((id, index) => {
+  return session.records.ids(rows.map(({ uuid }) => uuid)).flatMap((id, index) => {
     const { rating, flag, label } = fieldsOf(rows[index]);
     return !ids || among.has(id) ? { rating, flag, label, edited: edited.has(id), photos: 1 } : [];
   });

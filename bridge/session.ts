@@ -1,11 +1,11 @@
 import type { TreePath } from "../engine/catalog/tree_path.ts";
-import type { Order } from "./queue.ts";
-import type { Store } from "./store.ts";
+import type { PluginRequest } from "./queue.ts";
+import type { LightroomRecords } from "./records.ts";
 
 /** The way to one open catalog. If another is opened meanwhile, `send` fails. */
 export interface Session {
-  store: Store;
-  send<Result>(order: Order): Promise<Result>;
+  records: LightroomRecords;
+  send<Result>(order: PluginRequest): Promise<Result>;
 }
 
 /** A photo's values as the plug-in reads them, under the SDK's keys. What a photo lacks is left out. */

@@ -12,7 +12,7 @@ interface Scene {
 
 /** The open sources and the selection, of which at most `limit` are listed. */
 export async function readView(
-  { store, send }: Session,
+  { records, send }: Session,
   limit?: number,
   signal?: AbortSignal,
 ): Promise<View & { selected: number; module: string }> {
@@ -24,8 +24,8 @@ export async function readView(
   return {
     source,
     selected,
-    selection: store.ids(selection),
-    active: active ? store.ids([active])[0] : undefined,
+    selection: records.ids(selection),
+    active: active ? records.ids([active])[0] : undefined,
     module,
   };
 }
@@ -41,8 +41,8 @@ export async function openSource({ send }: Session, { collection, folder, filter
   throw new Error(`Lightroom has no ${folder ? `folder ${folder}` : "such collection"}.`);
 }
 
-export async function select({ store, send }: Session, ids: number[], active?: number): Promise<Skipped[]> {
-  const params = { uuids: store.uuids(ids), active: active && store.uuids([active])[0] };
+export async function select({ records, send }: Session, ids: number[], active?: number): Promise<Skipped[]> {
+  const params = { uuids: records.uuids(ids), active: active && records.uuids([active])[0] };
   const selected = new Set(await send<string[]>({ action: "select_photos", title: "Select photos", params }));
   const reason = "Lightroom selects only photos that are in view. show_in_lightroom brings them into view.";
   return ids.filter((_, index) => !selected.has(params.uuids[index])).map((id) => ({ id, reason }));

@@ -51,19 +51,19 @@ async function editsFor(
   const maker = (change: Change): number => {
     const photo = photoOf(change.cell);
     const uuid = photo === undefined ? undefined : batch.uuidOf(photo);
-    if (change.cell.kind !== "develop") return edits.push({ ...editFor(session.store, change), uuid }) - 1;
+    if (change.cell.kind !== "develop") return edits.push({ ...editFor(session.records, change), uuid }) - 1;
     if (!developed.has(photo!)) {
-      const settings = adobeValues(session.store, photo!, patches.get(photo!)!, rows[particular.indexOf(photo!)]);
+      const settings = adobeValues(session.records, photo!, patches.get(photo!)!, rows[particular.indexOf(photo!)]);
       developed.set(photo!, edits.length);
       edits.push({ op: "develop", uuid, settings, snapshot: snapshotName(label), history: `Lighthand: ${label}` });
     }
     return developed.get(photo!)!;
   };
-  return { edits, makers: session.store.together(() => changes.map(maker)) };
+  return { edits, makers: session.records.together(() => changes.map(maker)) };
 }
 
 async function writeGate(session: Session, label: string, changes: Change[], task: Task): Promise<Written[]> {
-  const batch = new CellBatch(session.store, changes.map(({ cell }) => cell));
+  const batch = new CellBatch(session.records, changes.map(({ cell }) => cell));
   const { edits, makers } = await editsFor(session, label, changes, batch);
   const outcome = await runGate(session, label, { edits, reading: batch.reading }, task.signal);
   const before = batch.values(outcome.before);

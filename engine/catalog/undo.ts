@@ -4,7 +4,7 @@ import { type Cell, cellName, type Change, photoOf, type Value } from "./cell.ts
 import { type Editing, sameValue, whatWasMade, withJournal } from "./editor.ts";
 import { countChanged, type Journal, type Step } from "./journal.ts";
 import { photosWorkedOn } from "./later_work.ts";
-import { Rehearsal } from "./rehearsal.ts";
+import { DryRunCells } from "./dry_run_cells.ts";
 import { type ChangeReport, reportChange } from "./write_result.ts";
 
 /** When a host says why it refuses one of these, the reason is a passing one, so the way back is kept for another try. */
@@ -45,7 +45,7 @@ export function travel(
     const steps: Travelled["steps"] = [];
     const moves: Change[][] = [];
     const lefts: Left[][] = [];
-    const cells = editing.dryRun ? new Rehearsal(editing.catalog) : editing.catalog;
+    const cells = editing.dryRun ? new DryRunCells(editing.catalog) : editing.catalog;
     for (const step of chooseSteps(journal, editing, direction, count, chosen)) {
       if (steps.length > 0 && editing.task.signal.aborted) break;
       const spared = await photosToSpare(editing.catalog, journal, step, direction, steps.map(({ step }) => step));

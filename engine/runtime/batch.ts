@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Task } from "../catalog/task.ts";
 import type { Call } from "./scheduler.ts";
-import type { Studio } from "./studio.ts";
+import type { CommandRunner } from "./runner.ts";
 
 export const commandParams = z.record(z.string(), z.unknown());
 
@@ -26,8 +26,8 @@ export class BatchResult {
 }
 
 /** Runs commands one after another as one call. Each edit is its own step in the journal. */
-export function runBatch(studio: Studio, steps: BatchStep[], stopOnError: boolean, call: Call): Promise<object> {
-  return studio.scheduler.perform(`Batch of ${steps.length} commands`, call, async ({ signal, progress }) => {
+export function runBatch(runner: CommandRunner, steps: BatchStep[], stopOnError: boolean, call: Call): Promise<object> {
+  return runner.scheduler.perform(`Batch of ${steps.length} commands`, call, async ({ signal, progress }) => {
     const results: StepResult[] = [];
     // Each step's count goes on from where the one before it ended, so the batch's count always rises.
     let counted = 0;
@@ -42,7 +42,7 @@ export function runBatch(studio: Studio, steps: BatchStep[], stopOnError: boolea
         },
       };
       try {
-        results.push({ id, ok: true, result: await studio.execute(id, params, task, { ...call, activate }) });
+        results.push({ id, ok: true, result: await runner.execute(id, params, task, { ...call, activate }) });
       } catch (error) {
         results.push({ id, ok: false, error: (error as Error).message });
         if (stopOnError) break;

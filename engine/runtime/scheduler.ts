@@ -2,11 +2,11 @@ import type { Actor } from "../catalog/journal.ts";
 import { currentCaller, type Task } from "../catalog/task.ts";
 import { endsWithin, type Job, Jobs } from "./jobs.ts";
 import { pacedProgress, type ProgressListener } from "./progress.ts";
-import { Turns } from "./turns.ts";
+import { CallQueues } from "./call_queues.ts";
 
 /** Clients give up on a silent call after about a minute. */
 const PATIENCE_MS = 45_000;
-/** Work that reports progress but ends this soon keeps its turn, so a query sent after a small import sees it. */
+/** Work that reports progress but ends this soon keeps its place, so a query sent after a small import sees it. */
 const SHORT_WORK_MS = 1000;
 
 /** Who is calling, and how they want to hear back. */
@@ -22,14 +22,14 @@ export interface Call {
 /** Runs work in each client's order, with progress and cancelling, and turns work that outlasts its caller into a job. */
 export class Scheduler {
   readonly jobs = new Jobs();
-  readonly #turns = new Turns();
+  readonly #queues = new CallQueues();
   readonly #unfinished = new Map<Promise<object>, AbortController>();
 
   constructor(readonly patienceMs: number = PATIENCE_MS) {}
 
-  /** The turn is taken before this first waits, so the order of calling is the order of effect. */
+  /** The call joins its queue before this first waits, so the order of calling is the order of effect. */
   async perform(title: string, call: Call, work: (task: Task) => Promise<object>): Promise<object> {
-    const turn = this.#turns.take(call.client ?? "");
+    const place = this.#queues.join(call.client ?? "");
     const controller = new AbortController();
     const cancel = (): void => controller.abort(new Error("The call was cancelled."));
     if (call.signal?.aborted) cancel();
@@ -37,21 +37,21 @@ export class Scheduler {
 
     const paced = call.onProgress && pacedProgress(call.onProgress);
     let job: Job | undefined;
-    let passing: ReturnType<typeof setTimeout> | undefined;
+    let releasing: ReturnType<typeof setTimeout> | undefined;
     const asJob = (): Job => job ??= this.jobs.track(title, result, controller);
     const progress: ProgressListener = (done, total) => {
       Object.assign(asJob(), { done, total });
-      passing ??= setTimeout(turn.pass, SHORT_WORK_MS);
+      releasing ??= setTimeout(place.release, SHORT_WORK_MS);
       if (!controller.signal.aborted) paced?.report(done, total);
     };
     const { signal } = controller;
     const caller = { signal, job: () => signal.aborted || !this.#unfinished.has(result) ? undefined : asJob().id };
-    const result: Promise<object> = turn.ready.then(() => {
+    const result: Promise<object> = place.ready.then(() => {
       signal.throwIfAborted();
       return currentCaller.run(caller, work, { signal, progress });
     }).finally(() => {
-      clearTimeout(passing);
-      turn.pass();
+      clearTimeout(releasing);
+      place.release();
       this.#unfinished.delete(result);
       if (!controller.signal.aborted) paced?.flush();
     });
@@ -60,7 +60,7 @@ export class Scheduler {
     try {
       if (paced || await endsWithin(result, this.patienceMs)) return await result;
       const { id, done, total } = asJob();
-      turn.pass();
+      place.release();
       return { job: id, done, total };
     } finally {
       call.signal?.removeEventListener("abort", cancel);

@@ -1,10 +1,10 @@
 import type { Host } from "../../engine/catalog/catalog.ts";
-import { Studio } from "../../engine/runtime/studio.ts";
+import { CommandRunner } from "../../engine/runtime/runner.ts";
 import { lighthandHome } from "../../engine/home.ts";
-import { StudioTools } from "../mcp/studio_tools.ts";
+import { CommandTools } from "../mcp/command_tools.ts";
 import type { ToolService } from "../mcp/tool_service.ts";
 import { allCommands } from "./all_commands.ts";
-import { type LibraryChoice, libraryStudio } from "./library_studio.ts";
+import { type LibraryChoice, libraryRunner } from "./library_runner.ts";
 import { onStopSignal } from "./signals.ts";
 import { UsageError } from "./usage.ts";
 
@@ -22,15 +22,15 @@ export interface Connection extends AsyncDisposable {
 /** The tools that the command line's options ask for. Disposing waits for jobs; a stop signal cancels them. */
 export async function connect(choice: HostChoice): Promise<Connection> {
   if (choice.connect !== undefined) return await relayed(choice.connect || undefined);
-  const library = libraryStudio(choice);
+  const library = libraryRunner(choice);
   onStopSignal(async () => {
-    library.studio.scheduler.cancelAll();
+    library.runner.scheduler.cancelAll();
     await library[Symbol.asyncDispose]();
     Deno.exit(1);
   });
   return {
-    tools: new StudioTools(library.studio),
-    establish: async () => void await library.studio.workspace(),
+    tools: new CommandTools(library.runner),
+    establish: async () => void await library.runner.workspace(),
     [Symbol.asyncDispose]: library[Symbol.asyncDispose],
   };
 }
@@ -55,5 +55,7 @@ async function relayed(address?: string): Promise<Connection> {
 /** Enough of a host to list its tools. */
 function absentHost(host: Host): ToolService {
   const open = (): Promise<never> => Promise.reject(new Error("No server is running."));
-  return new StudioTools(new Studio({ host, commands: allCommands(), open }), { servesWindow: host === "library" });
+  return new CommandTools(new CommandRunner({ host, commands: allCommands(), open }), {
+    servesWindow: host === "library",
+  });
 }

@@ -8,7 +8,7 @@ import { startServer } from "../http/server.ts";
 import { tableRoutes } from "../http/table_routes.ts";
 import { Windows } from "../table/windows.ts";
 import { allCommands } from "./all_commands.ts";
-import { libraryStudio } from "./library_studio.ts";
+import { libraryRunner } from "./library_runner.ts";
 import { onStopSignal } from "./signals.ts";
 
 export interface ServeOptions {
@@ -23,20 +23,20 @@ type Tokens = { agent: string; table: string };
 export async function serveLibrary(files: string[], options: ServeOptions): Promise<number> {
   const home = lighthandHome();
   const windows = new Windows();
-  await using library = libraryStudio({ ...options, files, interactive: true }, allCommands(windows));
-  const { studio, folder } = library;
+  await using library = libraryRunner({ ...options, files, interactive: true }, allCommands(windows));
+  const { runner, folder } = library;
   const stopped = new Promise((resolve) => onStopSignal(() => resolve(undefined)));
-  await studio.workspace();
+  await runner.workspace();
 
   const tokens = library.throwaway ? newTokens() : lastingTokens(home, folder);
   const server = startServer({
     port: options.port ?? DEFAULT_PORTS.library,
     home,
-    studio,
+    runner,
     library: folder,
     door: {
       acceptsToken: (token) => sameSecret(token, tokens.agent),
-      table: tableRoutes(studio, windows, tokens.table),
+      table: tableRoutes(runner, windows, tokens.table),
     },
   });
   const table = `${server.origin}/table/#${tokens.table}`;
@@ -44,7 +44,7 @@ export async function serveLibrary(files: string[], options: ServeOptions): Prom
   if (options.open) await openInBrowser(home, table);
 
   await stopped;
-  studio.scheduler.cancelAll();
+  runner.scheduler.cancelAll();
   await server.close();
   return 0;
 }

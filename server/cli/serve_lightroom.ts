@@ -5,13 +5,13 @@ import { pluginRoutes } from "../../bridge/routes.ts";
 import { bridgeTiming } from "../../bridge/timing.ts";
 import { withJournal } from "../../engine/catalog/editor.ts";
 import type { Workspace } from "../../engine/runtime/command.ts";
-import { Studio } from "../../engine/runtime/studio.ts";
+import { CommandRunner } from "../../engine/runtime/runner.ts";
 import { Darkroom } from "../../engine/develop/darkroom.ts";
 import { lighthandHome } from "../../engine/home.ts";
 import { mcpRoute } from "../http/mcp_route.ts";
 import { DEFAULT_PORTS } from "../http/run_file.ts";
 import { startServer } from "../http/server.ts";
-import { StudioTools } from "../mcp/studio_tools.ts";
+import { CommandTools } from "../mcp/command_tools.ts";
 import { allCommands } from "./all_commands.ts";
 import { onStopSignal } from "./signals.ts";
 
@@ -27,7 +27,7 @@ export async function serveLightroom({ port = DEFAULT_PORTS.lightroom }: { port?
     darkroom: new Darkroom({ home }),
     home,
   });
-  const studio: Studio = new Studio({
+  const runner: CommandRunner = new CommandRunner({
     host: "lightroom",
     commands: allCommands(),
     open: () => Promise.try(open),
@@ -36,7 +36,7 @@ export async function serveLightroom({ port = DEFAULT_PORTS.lightroom }: { port?
   const server = startServer({
     port,
     home,
-    studio,
+    runner,
     door: {
       routes: pluginRoutes(bridge),
       acceptsToken: (token) => bridge.token.accepts(token),
@@ -45,21 +45,21 @@ export async function serveLightroom({ port = DEFAULT_PORTS.lightroom }: { port?
   });
   bridge.open(server.port);
   log(`Waiting for Lightroom on ${server.origin}.`);
-  bridge.onReady = () => getReady(studio).catch((error) => log(error.message));
+  bridge.onReady = () => getReady(runner).catch((error) => log(error.message));
 
   await Promise.race([bridge.forsaken, new Promise((resolve) => onStopSignal(() => resolve(undefined)))]);
-  studio.scheduler.cancelAll();
+  runner.scheduler.cancelAll();
   bridge.close();
   await server.close();
-  await studio.close();
+  await runner.close();
   return 0;
 }
 
 /** Settles any write whose outcome was lost. Then, until an agent sends a command, warms the path that it will take. */
-async function getReady(studio: Studio): Promise<void> {
-  const catalog = (await studio.workspace()).catalog as LightroomCatalog;
+async function getReady(runner: CommandRunner): Promise<void> {
+  const catalog = (await runner.workspace()).catalog as LightroomCatalog;
   await withJournal(catalog, () => {});
-  const mcp = mcpRoute(new StudioTools(studio));
+  const mcp = mcpRoute(new CommandTools(runner));
   for (let round = 0; round < REHEARSALS && !catalog.used; round++) {
     await catalog.rehearse();
     // The search is refused for its limit, so it makes no set.

@@ -1,12 +1,12 @@
 import { jsonSchema, paramsSchema } from "../../engine/runtime/arguments.ts";
-import type { Studio } from "../../engine/runtime/studio.ts";
+import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { VERSION } from "../../engine/version.ts";
 
 const json = (schema: object): object => ({ "application/json": { schema } });
 const failure = { $ref: "#/components/responses/Failure" };
 
-export function openApiDocument(studio: Studio, origin: string): object {
-  const commandPaths = [...studio.commands.values()].map((command) => [`/v1/commands/${command.id}`, {
+export function openApiDocument(runner: CommandRunner, origin: string): object {
+  const commandPaths = [...runner.commands.values()].map((command) => [`/v1/commands/${command.id}`, {
     post: {
       operationId: command.id,
       summary: command.title,

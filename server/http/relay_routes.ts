@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Hono } from "hono";
 import { UnknownName } from "../../engine/runtime/arguments.ts";
 import { callerFolder } from "../../engine/files/caller_path.ts";
-import type { StudioTools } from "../mcp/studio_tools.ts";
+import type { CommandTools } from "../mcp/command_tools.ts";
 import { errorResult } from "../mcp/tool_service.ts";
 import { jsonLines } from "./json_lines.ts";
 
@@ -23,7 +23,7 @@ export type RelayLine =
   | { unknown: string };
 
 /** The server's end of the relay. Closing the answer's stream cancels the call. */
-export function relayRoutes(tools: StudioTools): Hono {
+export function relayRoutes(tools: CommandTools): Hono {
   return new Hono()
     .get("/tools", async (c) => c.json(await tools.list(c.req.query("compact") === "true")))
     .post("/call", async (c) => {

@@ -2,9 +2,9 @@ import { hostHeaderValidationResponse, localhostAllowedHostnames } from "@modelc
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { MAX_MESSAGE_BYTES } from "../../engine/runtime/bounded_json.ts";
-import type { Studio } from "../../engine/runtime/studio.ts";
+import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { VERSION } from "../../engine/version.ts";
-import { StudioTools } from "../mcp/studio_tools.ts";
+import { CommandTools } from "../mcp/command_tools.ts";
 import { mcpRoute } from "./mcp_route.ts";
 import { relayRoutes } from "./relay_routes.ts";
 import { restRoutes } from "./rest_routes.ts";
@@ -26,7 +26,7 @@ export interface ServerOptions {
   /** 0 picks a free one. */
   port: number;
   home: string;
-  studio: Studio;
+  runner: CommandRunner;
   door: Door;
   library?: string;
 }
@@ -34,14 +34,14 @@ export interface ServerOptions {
 export interface RunningServer {
   port: number;
   origin: string;
-  /** Drops every connection and removes the run file. The studio stays open. */
+  /** Drops every connection and removes the run file. The runner stays open. */
   close(): Promise<void>;
 }
 
 /** Takes the port, on loopback only, and then writes the run file. */
-export function startServer({ port, home, studio, door, library }: ServerOptions): RunningServer {
+export function startServer({ port, home, runner, door, library }: ServerOptions): RunningServer {
   const secrets = { plugin: newSecret(), relay: newSecret(), server: newSecret() };
-  const tools = new StudioTools(studio, { servesWindow: door.table !== undefined });
+  const tools = new CommandTools(runner, { servesWindow: door.table !== undefined });
   const mcp = mcpRoute(tools);
 
   const app = new Hono();
@@ -57,7 +57,7 @@ export function startServer({ port, home, studio, door, library }: ServerOptions
   app.use(agentsOnly(secrets, door), limit);
   app.all("/mcp", (c) => mcp.fetch(c.req.raw));
   app.route("/v1/relay", relayRoutes(tools));
-  app.route("/v1", restRoutes(studio));
+  app.route("/v1", restRoutes(runner));
 
   const stop = new AbortController();
   const server = listen(port, stop.signal, app);
@@ -66,7 +66,7 @@ export function startServer({ port, home, studio, door, library }: ServerOptions
     pid: Deno.pid,
     port: taken,
     version: VERSION,
-    host: studio.host,
+    host: runner.host,
     library,
     secrets,
   });

@@ -4,7 +4,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { UNWATCHED } from "../../engine/catalog/task.ts";
 import { photoId } from "../../engine/runtime/command.ts";
-import type { Studio } from "../../engine/runtime/studio.ts";
+import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { requireKnown, resolveSet } from "../../engine/runtime/targets.ts";
 import { CONTENT_SECURITY_POLICY, pageFile } from "../table/page_files.ts";
 import { photoRows } from "../table/photo_rows.ts";
@@ -16,8 +16,8 @@ import { sameSecret } from "../../bridge/secret.ts";
 const WINDOW_CLIENT = "window ";
 
 /** The light table: its files for anyone, and under `/api` the library, for the holder of the token. */
-export function tableRoutes(studio: Studio, windows: Windows, token: string): Hono {
-  studio.watchers.add(({ id, title }, { actor = "agent", client }, changed) => {
+export function tableRoutes(runner: CommandRunner, windows: Windows, token: string): Hono {
+  runner.watchers.add(({ id, title }, { actor = "agent", client }, changed) => {
     const window = client?.startsWith(WINDOW_CLIENT) ? client.slice(WINDOW_CLIENT.length) : undefined;
     if (changed || !window) windows.announce({ command: id, title, actor, changed, window });
   });
@@ -35,7 +35,7 @@ export function tableRoutes(studio: Studio, windows: Windows, token: string): Ho
       if (sameSecret(c.req.header("Lighthand-Table"), token)) return await next();
       return c.json({ error: "Open the table link that `lighthand serve` printed." }, 403);
     })
-    .route("/api", libraryRoutes(studio))
+    .route("/api", libraryRoutes(runner))
     .route("/api", windowRoutes(windows))
     .get("/*", async (c) => {
       if (c.req.path === "/table") return c.redirect("/table/");
@@ -45,24 +45,24 @@ export function tableRoutes(studio: Studio, windows: Windows, token: string): Ho
 }
 
 /** Every change is a command. The other routes are reads in the bulk that a grid needs. */
-function libraryRoutes(studio: Studio): Hono {
+function libraryRoutes(runner: CommandRunner): Hono {
   return new Hono()
     .post("/commands/:id", (c) => {
       const actor = c.req.query("actor") === "agent" ? "agent" : "person";
       // A listener for progress makes the call wait for its result, however long that takes.
       const call = { client: WINDOW_CLIENT + c.req.query("window"), actor, onProgress: () => {} } as const;
-      return answerCommand(studio, c.req.param("id"), c.req.raw, call);
+      return answerCommand(runner, c.req.param("id"), c.req.raw, call);
     })
     .get("/sets/:name", async (c) => {
-      const photos = await resolveSet((await studio.workspace()).catalog, c.req.param("name"));
+      const photos = await resolveSet((await runner.workspace()).catalog, c.req.param("name"));
       return c.body(Uint32Array.from(photos).buffer);
     })
     .post("/rows", async (c) => {
       const ids = z.array(photoId).max(2000).parse(await c.req.json());
-      return c.json(await photoRows((await studio.workspace()).catalog, ids));
+      return c.json(await photoRows((await runner.workspace()).catalog, ids));
     })
     .get("/thumbnails/:id{\\d+}", async (c) => {
-      const { catalog } = await studio.workspace();
+      const { catalog } = await runner.workspace();
       const ids = await requireKnown(catalog, [Number(c.req.param("id"))]);
       const [thumbnail] = await catalog.thumbnails(ids, c.req.query("large") ? 640 : 320, UNWATCHED);
       if ("reason" in thumbnail) return c.json({ error: thumbnail.reason }, 404);

@@ -3,7 +3,7 @@ import type { Host } from "../../engine/catalog/catalog.ts";
 import { parseArguments } from "../../engine/runtime/arguments.ts";
 import { batchSchema, type BatchStep, commandParams, runBatch } from "../../engine/runtime/batch.ts";
 import type { Call } from "../../engine/runtime/scheduler.ts";
-import type { CommandListing, Studio } from "../../engine/runtime/studio.ts";
+import type { CommandListing, CommandRunner } from "../../engine/runtime/runner.ts";
 import { activatesPhoto, commandArguments, NAMED_TOOLS } from "./named_tools.ts";
 import type { ToolDefinition } from "./tool.ts";
 
@@ -42,16 +42,16 @@ function stepFor(host: Host, name: string, params?: Record<string, unknown>): Ba
 }
 
 /** The tools that reach the whole registry, so that a short tool list loses nothing. */
-export function coreTools(studio: Studio): ToolDefinition[] {
+export function coreTools(runner: CommandRunner): ToolDefinition[] {
   const filter = z.string().optional().describe("Words to look for; matches come with their parameter schemas");
   const list = async (filter?: string, enabledOnly = false): Promise<object> => {
-    const commands = (await studio.list(filter)).filter(({ enabled }) => enabled || !enabledOnly);
+    const commands = (await runner.list(filter)).filter(({ enabled }) => enabled || !enabledOnly);
     if (commands.length > 0) return withinBudget(commands);
     return { commands, note: "No command has all of those words. Try one word, or no filter." };
   };
   const run = (name: string, given: Record<string, unknown> | undefined, call: Call): Promise<object> => {
-    const { id, params, activate } = stepFor(studio.host, name, given);
-    return studio.run(id, params, { ...call, activate });
+    const { id, params, activate } = stepFor(runner.host, name, given);
+    return runner.run(id, params, { ...call, activate });
   };
   const both = [
     coreTool({
@@ -79,10 +79,10 @@ export function coreTools(studio: Studio): ToolDefinition[] {
       ...ANYTHING,
       schema: batchSchema,
       run: ({ steps, stop_on_error }, call) =>
-        runBatch(studio, steps.map(({ id, params }) => stepFor(studio.host, id, params)), stop_on_error, call),
+        runBatch(runner, steps.map(({ id, params }) => stepFor(runner.host, id, params)), stop_on_error, call),
     }),
   ];
-  if (studio.host !== "library") return both;
+  if (runner.host !== "library") return both;
   return [
     ...both,
     coreTool({

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { jsonSchema, paramsSchema, parseArguments } from "../../engine/runtime/arguments.ts";
 import type { Command } from "../../engine/runtime/command.ts";
 import type { Call } from "../../engine/runtime/scheduler.ts";
-import type { Studio } from "../../engine/runtime/studio.ts";
+import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { activatesPhoto, commandArguments, type NamedTool } from "./named_tools.ts";
 
 /** What the four hints are worked out from. */
@@ -33,9 +33,9 @@ export function listing({ name, title, description, schema, effect, accumulates,
 }
 
 /** The tool that a row describes. With only a name and a command, that is the command as it stands. */
-export function commandTool(studio: Studio, row: NamedTool): ToolDefinition {
+export function commandTool(runner: CommandRunner, row: NamedTool): ToolDefinition {
   const { name, rename = {}, defaults = {}, omit = [] } = row;
-  const command = studio.command(row.command);
+  const command = runner.command(row.command);
   const fields = Object.entries(paramsSchema(command).shape)
     .filter(([key]) => !omit.includes(key))
     .map(([key, field]) => [rename[key] ?? key, key in defaults ? field.default(defaults[key]) : field]);
@@ -51,8 +51,8 @@ export function commandTool(studio: Studio, row: NamedTool): ToolDefinition {
     run(args, call) {
       // The command checks its arguments too, but an error must use the name that the caller did.
       if (row.rename) parseArguments(name, schema, args);
-      const activate = activatesPhoto(row, studio.host);
-      return studio.run(command.id, commandArguments(row, args), { ...call, activate });
+      const activate = activatesPhoto(row, runner.host);
+      return runner.run(command.id, commandArguments(row, args), { ...call, activate });
     },
   };
 }

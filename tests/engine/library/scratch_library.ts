@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { ENGINE_COMMANDS } from "../../../engine/commands/registry.ts";
-import { type RunOptions, Studio } from "../../../engine/runtime/studio.ts";
+import { CommandRunner, type RunOptions } from "../../../engine/runtime/runner.ts";
 import { Darkroom } from "../../../engine/develop/darkroom.ts";
 import { LocalLibrary } from "../../../engine/library/local_library.ts";
 import { scratchFolder } from "../../support/scratch.ts";
@@ -14,9 +14,13 @@ const darkroom = new Darkroom();
 export async function openLibrary(folder: string, named = true) {
   const catalog = await LocalLibrary.open(folder, { darkroom, named });
   const workspace = { catalog, darkroom, home: join(folder, "home") };
-  const studio = new Studio({ host: "library", commands: ENGINE_COMMANDS, open: () => Promise.resolve(workspace) });
+  const runner = new CommandRunner({
+    host: "library",
+    commands: ENGINE_COMMANDS,
+    open: () => Promise.resolve(workspace),
+  });
   const run = async (id: string, params: object = {}, options: RunOptions = {}): Promise<any> =>
-    JSON.parse(JSON.stringify(await studio.run(id, params, { onProgress: () => {}, ...options })));
+    JSON.parse(JSON.stringify(await runner.run(id, params, { onProgress: () => {}, ...options })));
   return {
     catalog,
     run,

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { command } from "../../../engine/runtime/command.ts";
 import { ENGINE_COMMANDS } from "../../../engine/commands/registry.ts";
-import { Studio } from "../../../engine/runtime/studio.ts";
+import { CommandRunner } from "../../../engine/runtime/runner.ts";
 import { startServer } from "../../../server/http/server.ts";
 import { textOf } from "../../../server/mcp/tool_service.ts";
 import { scratchLibrary } from "../../engine/library/scratch_library.ts";
@@ -29,8 +29,8 @@ Deno.test("long calls and changing tools, on each way in", async (t) => {
   });
   const serve = (commands = [...ENGINE_COMMANDS, slow]) => {
     const open = () => Promise.resolve({ catalog: lib.catalog, darkroom: undefined as never, home });
-    const studio = new Studio({ host: "library", commands, open, patienceMs: 200 });
-    const server = startServer({ port: 0, home, studio, library: lib.at(), door: { acceptsToken: () => true } });
+    const runner = new CommandRunner({ host: "library", commands, open, patienceMs: 200 });
+    const server = startServer({ port: 0, home, runner, library: lib.at(), door: { acceptsToken: () => true } });
     return { ...server, url: `${server.origin}/mcp`, token: "any" };
   };
   let server = serve();

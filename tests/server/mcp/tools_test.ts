@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import { decodePixels } from "../../engine/develop/pixels.ts";
-import { Studio } from "../../../engine/runtime/studio.ts";
+import { CommandRunner } from "../../../engine/runtime/runner.ts";
 import { allCommands } from "../../../server/cli/all_commands.ts";
 import { NAMED_TOOLS } from "../../../server/mcp/named_tools.ts";
 import { RESOURCES } from "../../../server/mcp/resources.ts";
-import { StudioTools } from "../../../server/mcp/studio_tools.ts";
+import { CommandTools } from "../../../server/mcp/command_tools.ts";
 import { stdioAgent } from "../../support/agent.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
 function toolsOf(host: "library" | "lightroom", compact: boolean, servesWindow = false) {
-  const studio = new Studio({ host, commands: allCommands(), open: () => Promise.reject(new Error("closed")) });
-  return new StudioTools(studio, { servesWindow }).list(compact);
+  const runner = new CommandRunner({ host, commands: allCommands(), open: () => Promise.reject(new Error("closed")) });
+  return new CommandTools(runner, { servesWindow }).list(compact);
 }
 
 Deno.test("every named tool has its command", () => {

@@ -3,45 +3,45 @@ import { closest } from "fastest-levenshtein";
 import type { Host } from "../../engine/catalog/catalog.ts";
 import { refuseUnknownNames, UnknownName } from "../../engine/runtime/arguments.ts";
 import type { Call } from "../../engine/runtime/scheduler.ts";
-import type { Studio } from "../../engine/runtime/studio.ts";
+import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { coreTools } from "./core_tools.ts";
 import { NAMED_TOOLS, type NamedTool } from "./named_tools.ts";
 import { commandTool, listing, type ToolDefinition } from "./tool.ts";
 import { toolResult } from "./tool_result.ts";
 import { errorResult, type ToolService } from "./tool_service.ts";
 
-/** A studio's commands as tools. Each tool is built once, when first listed or called. */
-export class StudioTools implements ToolService {
+/** A runner's commands as tools. Each tool is built once, when first listed or called. */
+export class CommandTools implements ToolService {
   readonly host: Host;
-  readonly #studio: Studio;
+  readonly #runner: CommandRunner;
   readonly #servesWindow: boolean;
   readonly #rows: Map<string, NamedTool>;
   readonly #core: ToolDefinition[];
   readonly #tools: Map<string, ToolDefinition>;
   readonly #listings = new Map<string, Tool>();
 
-  constructor(studio: Studio, { servesWindow = false } = {}) {
-    this.host = studio.host;
-    this.#studio = studio;
+  constructor(runner: CommandRunner, { servesWindow = false } = {}) {
+    this.host = runner.host;
+    this.#runner = runner;
     this.#servesWindow = servesWindow;
-    const library = studio.host === "library";
+    const library = runner.host === "library";
     const named = NAMED_TOOLS.filter(({ where, command }) =>
-      studio.commands.has(command) && (where === "window" ? library : (where ?? studio.host) === studio.host)
+      runner.commands.has(command) && (where === "window" ? library : (where ?? runner.host) === runner.host)
     );
-    const direct = [...library ? studio.commands.keys() : []]
+    const direct = [...library ? runner.commands.keys() : []]
       .map((command) => ({ name: `cmd_${command.replaceAll(".", "_")}`, command }));
     this.#rows = new Map([...named, ...direct].map((row) => [row.name, row]));
-    this.#core = coreTools(studio);
+    this.#core = coreTools(runner);
     this.#tools = new Map(this.#core.map((tool) => [tool.name, tool]));
   }
 
   /** The names on offer now. Lightroom's developer switch changes them. */
   async names(compact: boolean): Promise<string[]> {
-    const developer = this.host === "lightroom" && await this.#studio.can("developer");
+    const developer = this.host === "lightroom" && await this.#runner.can("developer");
     const rows = [...this.#rows.values()].filter(({ name, where, command }) => {
       if (name.startsWith("cmd_")) return !compact;
       if (where === "window") return this.#servesWindow;
-      return developer || this.#studio.command(command).needs !== "developer";
+      return developer || this.#runner.command(command).needs !== "developer";
     });
     return [...this.#core, ...rows].map(({ name }) => name);
   }
@@ -66,7 +66,7 @@ export class StudioTools implements ToolService {
 
   #tool(name: string): ToolDefinition {
     if (this.#rows.has(name) && !this.#tools.has(name)) {
-      this.#tools.set(name, commandTool(this.#studio, this.#rows.get(name)!));
+      this.#tools.set(name, commandTool(this.#runner, this.#rows.get(name)!));
     }
     const tool = this.#tools.get(name);
     if (tool) return tool;

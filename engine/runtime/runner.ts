@@ -8,7 +8,7 @@ import { createContext } from "./context.ts";
 import { type Call, Scheduler } from "./scheduler.ts";
 import { resolvePhoto, resolvePhotos, type Targets } from "./targets.ts";
 
-export interface StudioOptions {
+export interface RunnerOptions {
   host: Host;
   commands: readonly Command[];
   /** Called at the first command, and again at the next if it fails. */
@@ -35,16 +35,16 @@ export interface CommandListing {
 }
 
 /** The registry at work on one host. Every interface is a way to call `run`. */
-export class Studio {
+export class CommandRunner {
   readonly host: Host;
   readonly commands: ReadonlyMap<string, Command>;
   readonly scheduler: Scheduler;
   /** Each is told after every command. `changed` is false if it cannot have changed anything. */
   readonly watchers = new Set<(command: Command, call: Call, changed: boolean) => void>();
-  readonly #options: StudioOptions;
+  readonly #options: RunnerOptions;
   #workspace?: Promise<Workspace>;
 
-  constructor(options: StudioOptions) {
+  constructor(options: RunnerOptions) {
     this.host = options.host;
     this.commands = new Map(options.commands.map((command) => [command.id, command]));
     this.scheduler = new Scheduler(options.patienceMs);

@@ -29,17 +29,19 @@ export function openLightroomDatabase(home: string): DatabaseSync {
 }
 
 /** What Lighthand keeps about one Lightroom catalog. It is no copy: only ids, and what Lightroom cannot tell back. */
-export class Store {
-  readonly records: Records;
+export class LightroomRecords implements Records {
+  readonly catalog: string;
+  readonly folder: string;
 
-  constructor(db: DatabaseSync, home: string, readonly path: string) {
-    const catalog = hash("sha256", path).slice(0, 16);
-    this.records = { db, catalog, folder: privateFolder(home, "lightroom", "catalogs", catalog) };
+  /** `path` is the catalog's own file. */
+  constructor(readonly db: DatabaseSync, home: string, readonly path: string) {
+    this.catalog = hash("sha256", path).slice(0, 16);
+    this.folder = privateFolder(home, "lightroom", "catalogs", this.catalog);
   }
 
   /** Each photo's id. Those seen for the first time get one. */
   ids(uuids: string[]): number[] {
-    const { db, catalog } = this.records;
+    const { db, catalog } = this;
     const lookUp = (): (number | null)[] =>
       this.#column("SELECT id FROM photos WHERE catalog = ?1 AND uuid = value", uuids);
     const known = lookUp();
@@ -61,24 +63,24 @@ export class Store {
   }
 
   recall<Note>(...subject: unknown[]): Note | undefined {
-    const row = this.records.db.prepare("SELECT note FROM notes WHERE catalog = ? AND subject = ?")
-      .get(this.records.catalog, canonical(subject));
+    const row = this.db.prepare("SELECT note FROM notes WHERE catalog = ? AND subject = ?")
+      .get(this.catalog, canonical(subject));
     return row && JSON.parse(row.note as string);
   }
 
   note(note: unknown, ...subject: unknown[]): void {
-    this.records.db.prepare(
+    this.db.prepare(
       "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET note = excluded.note WHERE note != excluded.note",
-    ).run(this.records.catalog, canonical(subject), JSON.stringify(note));
+    ).run(this.catalog, canonical(subject), JSON.stringify(note));
   }
 
   /** Makes many notes with one flush to disk. */
   together<T>(work: () => T): T {
-    return transaction(this.records.db, work);
+    return transaction(this.db, work);
   }
 
   #column<T>(select: string, values: unknown[]): (T | null)[] {
-    const { db, catalog } = this.records;
+    const { db, catalog } = this;
     const row = db.prepare(`SELECT json_group_array((${select})) AS list FROM json_each(?2)`)
       .get(catalog, JSON.stringify(values));
     return JSON.parse(row!.list as string);

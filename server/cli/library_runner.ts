@@ -1,5 +1,5 @@
 import type { Command, Workspace } from "../../engine/runtime/command.ts";
-import { Studio } from "../../engine/runtime/studio.ts";
+import { CommandRunner } from "../../engine/runtime/runner.ts";
 import { lighthandHome, privateFolder, userPath } from "../../engine/home.ts";
 import { allCommands } from "./all_commands.ts";
 import { libraryOfSources, noteLibrary, noteSources, requireLibraryDrive } from "./library_places.ts";
@@ -15,14 +15,14 @@ export interface LibraryChoice {
   interactive?: boolean;
 }
 
-export interface LibraryStudio extends AsyncDisposable {
-  studio: Studio;
+export interface LibraryRunner extends AsyncDisposable {
+  runner: CommandRunner;
   folder: string;
   throwaway: boolean;
 }
 
-/** A studio whose library is opened at its first command: some clients start a spare copy that must not take the lock. */
-export function libraryStudio(choice: LibraryChoice, commands: Command[] = allCommands()): LibraryStudio {
+/** A runner whose library is opened at its first command: some clients start a spare copy that must not take the lock. */
+export function libraryRunner(choice: LibraryChoice, commands: Command[] = allCommands()): LibraryRunner {
   const home = lighthandHome();
   const files = (choice.files ?? []).map(userPath);
   const throwaway = !choice.library && Boolean(choice.throwaway || (choice.demo && files.length === 0));
@@ -56,13 +56,13 @@ export function libraryStudio(choice: LibraryChoice, commands: Command[] = allCo
     }
   };
 
-  const studio = new Studio({ host: "library", commands, open });
+  const runner = new CommandRunner({ host: "library", commands, open });
   return {
-    studio,
+    runner,
     folder,
     throwaway,
     async [Symbol.asyncDispose]() {
-      await studio.close();
+      await runner.close();
       if (throwaway) await Deno.remove(folder, { recursive: true });
     },
   };
@@ -76,7 +76,7 @@ async function writeDemo(folder: string): Promise<string[]> {
 /** The person asked for this import, so an agent's undo passes over it. What they removed stays removed. */
 async function importAtStart(workspace: Workspace, commands: Command[], paths: string[]): Promise<void> {
   if (paths.length === 0) return;
-  const opening = new Studio({ host: "library", commands, open: () => Promise.resolve(workspace) });
+  const opening = new CommandRunner({ host: "library", commands, open: () => Promise.resolve(workspace) });
   const result = await opening.run("library.import", { paths, skipRemoved: true }, {
     actor: "person",
     onProgress: () => {},

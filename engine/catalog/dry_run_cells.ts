@@ -5,7 +5,7 @@ import { fold, isWithin, type TreePath } from "./tree_path.ts";
 type NameCell = Extract<Cell, { names: unknown }>;
 
 /** Stands in for a catalog in a dry run of several steps: it changes nothing, but reads as if its writes were made. */
-export class Rehearsal implements Pick<Catalog, "read" | "write"> {
+export class DryRunCells implements Pick<Catalog, "read" | "write"> {
   readonly #values = new Map<string, Value>();
   /** The latest first. */
   readonly #renames: NameCell[] = [];
