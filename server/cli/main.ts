@@ -83,7 +83,7 @@ export async function main(args: string[]): Promise<number> {
       .option("--port <n>", "the port to check, if you changed it in the Plug-in Manager", wholeNumber(1, 65535));
 
   onThisComputer("setup", "install the Lightroom plug-in, and register with the MCP clients that are found")
-    .argument("[client]", "only claude-desktop, claude-code, cursor, vscode, lm-runner or codex")
+    .argument("[client]", "only claude-desktop, claude-code, cursor, vscode, lm-studio or codex")
     .option("-y, --yes", "accept the warning and the changes without being asked")
     .option("--print", "show the changes and a client's entry, and change nothing")
     .option("--remove", "undo the set-up; with a client, for that one only")
