@@ -32,8 +32,8 @@ function bundleManifest(os: string, program: string): object {
   const path = `\${__dirname}/${program}`;
   // Claude Desktop can lose the run bit as it unpacks a bundle.
   const start = os === "windows"
-    ? { command: path, args: ["mcp", "--connect"] }
-    : { command: "/bin/sh", args: ["-c", 'chmod +x "$0"; exec "$0" mcp --connect', path] };
+    ? { command: path, args: ["mcp", "--connect", "--compact"] }
+    : { command: "/bin/sh", args: ["-c", 'chmod +x "$0"; exec "$0" mcp --connect --compact', path] };
   return {
     manifest_version: "0.3",
     name: "lighthand",

@@ -12,12 +12,12 @@ local function commandLine()
   if home then
     words[#words + 1], words[#words + 2] = "--env", "LIGHTHAND_HOME=" .. home
   end
-  return Shell.join(words, WIN_ENV) .. " -- " .. Shell.join(Launcher.command("mcp", "--connect"), WIN_ENV)
+  return Shell.join(words, WIN_ENV) .. " -- " .. Shell.join(Launcher.command("mcp", "--connect", "--compact"), WIN_ENV)
 end
 
 ---@return string
 local function configuration()
-  local args, home = Launcher.command("mcp", "--connect"), Files.installation().home
+  local args, home = Launcher.command("mcp", "--connect", "--compact"), Files.installation().home
   local server = { command = table.remove(args, 1), args = args, env = home and { LIGHTHAND_HOME = home } }
   return Json.encode({ mcpServers = { lighthand = server } })
 end

@@ -33,7 +33,7 @@ export async function main(args: string[]): Promise<number> {
 
   onEitherHost("mcp", "speak MCP on stdin and stdout")
     .argument("[files...]", "photos and folders to import")
-    .option("--compact", "leave out the cmd_* tools")
+    .option("--compact", "list at most 40 tools; command_run reaches the rest")
     .action(async (files, options) => finish((await import("./mcp.ts")).mcp(files, options)));
 
   onLibrary("serve", "serve Lightroom, or a library and its light table, over HTTP on this computer")

@@ -101,10 +101,8 @@ function installation(computer: Computer, only: Client | undefined, options: Set
     );
   }
   const copy = plugin ? pluginCopy(computer, plugin) : programCopy(computer, programFolder(computer));
-  const launch = ({ compact }: Client): string[] => {
-    const host = library ? ["--library", library, ...compact ? ["--compact"] : []] : ["--connect"];
-    return [...copy.command, "mcp", ...host];
-  };
+  // The full list of tools would cost every conversation about 30,000 tokens.
+  const launch = [...copy.command, "mcp", ...library ? ["--library", library] : ["--connect"], "--compact"];
   const registering = planClients(computer, only ? [only] : CLIENTS, launch);
   const accepting: Change[] = plugin && !isWarningAccepted(computer.home)
     ? [{ title: "Record that you accept the warning", path: computer.home, apply: () => acceptWarning(computer.home) }]
@@ -116,7 +114,7 @@ function installation(computer: Computer, only: Client | undefined, options: Set
     changes: [...planProgram(computer, copy), ...accepting, ...registering.changes],
     refusals: registering.refusals,
     warning: WARNING_TEXT,
-    snippet: snippet(pasted, entryFor(computer, pasted, launch(pasted))),
+    snippet: snippet(pasted, entryFor(computer, pasted, launch)),
     next: plugin
       ? 'Restart Lightroom Classic and your MCP client, then ask: "What is in my Lightroom catalog?" If that fails, ' +
         "`lighthand doctor` says why."

@@ -5,7 +5,7 @@ import { refuseUnknownNames, UnknownName } from "../../engine/runtime/arguments.
 import type { Call } from "../../engine/runtime/scheduler.ts";
 import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { coreTools } from "./core_tools.ts";
-import { NAMED_TOOLS, type NamedTool } from "./named_tools.ts";
+import { NAMED_TOOLS, type NamedTool, SECOND_NAMES } from "./named_tools.ts";
 import { commandTool, listing, type ToolDefinition } from "./tool.ts";
 import { toolResult } from "./tool_result.ts";
 import { errorResult, type ToolService } from "./tool_service.ts";
@@ -24,11 +24,8 @@ export class CommandTools implements ToolService {
     this.host = runner.host;
     this.#runner = runner;
     this.#servesWindow = servesWindow;
-    const library = runner.host === "library";
-    const named = NAMED_TOOLS.filter(({ where, command }) =>
-      runner.commands.has(command) && (where === "window" ? library : (where ?? runner.host) === runner.host)
-    );
-    const direct = [...library ? runner.commands.keys() : []]
+    const named = NAMED_TOOLS.filter(({ command }) => runner.commands.has(command));
+    const direct = [...runner.host === "library" ? runner.commands.keys() : []]
       .map((command) => ({ name: `cmd_${command.replaceAll(".", "_")}`, command }));
     this.#rows = new Map([...named, ...direct].map((row) => [row.name, row]));
     this.#core = coreTools(runner);
@@ -38,12 +35,20 @@ export class CommandTools implements ToolService {
   /** The names on offer now. Lightroom's developer switch changes them. */
   async names(compact: boolean): Promise<string[]> {
     const developer = this.host === "lightroom" && await this.#runner.can("developer");
-    const rows = [...this.#rows.values()].filter(({ name, where, command }) => {
-      if (name.startsWith("cmd_")) return !compact;
-      if (where === "window") return this.#servesWindow;
-      return developer || this.#runner.command(command).needs !== "developer";
-    });
-    return [...this.#core, ...rows].map(({ name }) => name);
+    const rows = [...this.#rows.values()].filter((row) => this.#isListed(row, compact, developer));
+    const names = [...this.#core, ...rows].map(({ name }) => name);
+    return compact && this.#servesWindow ? names.filter((name) => !SECOND_NAMES.has(name)) : names;
+  }
+
+  #isListed({ name, where, command: id }: NamedTool, compact: boolean, developer: boolean): boolean {
+    const command = this.#runner.command(id);
+    if (name.startsWith("cmd_")) {
+      const hasWindowTool = NAMED_TOOLS.some((row) => row.command === id && row.where === "window");
+      const lacksWindow = command.unavailable !== undefined && !this.#servesWindow;
+      return !compact && !hasWindowTool && !lacksWindow && command.needs !== "plugin" && command.needs !== "developer";
+    }
+    if (where === "window") return this.#servesWindow;
+    return (where ?? this.host) === this.host && (developer || command.needs !== "developer");
   }
 
   async list(compact: boolean): Promise<Tool[]> {
@@ -71,9 +76,7 @@ export class CommandTools implements ToolService {
     const tool = this.#tools.get(name);
     if (tool) return tool;
     const typed = name.slice(0, 80);
-    const command = NAMED_TOOLS.find((row) => row.name === name)?.command;
-    const twin = [...this.#rows.values()].find((row) => row.command === command)?.name;
-    const nearest = twin ?? closest(typed, [...this.#tools.keys(), ...this.#rows.keys()]);
+    const nearest = closest(typed, [...this.#tools.keys(), ...this.#rows.keys()]);
     throw new UnknownName(`Unknown tool "${typed}". Did you mean "${nearest}"?`);
   }
 }

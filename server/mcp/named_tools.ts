@@ -1,11 +1,11 @@
 import type { Host } from "../../engine/catalog/catalog.ts";
 import type { Effect } from "../../engine/runtime/command.ts";
 
-/** A friendlier door to one command. */
+/** A tool that runs one command, under a name and with defaults that suit an agent. */
 export interface NamedTool {
   name: string;
   command: string;
-  /** Default: both hosts. A window's tools are listed where a light table is served, and explain themselves elsewhere. */
+  /** Where it is listed; by default on both hosts. It can be called anywhere, and then runs or says why it cannot. */
   where?: Host | "window";
   /** The tool's name for an argument, by the command's. */
   rename?: Record<string, string>;
@@ -26,6 +26,14 @@ export function commandArguments({ rename = {}, defaults }: NamedTool, args: obj
     ...Object.fromEntries(Object.entries(args).map(([key, it]) => [original.get(key) ?? key, it])),
   };
 }
+
+/** Tools that repeat another under a second name. With a window's tools, a compact list has no room for them. */
+export const SECOND_NAMES: ReadonlySet<string> = new Set([
+  "list_commands",
+  "run_command",
+  "ui_screenshot",
+  "ui_inspect",
+]);
 
 export function activatesPhoto({ activates }: NamedTool, host: Host): boolean {
   return activates === true && host === "library";

@@ -45,11 +45,11 @@ for (const platform of ["mac", "windows"]) {
       for (const client of ["Cursor", "Claude Desktop", "LM Studio"]) {
         assert.deepEqual(JSON.parse(await copied(client)).mcpServers.lighthand, {
           command: join(rig.plugin, "bin", platform === "mac" ? "lighthand" : "lighthand.exe"),
-          args: ["mcp", "--connect"],
+          args: ["mcp", "--connect", "--compact"],
           env: { LIGHTHAND_HOME: rig.home },
         });
       }
-      assert.match(await copied("Claude Code"), /^claude mcp add lighthand .* -- .*Zoë.* mcp --connect$/);
+      assert.match(await copied("Claude Code"), /^claude mcp add lighthand .* -- .*Zoë.* mcp --connect --compact$/);
       assert.equal(app.dialogs.length, 2);
       await rig.told({ warningAccepted: true });
     });

@@ -15,8 +15,6 @@ export interface Client {
   section: string;
   /** Whether an entry must say that it is stdio. */
   typed?: boolean;
-  /** Whether a library's full list of tools is too long for it. */
-  compact?: boolean;
   /** Its settings files, which may not exist yet. None if the client is not installed. */
   files(computer: Computer): string[];
 }
@@ -71,7 +69,6 @@ export const CLIENTS: readonly Client[] = [
     format: jsonSettings,
     section: "mcpServers",
     typed: true,
-    compact: true,
     files: ({ userFolder }) => inExistingFolders(join(userFolder, ".cursor", "mcp.json")),
   },
   {
@@ -80,7 +77,6 @@ export const CLIENTS: readonly Client[] = [
     format: jsonSettings,
     section: "servers",
     typed: true,
-    compact: true,
     files: (computer) =>
       inExistingFolders(
         ...["Code", "Code - Insiders"].map((edition) => join(applicationData(computer), edition, "User", "mcp.json")),
@@ -91,7 +87,6 @@ export const CLIENTS: readonly Client[] = [
     name: "LM Studio",
     format: jsonSettings,
     section: "mcpServers",
-    compact: true,
     files: (computer) => inExistingFolders(join(lmStudioFolder(computer), "mcp.json")),
   },
   {

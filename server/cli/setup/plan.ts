@@ -63,15 +63,15 @@ export function planDeletion(title: string, path: string | undefined): Change[] 
   return [{ title, path, apply: () => rmSync(path, { recursive: true }) }];
 }
 
-/** Adds Lighthand to each client as the words that `launch` gives or, without `launch`, removes it. */
+/** Adds Lighthand to each client as the command line `launch` or, without `launch`, removes it. */
 export function planClients(
   computer: Computer,
   clients: readonly Client[],
-  launch?: (client: Client) => string[],
+  launch?: string[],
 ): Plan {
   const plan: Plan = { changes: [], refusals: [] };
   for (const client of clients) {
-    const revise: Revision = (present) => launch && entryFor(computer, client, launch(client), present);
+    const revise: Revision = (present) => launch && entryFor(computer, client, launch, present);
     for (const path of client.files(computer)) {
       try {
         if (revisedText(client, path, revise) === undefined) continue;

@@ -20,15 +20,15 @@ for (const os of ["darwin", "windows", "linux"]) {
 
     const command = os === "linux" ? join(pc.computer.home, "program", "bin", "lighthand") : pc.program;
     assert.deepEqual(readFileSync(command), readFileSync(pc.computer.executable));
-    const full = { command, args: ["mcp", ...os === "linux" ? ["--library", pc.at("Photos")] : ["--connect"]] };
-    const short = os === "linux" ? { command, args: [...full.args, "--compact"] } : full;
+    const host = os === "linux" ? ["--library", pc.at("Photos")] : ["--connect"];
+    const entry = { command, args: ["mcp", ...host, "--compact"] };
     const json = (path) => JSON.parse(pc.read(path));
-    assert.deepEqual(json(`${desktop}/claude_desktop_config.json`), { mcpServers: { lighthand: full } });
-    assert.deepEqual(json(".claude.json"), { mcpServers: { lighthand: { type: "stdio", ...full } } });
-    assert.deepEqual(json(".cursor/mcp.json"), { mcpServers: { lighthand: { type: "stdio", ...short } } });
-    assert.deepEqual(json(`${code}/mcp.json`), { servers: { lighthand: { type: "stdio", ...short } } });
-    assert.deepEqual(json(".lmstudio/mcp.json"), { mcpServers: { lighthand: short } });
-    assert.deepEqual(structuredClone(parseToml(pc.read(".codex/config.toml"))), { mcp_servers: { lighthand: full } });
+    assert.deepEqual(json(`${desktop}/claude_desktop_config.json`), { mcpServers: { lighthand: entry } });
+    assert.deepEqual(json(".claude.json"), { mcpServers: { lighthand: { type: "stdio", ...entry } } });
+    assert.deepEqual(json(".cursor/mcp.json"), { mcpServers: { lighthand: { type: "stdio", ...entry } } });
+    assert.deepEqual(json(`${code}/mcp.json`), { servers: { lighthand: { type: "stdio", ...entry } } });
+    assert.deepEqual(json(".lmstudio/mcp.json"), { mcpServers: { lighthand: entry } });
+    assert.deepEqual(structuredClone(parseToml(pc.read(".codex/config.toml"))), { mcp_servers: { lighthand: entry } });
 
     const before = pc.files();
     const again = pc.setup({ ...options, answer: () => assert.fail("asked again") });

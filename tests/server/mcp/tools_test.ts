@@ -20,12 +20,20 @@ Deno.test("every named tool has its command", () => {
 });
 
 Deno.test("tool lists fit the clients' limits", async () => {
-  for (const host of ["library", "lightroom"] as const) {
-    const compact = await toolsOf(host, true);
+  for (const [host, servesWindow] of [["library", false], ["library", true], ["lightroom", false]] as const) {
+    const compact = await toolsOf(host, true, servesWindow);
     assert(compact.length <= 40, `${compact.length} tools`);
     assert(JSON.stringify(compact).length <= 40_000, `${JSON.stringify(compact).length} bytes`);
   }
   assert((await toolsOf("library", false, true)).length <= 128);
+});
+
+Deno.test("a full list has no tool that cannot run here, and no twin of a window tool", async () => {
+  const names = async (servesWindow) => (await toolsOf("library", false, servesWindow)).map(({ name }) => name);
+  const [plain, withWindow] = [await names(false), await names(true)];
+  assert(plain.includes("cmd_photo_rate") && withWindow.includes("cmd_view_grid"));
+  assert.deepEqual(plain.filter((name) => /^cmd_(ui|view|plugin)_|^cmd_app_logs/.test(name)), []);
+  assert.deepEqual(withWindow.filter((name) => /^cmd_(ui|plugin)_/.test(name)), []);
 });
 
 Deno.test("every tool is described, has all four hints, and has a schema that every client takes", async () => {
@@ -118,6 +126,14 @@ Deno.test("on a library", async (t) => {
     assert.equal((await agent.tool("command_run", { id: "undo" })).undone[0].label, "Crop");
     const preview = await agent.image("command_run", { id: "render_preview", params: { id: 1, max_side: 64 } });
     assert.equal((await decodePixels(preview.bytes)).width, 64);
+  });
+
+  await t.step("Lightroom's names for the same tools work here too", async () => {
+    assert.equal((await agent.tool("find_photos_in_catalog")).total, (await agent.tool("query_photos")).total);
+    await agent.tool("apply_develop_settings", { id: 2, values: { "light.exposure": 0.25 } });
+    assert.equal((await agent.tool("get_develop_settings", { id: 2 })).settings.light.exposure, 0.25);
+    assert.equal((await decodePixels((await agent.image("view_photo", { id: 2, size: 64 })).bytes)).width, 64);
+    assert.match(await agent.refusal("run_plugin_tests"), /Lightroom/);
   });
 
   await t.step("a photographer's words find their commands, and a miss says what to try", async () => {

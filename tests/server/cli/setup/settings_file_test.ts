@@ -45,7 +45,7 @@ for (const [how, save] of Object.entries(SAVED_AS)) {
     mac.write(CURSOR, save(JSON_FILE));
     mac.write(CODEX, save(TOML_FILE));
     assert.equal(mac.setup().status, 0);
-    const entry = { command: mac.program, args: ["mcp", "--connect"] };
+    const entry = { command: mac.program, args: ["mcp", "--connect", "--compact"] };
     assert.deepEqual(parse(mac.read(CURSOR).trimStart()).mcpServers.lighthand, { type: "stdio", ...entry });
     const toml = parseToml(mac.read(CODEX).trimStart(), { integersAsBigInt: true });
     assert.deepEqual(plain(toml.mcp_servers.lighthand), entry);
@@ -85,7 +85,7 @@ Deno.test("an earlier entry is brought up to date, and keeps what the user added
       '[mcp_servers.lighthand.env]\nLIGHTHAND_MODELS = "/m"\n',
   );
   assert.equal(mac.setup().status, 0);
-  const entry = { command: mac.program, args: ["mcp", "--connect"], env: { LIGHTHAND_MODELS: "/m" } };
+  const entry = { command: mac.program, args: ["mcp", "--connect", "--compact"], env: { LIGHTHAND_MODELS: "/m" } };
   assert.deepEqual(JSON.parse(mac.read(CURSOR).replace("// was HTTP", "")).mcpServers.lighthand, {
     type: "stdio",
     ...entry,
