@@ -141,7 +141,7 @@ Deno.test("output options give sizes, and refuse what cannot be honoured", () =>
   ], [3000, 2000]]);
   assert.throws(() => checkOutput({ bitDepth: 16 }), /jpeg cannot hold 16 bits/);
   assert.throws(() => checkOutput({ longEdge: 10, percent: 10 }), /Give one size/);
-  assert.throws(() => checkOutput({ format: "original", removeLocation: true }), /removeLocation cannot apply/);
+  assert.equal(checkOutput({ format: "original" }).removeLocation, true);
   assert.throws(() => size({ format: "webp", longEdge: 20_000, dontEnlarge: false }), /too large for webp/);
 });
 

@@ -5,9 +5,10 @@ import { openLibrary } from "./scratch_library.ts";
 const [folder, round] = Deno.args;
 const tell = (data: object) => Deno.stdout.writeSync(new TextEncoder().encode(`${JSON.stringify(data)}\n`));
 const { run, catalog } = await openLibrary(join(folder, "library"));
+// Loaded now, so that the kills land in the work and not in loading it.
 await Promise.all(
-  ["import/import_files", "import/add_files", "renaming", "export/export_photos", "export/render_files"].map((name) =>
-    import(`../../../engine/library/${name}.ts`)
+  ["files/import/import_files", "library/renaming", "files/export/export_photos", "library/render_files"].map((name) =>
+    import(`../../../engine/${name}.ts`)
   ),
 );
 
