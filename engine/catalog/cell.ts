@@ -4,6 +4,8 @@ import { showPath, type TreePath } from "./tree_path.ts";
 /**
  * The address of one value in a catalog. Every change is a cell going from one value to another, so dry runs, undo,
  * redo and recovery after a crash are written once, over `Catalog.read` and `Catalog.write`. Paths ignore case.
+ *
+ * A new kind goes here, and the compiler then asks for its row in `CELL_KINDS` below and in each host's `cells.ts`.
  */
 export type Cell =
   /** The value has the type given in `PhotoFields`. */
@@ -27,6 +29,12 @@ export type Cell =
   /** Which of the two names the item under `parent` has now, spelt as the catalog has it; null if neither. */
   | { kind: "keywordName" | "collectionName"; parent: TreePath; names: readonly [string, string] };
 
+/** The cells of one kind. */
+export type CellOf<Kind extends Cell["kind"]> = Cell & { kind: Kind };
+
+/** A cell that holds the name of a keyword or a collection. */
+export type NameCell = CellOf<"keywordName" | "collectionName">;
+
 /** JSON data. Cells are compared by value. */
 export type Value = unknown;
 
@@ -46,28 +54,37 @@ export function photoOf(cell: Cell): number | undefined {
   return "photo" in cell ? cell.photo : undefined;
 }
 
-/** What a person would call the cell, leaving out its photo. */
-export function cellName(cell: Cell): string {
-  switch (cell.kind) {
-    case "field":
-      return cell.field;
-    case "develop":
-      return cell.key;
-    case "tag":
-    case "keyword":
-      return `keyword "${showPath(cell.path)}"`;
-    case "member":
-    case "collection":
-      return `collection "${showPath(cell.path)}"`;
-    case "snapshot":
-      return `snapshot "${cell.name}"`;
-    case "presence":
-      return "in the catalog";
-    case "file":
-    case "link":
-      return "path";
-    case "keywordName":
-    case "collectionName":
-      return `name of "${showPath([...cell.parent, cell.names[0]])}"`;
-  }
+/** What is true of a kind of cell on every host. */
+interface CellKind<Kind extends Cell["kind"]> {
+  /** What a person would call the cell, leaving out its photo. */
+  name(cell: CellOf<Kind>): string;
+  /** Changing it is work on the photo, which undoing the photo's import must not take away. */
+  isWork?: true;
+  /** A host that refuses the value does so only for the moment, so an undo can be tried again. */
+  canRetry?: true;
+}
+
+const keywordName = ({ path }: { path: TreePath }): string => `keyword "${showPath(path)}"`;
+const collectionName = ({ path }: { path: TreePath }): string => `collection "${showPath(path)}"`;
+const renamedItem = ({ parent, names }: NameCell): string => `name of "${showPath([...parent, names[0]])}"`;
+
+export const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Kind> } = {
+  field: { name: ({ field }) => field, isWork: true, canRetry: true },
+  develop: { name: ({ key }) => key, isWork: true, canRetry: true },
+  tag: { name: keywordName, isWork: true, canRetry: true },
+  member: { name: collectionName, isWork: true },
+  snapshot: { name: ({ name }) => `snapshot "${name}"`, isWork: true },
+  presence: { name: () => "in the catalog" },
+  file: { name: () => "path", isWork: true },
+  link: { name: () => "path" },
+  keyword: { name: keywordName },
+  collection: { name: collectionName },
+  keywordName: { name: renamedItem },
+  collectionName: { name: renamedItem },
+};
+
+export const WORK_KINDS = (Object.keys(CELL_KINDS) as Cell["kind"][]).filter((kind) => CELL_KINDS[kind].isWork);
+
+export function cellName<Kind extends Cell["kind"]>(cell: CellOf<Kind>): string {
+  return CELL_KINDS[cell.kind as Kind].name(cell);
 }

@@ -1,10 +1,13 @@
 import { DatabaseSync } from "node:sqlite";
 
+/** SQL, or a function for a step that SQL cannot express. It runs inside a transaction. */
+export type Migration = string | ((db: DatabaseSync) => void);
+
 /**
  * Opens a database and brings it up to date. `migrations[n]` takes it from format version n to n + 1, and is never
  * edited once released. A database from a newer version is refused untouched.
  */
-export function openDatabase(path: string, migrations: readonly string[]): DatabaseSync {
+export function openDatabase(path: string, migrations: readonly Migration[]): DatabaseSync {
   const db = new DatabaseSync(path);
   try {
     db.exec("PRAGMA busy_timeout = 5000");
@@ -23,14 +26,20 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
     }
     // A reply that says "done" must survive a power cut. On macOS only fullfsync empties the drive's own cache.
     db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON");
-    for (let next = version; next < migrations.length; next++) {
-      transaction(db, () => db.exec(`${migrations[next]}; PRAGMA user_version = ${next + 1}`));
-    }
+    for (let from = version; from < migrations.length; from++) migrate(db, migrations[from], from + 1);
     return db;
   } catch (cause) {
     db.close();
     throw new Error(`Cannot open ${path}: ${(cause as Error).message}.`, { cause });
   }
+}
+
+function migrate(db: DatabaseSync, migration: Migration, toVersion: number): void {
+  transaction(db, () => {
+    if (typeof migration === "string") db.exec(migration);
+    else migration(db);
+    db.exec(`PRAGMA user_version = ${toVersion}`);
+  });
 }
 
 /** Runs `work`, which must not wait for anything, so that all of it happens or none. Transactions may nest. */

@@ -1,8 +1,6 @@
 import type { Catalog, Written } from "./catalog.ts";
-import type { Cell, Change, Value } from "./cell.ts";
+import type { Cell, Change, NameCell, Value } from "./cell.ts";
 import { fold, isWithin, type TreePath } from "./tree_path.ts";
-
-type NameCell = Extract<Cell, { names: unknown }>;
 
 /** Stands in for a catalog in a dry run of several steps: it changes nothing, but reads as if its writes were made. */
 export class DryRunCells implements Pick<Catalog, "read" | "write"> {
@@ -13,10 +11,10 @@ export class DryRunCells implements Pick<Catalog, "read" | "write"> {
   constructor(readonly catalog: Catalog) {}
 
   async read(cells: Cell[]): Promise<Value[]> {
-    const real = cells.map((cell) => this.#real(cell));
-    const values = await this.catalog.read(real);
+    const stored = cells.map((cell) => this.#beforeRenames(cell));
+    const values = await this.catalog.read(stored);
     for (const [index, cell] of cells.entries()) {
-      const key = keyOf(real[index]);
+      const key = keyOf(stored[index]);
       if ("names" in cell) values[index] = await this.#nameIn(cell);
       else if (this.#values.has(key)) values[index] = this.#values.get(key);
     }
@@ -25,14 +23,14 @@ export class DryRunCells implements Pick<Catalog, "read" | "write"> {
 
   write(_label: string, changes: Change[]): Promise<Written[]> {
     for (const { cell, after } of changes) {
-      this.#values.set("names" in cell ? spellingKey(cell, after as string) : keyOf(this.#real(cell)), after);
+      this.#values.set("names" in cell ? spellingKey(cell, after as string) : keyOf(this.#beforeRenames(cell)), after);
       if ("names" in cell) this.#renames.unshift(cell);
     }
     return Promise.resolve(changes.map(({ after }) => ({ value: after })));
   }
 
   /** Where the catalog has the cell, since it has not seen the renames. Each is a swap of two names. */
-  #real(cell: Cell): Cell {
+  #beforeRenames(cell: Cell): Cell {
     if (!("path" in cell)) return cell;
     const tree = cell.kind === "tag" || cell.kind === "keyword" ? "keywordName" : "collectionName";
     const swap = (path: TreePath, { parent, names }: NameCell): TreePath => {

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Settings } from "../develop/settings.ts";
-import { type Change, photoOf } from "./cell.ts";
+import { type Cell, type Change, photoOf } from "./cell.ts";
 import { transaction } from "./database.ts";
 import type { Records } from "./records.ts";
 
 /** How far back undo reaches. */
-export const KEPT_STEPS = 10_000;
+const KEPT_STEPS = 10_000;
 
 export type Actor = "agent" | "person";
 
@@ -33,13 +33,13 @@ export function countChanged(changes: Change[]): number {
 
 /** The stored steps of one catalog. */
 export class Journal {
-  readonly #records: Records;
+  readonly #records: Pick<Records, "db" | "catalog">;
 
-  constructor(records: Records) {
+  constructor(records: Pick<Records, "db" | "catalog">) {
     this.#records = records;
   }
 
-  /** Puts the way back on disk before anything is changed. */
+  /** Saves the old values before anything is changed. */
   begin(label: string, actor: Actor, changes: Change[], watched?: Watched): number {
     const { db, catalog } = this.#records;
     return transaction(db, () => {
@@ -49,6 +49,7 @@ export class Journal {
       );
       db.prepare("INSERT INTO journal_changes VALUES (?, ?, ?)")
         .run(id, JSON.stringify(changes), watched ? JSON.stringify(watched) : null);
+      this.#index(id, changes);
       db.prepare("DELETE FROM journal WHERE id <= ? AND catalog = ?").run(id - KEPT_STEPS, catalog);
       return id;
     });
@@ -81,26 +82,33 @@ export class Journal {
       }
       db.prepare("UPDATE journal_changes SET changes = ?, watched = NULL WHERE step = ?")
         .run(JSON.stringify(changes), id);
+      this.#index(id, changes);
     });
   }
 
+  /** Replaces the values in a step's changes, such as paths that have moved. The cells must stay the same. */
+  rewriteValues(id: number, changes: Change[]): void {
+    this.#records.db.prepare("UPDATE journal_changes SET changes = ? WHERE step = ?").run(JSON.stringify(changes), id);
+  }
+
   /**
-   * Passes on the way back from changes of a step that cannot be undone, because later steps replaced their values.
-   * Undoing such a later step then restores the value from before both, which would otherwise be lost.
+   * Takes changes of step `id` that cannot be undone, because later steps replaced their values, and gives their old
+   * values to those steps. Undoing such a later step then restores the value from before both.
    */
-  bequeath(id: number, changes: Change[]): void {
-    const orphans = new Map(changes.map((change) => [JSON.stringify(change.cell), change]));
-    if (orphans.size === 0) return;
-    for (const heir of this.doneAfter(id)) {
-      const waiting = orphans.size;
-      const inherited = this.contents(heir).changes.map((change) => {
-        const key = JSON.stringify(change.cell);
-        const orphan = orphans.get(key);
-        orphans.delete(key);
-        return orphan && isDeepStrictEqual(orphan.after, change.before) ? { ...change, before: orphan.before } : change;
-      });
-      if (orphans.size < waiting) this.mark(heir, "done", inherited);
-      if (orphans.size === 0) return;
+  passOldValuesOn(id: number, changes: Change[]): void {
+    const waiting = new Map(changes.map((change) => [JSON.stringify(change.cell), change]));
+    const withOlderValue = (later: Change): Change => {
+      const key = JSON.stringify(later.cell);
+      const earlier = waiting.get(key);
+      waiting.delete(key);
+      return earlier && isDeepStrictEqual(earlier.after, later.before) ? { ...later, before: earlier.before } : later;
+    };
+    if (waiting.size === 0) return;
+    for (const step of this.doneAfter(id)) {
+      const waitingBefore = waiting.size;
+      const updated = this.contents(step).changes.map(withOlderValue);
+      if (waiting.size < waitingBefore) this.rewriteValues(step, updated);
+      if (waiting.size === 0) return;
     }
   }
 
@@ -120,16 +128,25 @@ export class Journal {
 
   /** Newest first. With a photo, only the steps that changed it. */
   history(offset: number, limit: number, photo?: number): Step[] {
-    // Searching the JSON as text is safe, because a quote inside a stored value is escaped.
-    const marks = photo === undefined ? [] : [`"photo":${photo},`, `"photo":${photo}}`];
-    const touching = marks.length === 0
-      ? "true"
-      : "(SELECT instr(changes, ?) OR instr(changes, ?) FROM journal_changes WHERE step = journal.id)";
-    return this.#select(`state != 'pending' AND ${touching} ORDER BY id DESC LIMIT ? OFFSET ?`, [
-      ...marks,
-      limit,
-      offset,
-    ]);
+    const page = "state != 'pending' ORDER BY id DESC LIMIT ? OFFSET ?";
+    if (photo === undefined) return this.#select(page, [limit, offset]);
+    return this.#select(`id IN (SELECT step FROM journal_cells WHERE photo = ?) AND ${page}`, [photo, limit, offset]);
+  }
+
+  /** The steps, in any state, that changed a cell of one of these kinds. Oldest first. */
+  stepsChanging(kinds: Cell["kind"][]): number[] {
+    const condition = `EXISTS (
+      SELECT 1 FROM journal_cells WHERE step = journal.id AND kind IN (SELECT value FROM json_each(?))
+    ) ORDER BY id`;
+    return this.#select(condition, [JSON.stringify(kinds)]).map((step) => step.id);
+  }
+
+  /** The photos in which these steps changed a cell of one of these kinds. */
+  photosChangedBy(steps: number[], kinds: Cell["kind"][]): Set<number> {
+    const sql = `SELECT DISTINCT photo FROM journal_cells
+      WHERE step IN (SELECT value FROM json_each(?)) AND kind IN (SELECT value FROM json_each(?)) AND +photo != 0`;
+    const rows = this.#records.db.prepare(sql).all(JSON.stringify(steps), JSON.stringify(kinds));
+    return new Set(rows.map(({ photo }) => photo as number));
   }
 
   /** The steps after this one that are in effect, oldest first. */
@@ -143,6 +160,20 @@ export class Journal {
       changes: JSON.parse(row.changes as string),
       watched: JSON.parse(row.watched as string) ?? undefined,
     };
+  }
+
+  /** Brings the step's rows in `journal_cells` up to date. */
+  #index(step: number, changes: Change[]): void {
+    const { db } = this.#records;
+    const photosByKind = [...Map.groupBy(changes, ({ cell }) => cell.kind)]
+      .map(([kind, ofKind]) => ({ kind, photos: new Set(ofKind.map(({ cell }) => photoOf(cell) ?? 0)) }));
+    const wanted = photosByKind.reduce((sum, { photos }) => sum + photos.size, 0);
+    const { stored } = db.prepare("SELECT count(*) AS stored FROM journal_cells WHERE step = ?").get(step)!;
+    // Once a step has cells it can only lose some, so as many rows are the same rows.
+    if (stored === wanted) return;
+    db.prepare("DELETE FROM journal_cells WHERE step = ?").run(step);
+    const insert = db.prepare("INSERT INTO journal_cells SELECT ?, ?, value FROM json_each(?)");
+    for (const { kind, photos } of photosByKind) insert.run(step, kind, JSON.stringify([...photos]));
   }
 
   #select(condition: string, values: (string | number | null)[]): Step[] {

@@ -1,5 +1,5 @@
 import type { Catalog } from "./catalog.ts";
-import { photoOf } from "./cell.ts";
+import { WORK_KINDS } from "./cell.ts";
 import type { Journal } from "./journal.ts";
 
 /**
@@ -7,14 +7,14 @@ import type { Journal } from "./journal.ts";
  * Taking such a photo out of the catalog would take that work with it.
  */
 export async function photosWorkedOn(catalog: Catalog, journal: Journal, steps: number[]): Promise<Set<number>> {
-  const [worked, arrived] = [new Set<number>(), new Set<number>()];
-  for (const step of steps) {
+  const worked = journal.photosChangedBy(steps, WORK_KINDS);
+  const arrived = new Set<number>();
+  const wanted = new Set(steps);
+  for (const step of journal.stepsChanging(["presence"]).filter((step) => wanted.has(step))) {
     for (const { cell, after } of journal.contents(step).changes) {
-      const photo = photoOf(cell);
-      if (photo === undefined || cell.kind === "link") continue;
-      if (cell.kind !== "presence") worked.add(photo);
-      else if (after) arrived.add(photo);
-      else arrived.delete(photo);
+      if (cell.kind !== "presence") continue;
+      if (after) arrived.add(cell.photo);
+      else arrived.delete(cell.photo);
     }
   }
   for (const { master } of await catalog.details([...arrived])) if (master) worked.add(master);

@@ -37,8 +37,21 @@ export const RECORDS_FORMAT_1 = `
   ) STRICT
 `;
 
-/** The fingerprints of originals and exports, which tell these files at any path. Part of each second migration. */
+/**
+ * Each host makes this part of its second migration. `journal_cells` says which kinds of cell each step changed in which
+ * photos, with photo 0 for keywords and collections. The fingerprints identify originals and exports at any path.
+ */
 export const RECORDS_FORMAT_2 = `
+  CREATE TABLE journal_cells (
+    step INTEGER NOT NULL REFERENCES journal ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    photo INTEGER NOT NULL,
+    PRIMARY KEY (step, kind, photo)
+  ) STRICT, WITHOUT ROWID;
+  INSERT INTO journal_cells
+    SELECT DISTINCT step, value ->> '$.cell.kind', coalesce(value ->> '$.cell.photo', 0)
+    FROM journal_changes, json_each(changes);
+  CREATE INDEX journal_cells_by_photo ON journal_cells (photo);
   CREATE TABLE fingerprints (
     photo INTEGER PRIMARY KEY,
     bytes INTEGER NOT NULL,

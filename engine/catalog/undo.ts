@@ -1,17 +1,15 @@
 import { ANSWER_CHARACTERS, shortened } from "./answer_budget.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Cell, cellName, type Change, photoOf, type Value } from "./cell.ts";
+import { type Cell, CELL_KINDS, cellName, type Change, photoOf, type Value } from "./cell.ts";
+import { DryRunCells } from "./dry_run_cells.ts";
 import { type Editing, sameValue, whatWasMade, withJournal } from "./editor.ts";
 import { countChanged, type Journal, type Step } from "./journal.ts";
 import { photosWorkedOn } from "./later_work.ts";
-import { DryRunCells } from "./dry_run_cells.ts";
 import { type ChangeReport, reportChange } from "./write_result.ts";
-
-/** When a host says why it refuses one of these, the reason is a passing one, so the way back is kept for another try. */
-const RETRIED: Cell["kind"][] = ["field", "develop", "tag"];
 
 const WORKED_ON = "The photo has been worked on since, so it stays. photo.remove takes it out all the same.";
 
+type Direction = "undo" | "redo";
 type Cells = Pick<Catalog, "read" | "write">;
 
 /** A value that undo or redo did not touch. */
@@ -21,7 +19,7 @@ export interface Left {
   reason: string;
 }
 
-export interface Travelled {
+export interface UndoResult {
   changed: number;
   steps: { step: number; label: string; changed: number }[];
   left?: Left[];
@@ -35,21 +33,21 @@ export interface Travelled {
  * Undoes or redoes the latest steps, or one chosen step. An agent passes over a person's steps. A value is moved only
  * if it is still as the step left it, so nobody's later work is lost.
  */
-export function travel(
+export function undoOrRedo(
   editing: Editing,
-  direction: "undo" | "redo",
+  direction: Direction,
   count: number,
   chosen?: number,
-): Promise<Travelled> {
+): Promise<UndoResult> {
   return withJournal(editing.catalog, async (journal) => {
-    const steps: Travelled["steps"] = [];
+    const steps: UndoResult["steps"] = [];
     const moves: Change[][] = [];
     const lefts: Left[][] = [];
     const cells = editing.dryRun ? new DryRunCells(editing.catalog) : editing.catalog;
     for (const step of chooseSteps(journal, editing, direction, count, chosen)) {
       if (steps.length > 0 && editing.task.signal.aborted) break;
       const spared = await photosToSpare(editing.catalog, journal, step, direction, steps.map(({ step }) => step));
-      const { moved, left } = await travelStep(editing, journal, step, direction, cells, spared).catch((cause) => {
+      const { moved, left } = await reverseStep(editing, journal, step, direction, cells, spared).catch((cause) => {
         if (steps.length === 0) throw cause;
         throw new Error(`Only ${steps.length} of the steps went through. ${cause.message}`, { cause });
       });
@@ -57,7 +55,8 @@ export function travel(
       moves.push(moved);
       lefts.push(left);
     }
-    const [moved, left] = [moves.flat(), lefts.flat()];
+    const moved = moves.flat();
+    const left = lefts.flat();
     const named = shortened(left, ANSWER_CHARACTERS / 2);
     return {
       changed: countChanged(moved),
@@ -69,7 +68,13 @@ export function travel(
   });
 }
 
-function chooseSteps(journal: Journal, { actor }: Editing, direction: string, count: number, chosen?: number): Step[] {
+function chooseSteps(
+  journal: Journal,
+  { actor }: Editing,
+  direction: Direction,
+  count: number,
+  chosen?: number,
+): Step[] {
   const state = direction === "undo" ? "done" : "undone";
   if (chosen === undefined) {
     const steps = journal.steps(state, count, actor === "agent" ? actor : undefined);
@@ -94,14 +99,14 @@ function reversed(changes: Change[]): Change[] {
 }
 
 /** The changes whose keyword or collection is no longer at its path. Their cells read false wherever it has gone. */
-async function withoutHome(cells: Cells, changes: Change[]): Promise<Set<Change>> {
-  const byHome = Map.groupBy(changes, ({ cell }) => {
+async function withMissingNode(cells: Cells, changes: Change[]): Promise<Set<Change>> {
+  const byNode = Map.groupBy(changes, ({ cell }) => {
     if (cell.kind !== "tag" && cell.kind !== "member") return "";
     return JSON.stringify({ kind: cell.kind === "tag" ? "keyword" : "collection", path: cell.path });
   });
-  byHome.delete("");
-  const exists = byHome.size > 0 ? await cells.read([...byHome.keys()].map((home) => JSON.parse(home))) : [];
-  return new Set([...byHome.values()].filter((_, index) => !exists[index]).flat());
+  byNode.delete("");
+  const exists = byNode.size > 0 ? await cells.read([...byNode.keys()].map((node) => JSON.parse(node))) : [];
+  return new Set([...byNode.values()].filter((_, index) => !exists[index]).flat());
 }
 
 /** The photos that would leave the catalog with later work in them. `passed` are the steps of this call so far. */
@@ -109,7 +114,7 @@ async function photosToSpare(
   catalog: Catalog,
   journal: Journal,
   step: Step,
-  direction: "undo" | "redo",
+  direction: Direction,
   passed: number[],
 ): Promise<Set<number>> {
   const leaving = journal.contents(step.id).changes
@@ -121,65 +126,86 @@ async function photosToSpare(
   return (await photosWorkedOn(catalog, journal, [...later])).intersection(new Set(leaving));
 }
 
-async function travelStep(
+const leftAlone = (cell: Cell, reason: string): Left => ({ id: photoOf(cell), what: cellName(cell), reason });
+
+/** The changes of one undo or redo, sorted by what can be done about each. */
+interface SortedChanges {
+  /** Their cells still hold the value that they start from. */
+  possible: Change[];
+  /** Their cells hold the wanted value already: an earlier try may have been cut short. */
+  finished: Set<Change>;
+  /** Someone has given their cells another value since. They are in `left` too. */
+  replaced: Change[];
+  left: Left[];
+}
+
+async function sortChanges(
+  cells: Cells,
+  wanted: Change[],
+  obstacleTo: (change: Change) => string | undefined,
+): Promise<SortedChanges> {
+  const present = await cells.read(wanted.map(({ cell }) => cell));
+  const readFalse = wanted.filter(({ after }, index) => after === false && present[index] === false);
+  const nodeIsGone = await withMissingNode(cells, readFalse);
+  const sorted: SortedChanges = { possible: [], finished: new Set(), replaced: [], left: [] };
+  for (const [index, change] of wanted.entries()) {
+    const obstacle = obstacleTo(change);
+    if (nodeIsGone.has(change)) sorted.left.push(leftAlone(change.cell, "It has been renamed or removed since."));
+    else if (sameValue(present[index], change.after)) sorted.finished.add(change);
+    else if (obstacle) sorted.left.push(leftAlone(change.cell, obstacle));
+    else if (sameValue(present[index], change.before)) sorted.possible.push(change);
+    else {
+      sorted.left.push(leftAlone(change.cell, changedSince(present[index])));
+      sorted.replaced.push(change);
+    }
+  }
+  return sorted;
+}
+
+function notFinished(label: string, refused: Left[]): Error {
+  const photos = [...new Set(refused.map(({ id }) => id))];
+  const named = `${photos.slice(0, 20).join(", ")} (${photos.length} in all)`;
+  return new Error(
+    `"${label}" is not finished: photos ${named} did not change. ${refused[0].reason} ` +
+      "Ask again to finish it, or name an older step from edit.history.",
+  );
+}
+
+/** Undoes a step that is done, or redoes one that is undone. */
+async function reverseStep(
   { catalog, task, dryRun }: Editing,
   journal: Journal,
   step: Step,
-  direction: "undo" | "redo",
+  direction: Direction,
   cells: Cells,
   spared: Set<number>,
 ): Promise<{ moved: Change[]; left: Left[] }> {
   const oriented = (changes: Change[]): Change[] => direction === "undo" ? reversed(changes) : changes;
   const wanted = oriented(journal.contents(step.id).changes);
-  const present = await cells.read(wanted.map(({ cell }) => cell));
-  const homeless = await withoutHome(
-    cells,
-    wanted.filter(({ after }, index) => after === false && present[index] === false),
-  );
-  const left: Left[] = [];
-  const leave = (cell: Cell, reason: string, list = left): number =>
-    list.push({ id: photoOf(cell), what: cellName(cell), reason });
-
-  // Values that are already where they should go: an earlier try may have been cut short.
-  const arrived = new Set<Change>();
-  const replaced: Change[] = [];
-  const possible = wanted.filter((change, index) => {
-    const value = present[index];
+  const obstacleTo = (change: Change): string | undefined => {
     const impossible = direction === "undo" ? catalog.irreversible(reversed([change])[0]) : undefined;
-    if (homeless.has(change)) leave(change.cell, "It has been renamed or removed since.");
-    else if (sameValue(value, change.after)) arrived.add(change);
-    else if (impossible) leave(change.cell, impossible);
-    else if (spared.has(photoOf(change.cell)!)) leave(change.cell, WORKED_ON);
-    else if (!sameValue(value, change.before)) {
-      leave(change.cell, changedSince(value));
-      replaced.push(change);
-    } else return true;
-  });
+    return impossible ?? (spared.has(photoOf(change.cell)!) ? WORKED_ON : undefined);
+  };
+  const { possible, finished, replaced, left } = await sortChanges(cells, wanted, obstacleTo);
 
   const label = `${direction === "undo" ? "Undo" : "Redo"} ${step.label}`;
   const written = possible.length > 0 ? await cells.write(label, possible, task, step.id) : [];
   if (dryRun) return { moved: possible, left };
   const refused: Left[] = [];
-  possible.forEach((change, index) => {
+  for (const [index, change] of possible.entries()) {
     const { value, before, reason } = written[index];
     // A long write reaches its last photos late, and the user may have been there first.
-    if (before !== undefined && sameValue(value, before) && !sameValue(value, change.after)) {
-      leave(change.cell, changedSince(value));
-    } else if (!sameValue(value, change.before)) arrived.add(Object.assign(change, { after: value }));
-    else if (!reason) leave(change.cell, "The catalog did not take the value.");
-    else leave(change.cell, reason, RETRIED.includes(change.cell.kind) ? refused : left);
-  });
+    const changedMeanwhile = before !== undefined && sameValue(value, before) && !sameValue(value, change.after);
+    if (changedMeanwhile) left.push(leftAlone(change.cell, changedSince(value)));
+    else if (!sameValue(value, change.before)) finished.add(Object.assign(change, { after: value }));
+    else if (reason && CELL_KINDS[change.cell.kind].canRetry) refused.push(leftAlone(change.cell, reason));
+    else left.push(leftAlone(change.cell, reason || "The catalog did not take the value."));
+  }
   // A step that stopped part-way stays where it is, so that asking again finishes it.
   task.signal.throwIfAborted();
-  if (refused.length > 0) {
-    const photos = [...new Set(refused.map(({ id }) => id))];
-    const named = `${photos.slice(0, 20).join(", ")} (${photos.length} in all)`;
-    throw new Error(
-      `"${label}" is not finished: photos ${named} did not change. ${refused[0].reason} ` +
-        "Ask again to finish it, or name an older step from edit.history.",
-    );
-  }
-  if (direction === "undo") journal.bequeath(step.id, reversed(replaced));
-  journal.mark(step.id, direction === "undo" ? "undone" : "done", oriented(wanted.filter((it) => arrived.has(it))));
+  if (refused.length > 0) throw notFinished(label, refused);
+  if (direction === "undo") journal.passOldValuesOn(step.id, reversed(replaced));
+  const kept = oriented(wanted.filter((change) => finished.has(change)));
+  journal.mark(step.id, direction === "undo" ? "undone" : "done", kept);
   return { moved: whatWasMade(possible, written), left };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { shortened } from "../catalog/answer_budget.ts";
 import { photoOf } from "../catalog/cell.ts";
 import { withJournal } from "../catalog/editor.ts";
-import { travel } from "../catalog/undo.ts";
+import { undoOrRedo } from "../catalog/undo.ts";
 import { reportChange } from "../catalog/write_result.ts";
 import { type Command, command, paging, photoId } from "../runtime/command.ts";
 import { pageOf } from "../runtime/page.ts";
@@ -24,7 +24,7 @@ const undo = command({
   shortcut: "Cmd+Z",
   params,
   async run({ steps: count, step }, context) {
-    const { steps, ...rest } = await travel(context, "undo", count, step);
+    const { steps, ...rest } = await undoOrRedo(context, "undo", count, step);
     return { ...rest, ...shortLists({ undone: steps }) };
   },
 });
@@ -39,7 +39,7 @@ const redo = command({
   shortcut: "Shift+Cmd+Z",
   params,
   async run({ steps: count, step }, context) {
-    const { steps, ...rest } = await travel(context, "redo", count, step);
+    const { steps, ...rest } = await undoOrRedo(context, "redo", count, step);
     return { ...rest, ...shortLists({ redone: steps }) };
   },
 });

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { checkOutput, outputParams } from "../develop/output_options.ts";
 import { callerPath } from "../files/caller_path.ts";
-import { sizeWarnings } from "../files/export/shortfall.ts";
-import { formatOfPath } from "../files/export/target.ts";
+import { sizeWarnings } from "../files/export/size_warnings.ts";
+import { formatOfPath } from "../files/export/extensions.ts";
 import { CONFLICTS } from "../files/output_file.ts";
 import { parseNaming } from "../files/templates.ts";
 import { command, photoTargets, seqOrder } from "../runtime/command.ts";

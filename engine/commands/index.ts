@@ -6,7 +6,7 @@ import { speciesOf } from "../index/knowledge.ts";
 import type { ModelShelf } from "../vision/models.ts";
 import { existingIndex, openIndex, type PhotoIndex } from "../index/photo_index.ts";
 import type { Hit } from "../index/ranking.ts";
-import { type IndexTask, notAnalysed, TASKS } from "../index/store.ts";
+import { type IndexTask, notAnalysed, TASKS } from "../index/schema.ts";
 import { type Command, command, paging, photoTarget, photoTargets } from "../runtime/command.ts";
 import { counted, pageOf, type Paging, setPage } from "../runtime/page.ts";
 import { findPhotos } from "./query.ts";

@@ -3,7 +3,7 @@ import { NEWEST_FIRST } from "../catalog/filter.ts";
 import { saveSet } from "../catalog/result_sets.ts";
 import { eraseFaces, listPeople, namePerson, photosOf, portraitOf, requireFaces } from "../index/people.ts";
 import { existingIndex } from "../index/photo_index.ts";
-import { notAnalysed } from "../index/store.ts";
+import { notAnalysed } from "../index/schema.ts";
 import { type Command, command, ownTargets, photoIds } from "../runtime/command.ts";
 import { shortPaging } from "./index.ts";
 import { pageOf, setPage } from "../runtime/page.ts";

@@ -4,7 +4,7 @@ import { filterSchema, NEWEST_FIRST, type PhotoFilter, type Sort, sortSchema } f
 import { listSets, saveSet } from "../catalog/result_sets.ts";
 import { photosOf } from "../index/people.ts";
 import { existingIndex } from "../index/photo_index.ts";
-import { notAnalysed } from "../index/store.ts";
+import { notAnalysed } from "../index/schema.ts";
 import { type Command, command, paging, type Workspace } from "../runtime/command.ts";
 import { setPage } from "../runtime/page.ts";
 import { namedSet, resolveSet } from "../runtime/targets.ts";

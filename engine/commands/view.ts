@@ -5,7 +5,7 @@ import { findCollection } from "../catalog/collection.ts";
 import { filterSchema, sortSchema } from "../catalog/filter.ts";
 import { Journal } from "../catalog/journal.ts";
 import { existingIndex } from "../index/photo_index.ts";
-import { coverage } from "../index/store.ts";
+import { coverage } from "../index/schema.ts";
 import { callerPath } from "../files/caller_path.ts";
 import { VERSION } from "../version.ts";
 import { type Command, command, type Context, photoId, photoIds } from "../runtime/command.ts";

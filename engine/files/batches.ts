@@ -1,20 +1,20 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { chunksOf } from "../catalog/chunks.ts";
 
 const SLICE_MS = 25;
-let lastTurn = 0;
+let lastYield = 0;
 
 /** Await it between steps of long work: now and then it lets the server answer other calls. */
-export async function giveWay(): Promise<void> {
-  if (performance.now() - lastTurn < SLICE_MS) return;
-  await nextTurn();
-  lastTurn = performance.now();
+export async function yieldToServer(): Promise<void> {
+  if (performance.now() - lastYield < SLICE_MS) return;
+  await setImmediate();
+  lastYield = performance.now();
 }
 
 /** Hands out `items` a slice at a time, letting the server answer other calls in between. */
 export async function* inBatches<Item>(items: readonly Item[], size: number): AsyncGenerator<Item[]> {
   for (const [index, batch] of chunksOf(items, size).entries()) {
-    if (index > 0) await giveWay();
+    if (index > 0) await yieldToServer();
     yield batch;
   }
 }

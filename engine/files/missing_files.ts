@@ -1,11 +1,11 @@
-/** Tells which file is which missing photo. */
+/** Matches missing photos with the files that have turned up. */
 import { basename, sep } from "node:path";
 import type { IncomingFile } from "../catalog/catalog.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { readPhotoInfo } from "../metadata/photo_info.ts";
-import { giveWay } from "./batches.ts";
+import { yieldToServer } from "./batches.ts";
 import { fingerprintOf } from "./fingerprints.ts";
 import type { KnownFiles } from "./known_files.ts";
 import { nameAndSize } from "./name_and_size.ts";
@@ -14,12 +14,13 @@ import { nameAndSize } from "./name_and_size.ts";
 const METADATA_BYTES = 64 << 10;
 
 type Sized = { path: string; bytes?: number };
-type Clue = (file: Sized) => string;
-type Looks = Partial<Pick<PhotoDetails, "fileType" | "width" | "height" | "captured" | "bytes">>;
+type MatchKey = (file: Sized) => string;
+/** What a file and its photo have in common, whatever their names. */
+type Traits = Partial<Pick<PhotoDetails, "fileType" | "width" | "height" | "captured" | "bytes">>;
 type Candidate = { path: string; key: string };
 
-export const nameOf: Clue = ({ path }) => fold(basename(path));
-const sizeOf: Clue = ({ bytes }) => `${bytes}`;
+export const nameOf: MatchKey = ({ path }) => fold(basename(path));
+const sizeOf: MatchKey = ({ bytes }) => `${bytes}`;
 
 export function nearInSize(a: Sized, b: Sized): boolean {
   return Math.abs(a.bytes! - b.bytes!) <= METADATA_BYTES;
@@ -49,7 +50,7 @@ export class FileSearch {
     await this.#findBy(nameOf, photos, files, (photo, file) => nearInSize(photo, file) && !this.#known.isExport(file));
   }
 
-  /** Goes on to weaker clues, for files that the user has pointed to. A burst's frames can share a size in bytes. */
+  /** Goes on to weaker evidence, for files that the user has pointed to. A burst's frames can share a size in bytes. */
   async findLikely(files: IncomingFile[]): Promise<void> {
     await this.#findUnchanged(files);
     await this.#findBy(nameAndSize, this.#waiting(), files);
@@ -82,30 +83,34 @@ export class FileSearch {
     }
   }
 
-  /** Matches a file and a photo that share the clue and look alike, if each fits no other. */
+  /** Matches a file and a photo that have the same key and the same traits, if each fits no other. */
   async #findBy(
-    clue: Clue,
+    matchKey: MatchKey,
     photos: PhotoDetails[],
     files: IncomingFile[],
     allows = (_photo: PhotoDetails, _file: IncomingFile): boolean => true,
   ): Promise<void> {
     const waiting = (): PhotoDetails[] => photos.filter((photo) => this.unsure.has(photo) && !this.unsure.get(photo));
-    const wanted = Map.groupBy(waiting(), clue);
+    const wanted = Map.groupBy(waiting(), matchKey);
     const candidates: Candidate[] = [];
     for (const file of files) {
-      if (this.found.has(file.path) || !wanted.get(clue(file))?.some((photo) => allows(photo, file))) continue;
+      if (this.found.has(file.path) || !wanted.get(matchKey(file))?.some((photo) => allows(photo, file))) continue;
       await this.#pause();
-      for (const looks of await looksOf(file)) candidates.push({ path: file.path, key: `${clue(file)} ${looks}` });
+      for (const traits of await traitsOf(file)) {
+        candidates.push({ path: file.path, key: `${matchKey(file)} ${traits}` });
+      }
     }
     // Those whose folders end most alike come first.
     const deepest = waiting().reduce((most, { path }) => Math.max(most, path.split(sep).length), 0);
     for (let depth = deepest - 1; depth >= 0 && candidates.length > 0; depth--) {
-      await giveWay();
+      await yieldToServer();
       const above = (path: string): string => fold(path.split(sep).slice(-1 - depth, -1).join(sep));
       const unused = candidates.filter(({ path }) => !this.found.has(path));
       const groups = Map.groupBy(unused, ({ path, key }) => `${key} ${above(path)}`);
       const fitting = (photo: PhotoDetails): Candidate[] | undefined =>
-        possibleLooks(photo).map((looks) => groups.get(`${clue(photo)} ${looks} ${above(photo.path)}`)).find(Boolean);
+        possibleTraits(photo).map((traits) => groups.get(`${matchKey(photo)} ${traits} ${above(photo.path)}`)).find(
+          Boolean,
+        );
       for (const [group, claimants] of Map.groupBy(waiting(), fitting)) {
         const paths = group?.map(({ path }) => path);
         if (paths && claimants.length === 1 && areCopies(paths)) this.#match(claimants[0], paths[0]);
@@ -115,7 +120,7 @@ export class FileSearch {
   }
 
   async #pause(): Promise<void> {
-    await giveWay();
+    await yieldToServer();
     this.#task.signal.throwIfAborted();
     this.#task.progress(this.found.size, this.found.size + this.unsure.size);
   }
@@ -124,8 +129,8 @@ export class FileSearch {
 /** Whether a file that the user says is a photo's can be: it has its kind, its size in pixels and its capture time. */
 export async function canBeFileOf(photo: PhotoDetails, file: IncomingFile): Promise<boolean> {
   // One without a date need not have the same size in bytes.
-  const looks = await looksOf({ ...file, bytes: photo.captured ? file.bytes : photo.bytes! });
-  return possibleLooks(photo).some((it) => looks.includes(it));
+  const traits = await traitsOf({ ...file, bytes: photo.captured ? file.bytes : photo.bytes! });
+  return possibleTraits(photo).some((it) => traits.includes(it));
 }
 
 function areCopies(paths: string[]): boolean {
@@ -140,21 +145,21 @@ function sharedEnding(a: string, b: string): number {
 }
 
 /** Without a capture time, only the size in bytes tells a photo from another of the same name. */
-function describe({ fileType, width, height, captured, bytes }: Looks): string {
+function describe({ fileType, width, height, captured, bytes }: Traits): string {
   return `${fileType === "raw" || fileType === "dng"} ${width} ${height} ${captured ?? bytes}`;
 }
 
-/** A photo may lack the date that its file has: version 0.1 read none from some formats. */
-const undated = (looks: Looks): string => `undated ${describe({ ...looks, captured: undefined })}`;
+/** The catalog may lack a date that the photo's file has, if the date could not be read at import. */
+const undated = (traits: Traits): string => `undated ${describe({ ...traits, captured: undefined })}`;
 
-async function looksOf({ path, bytes }: IncomingFile): Promise<string[]> {
+async function traitsOf({ path, bytes }: IncomingFile): Promise<string[]> {
   const info = await readPhotoInfo(path).catch(() => undefined);
-  const looks = { ...info, captured: info?.cameraTime, bytes };
-  return [describe(looks), undated(looks)];
+  const traits = { ...info, captured: info?.cameraTime, bytes };
+  return [describe(traits), undated(traits)];
 }
 
 /** A capture time that came from XMP is not in the header. */
-function possibleLooks(photo: PhotoDetails): string[] {
+function possibleTraits(photo: PhotoDetails): string[] {
   const captured = photo.cameraTime ?? photo.captured;
   return captured ? [describe({ ...photo, captured }), describe({ ...photo, captured: undefined })] : [undated(photo)];
 }

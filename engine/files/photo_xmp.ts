@@ -8,11 +8,11 @@ import { PROCESS_VERSION, type Settings } from "../develop/settings.ts";
 import { readSettings, writeSettings, type XmpPhoto } from "../develop/adobe/camera_raw.ts";
 
 /** What a sidecar can say about a photo. Whatever is absent was not mentioned. */
-export interface Statement extends Pick<Description, "fields" | "keywords" | "time"> {
+export interface StatedValues extends Pick<Description, "fields" | "keywords" | "time"> {
   settings?: Settings;
 }
 
-export interface Metadata extends Statement, Description {
+export interface Metadata extends StatedValues, Description {
   /** The names of values that are in effect elsewhere and that we cannot use. */
   unsupported: string[];
   /** Whether the settings come from a packet that we have saved to. Others know nothing of our masks and spots. */
@@ -34,7 +34,12 @@ export function readMetadata(sources: Sources, photo: XmpPhoto): Metadata {
 }
 
 /** Makes the packet say this about the photo, overruling what it would have without the packet (`inherited`). */
-export function writeMetadata(packet: XmpPacket, wanted: Statement, photo: XmpPhoto, inherited?: Statement): void {
+export function writeMetadata(
+  packet: XmpPacket,
+  wanted: StatedValues,
+  photo: XmpPhoto,
+  inherited?: StatedValues,
+): void {
   writeFields(packet, wanted.fields, inherited?.fields);
   if (wanted.keywords) writeKeywords(packet, wanted.keywords, inherited?.keywords);
   if (wanted.time) writeCaptureTime(packet, wanted.time, inherited?.time);

@@ -14,6 +14,9 @@ const LONG_FORM = new RegExp(
   "is",
 );
 
+/** What Lightroom adds to the name of a file that it makes from a photo, as in `IMG_1-Enhanced-NR-Edit-2.tif`. */
+const DERIVED_SUFFIX = /(-(Edit|HDR|Pano|Enhanced(-(NR|SR|RD))*)(-\d{1,2})?)+$/;
+
 /** One way to read a file's name as that of a file of a shot. */
 export interface ShotName {
   /** What the shot's files share: `IMG`. */
@@ -51,6 +54,11 @@ export function stemOf(path: string): string {
 /** Equal for the photos of one shot. */
 export function shotKey(path: string): string {
   return join(dirname(path), fold(stemOf(path)));
+}
+
+/** The `shotKey` of the shot that a photo comes from, even if it is a file that Lightroom has made from one. */
+export function sourceShotKey(path: string): string {
+  return join(dirname(path), fold(stemOf(path).replace(DERIVED_SUFFIX, "")));
 }
 
 /** The readings of a file's name, the most literal first. */

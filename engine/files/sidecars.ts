@@ -3,7 +3,7 @@ import { type PhotoDetails, TEXT_FIELDS } from "../catalog/photo.ts";
 import { parsePath } from "../catalog/tree_path.ts";
 import type { Settings } from "../develop/settings.ts";
 import { hiddenFromLightroom } from "../develop/adobe/camera_raw.ts";
-import { type Statement, writeMetadata } from "./photo_xmp.ts";
+import { type StatedValues, writeMetadata } from "./photo_xmp.ts";
 import { describe } from "../metadata/precedence.ts";
 import { XmpPacket } from "../metadata/xmp/packet.ts";
 import { isTaken, realLocation, reasonOf } from "./disk.ts";
@@ -13,14 +13,14 @@ import { sidecarsToWrite } from "./sidecar_names.ts";
 import { writeWhole } from "./whole_file.ts";
 
 /** What the catalog has to say about a photo in XMP. */
-export function statementOf(photo: PhotoDetails, settings: Settings): Statement & { settings: Settings } {
+export function statedValuesOf(photo: PhotoDetails, settings: Settings): StatedValues & { settings: Settings } {
   const { rating, flag, label, gps } = photo;
   const texts = Object.fromEntries(TEXT_FIELDS.map((field) => [field, photo[field]]));
   return { fields: { ...texts, rating, flag, label, gps }, keywords: photo.keywords.map(parsePath), settings };
 }
 
-/** A sidecar's packet with the statement written into it. */
-export function updatedPacket(file: PhotoFile, sidecar: string | undefined, statement: Statement): XmpPacket {
+/** A sidecar's packet with these values written into it. */
+export function updatedPacket(file: PhotoFile, sidecar: string | undefined, stated: StatedValues): XmpPacket {
   let packet: XmpPacket;
   try {
     packet = sidecar ? loadSidecar(sidecar) : XmpPacket.empty();
@@ -31,7 +31,7 @@ export function updatedPacket(file: PhotoFile, sidecar: string | undefined, stat
   // A field that is now empty must overrule Takeout's too. A time from there is saved, for programs that read only XMP.
   const { embedded, takeout, metadata: { time } } = file;
   const inherited = { ...embedded, fields: { ...embedded.fields, ...takeout && describe({ takeout }).fields } };
-  writeMetadata(packet, { time, ...statement }, file.info, inherited);
+  writeMetadata(packet, { time, ...stated }, file.info, inherited);
   return packet;
 }
 
@@ -45,10 +45,10 @@ export interface SidecarUpdate {
   warning?: string;
 }
 
-export function sidecarUpdates(file: PhotoFile, statement: Statement, names: FolderNames): SidecarUpdate[] {
+export function sidecarUpdates(file: PhotoFile, stated: StatedValues, names: FolderNames): SidecarUpdate[] {
   const updates = sidecarsToWrite(file.path, names).map((path) => {
     const exists = isTaken(path);
-    const packet = updatedPacket(file, exists ? path : undefined, statement);
+    const packet = updatedPacket(file, exists ? path : undefined, stated);
     const [text, warning] = [packet.toString(), hiddenFromLightroom(packet, file.info)];
     return { path, exists, text, warning, differs: !exists || text !== loadSidecar(path).toString() };
   });

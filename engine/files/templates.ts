@@ -1,7 +1,7 @@
 import { basename, dirname, extname } from "node:path";
 
 /** What a template can say about a photo. */
-export interface Named {
+export interface TemplateValues {
   path: string;
   /** Its place in the batch, from 1. */
   seq: number;
@@ -15,7 +15,7 @@ export interface Named {
 }
 
 /** Gives the folders and then the name, each one safe on Windows and macOS and none of them `..`. */
-export type Template = (photo: Named) => string[];
+export type Template = (photo: TemplateValues) => string[];
 
 export const TOKENS: Readonly<Record<string, string>> = {
   "{name}": "The file's name without its extension",
@@ -38,20 +38,20 @@ export const TOKENS: Readonly<Record<string, string>> = {
 const MAX_NAME_BYTES = 230;
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 
-type Part = (photo: Named) => string;
+type TemplatePiece = (photo: TemplateValues) => string;
 
-const ownName: Part = ({ path }) => basename(path, extname(path));
-const PLAIN = new Map<string, (photo: Named) => string | number | undefined>(Object.entries({
+const ownName: TemplatePiece = ({ path }) => basename(path, extname(path));
+const PLAIN = new Map<string, (photo: TemplateValues) => string | number | undefined>(Object.entries({
   name: ownName,
-  num: (photo: Named) => ownName(photo).match(/\d+/g)?.at(-1),
-  folder: ({ path }: Named) => basename(dirname(path)),
-  camera: ({ camera }: Named) => camera,
-  lens: ({ lens }: Named) => lens,
-  iso: ({ iso }: Named) => iso,
-  rating: ({ rating }: Named) => rating ?? 0,
-  title: ({ title }: Named) => title,
-  creator: ({ creator }: Named) => creator,
-  ext: ({ path }: Named) => extname(path).slice(1),
+  num: (photo: TemplateValues) => ownName(photo).match(/\d+/g)?.at(-1),
+  folder: ({ path }: TemplateValues) => basename(dirname(path)),
+  camera: ({ camera }: TemplateValues) => camera,
+  lens: ({ lens }: TemplateValues) => lens,
+  iso: ({ iso }: TemplateValues) => iso,
+  rating: ({ rating }: TemplateValues) => rating ?? 0,
+  title: ({ title }: TemplateValues) => title,
+  creator: ({ creator }: TemplateValues) => creator,
+  ext: ({ path }: TemplateValues) => extname(path).slice(1),
 }));
 
 const DATE_CODES: Record<string, (time: string) => string> = {
@@ -74,7 +74,7 @@ export function parseTemplate(text: string): Template {
   if (segments[0] === "" || /^[a-z]:$/i.test(segments[0]) || segments.some((segment) => segment.trim() === "..")) {
     throw new Error(`The template "${text}" must stay inside its folder: it cannot be empty, absolute or hold "..".`);
   }
-  const parts = text.split(/(\{[^{}]*\})/).map((piece, index): Part => {
+  const parts = text.split(/(\{[^{}]*\})/).map((piece, index): TemplatePiece => {
     if (index % 2) return parseToken(piece);
     if (/[{}]/.test(piece)) throw new Error(`The template "${text}" has a brace without its partner.`);
     return () => piece;
@@ -102,7 +102,7 @@ export function withoutExtension(name: string, sameType: (extension: string) => 
   return extension && sameType(extension.slice(1).toLowerCase()) ? basename(name, extension) : name;
 }
 
-function parseToken(token: string): Part {
+function parseToken(token: string): TemplatePiece {
   const [, name, argument] = /^\{([^:]*)(?::(.*))?\}$/s.exec(token)!;
   const plain = PLAIN.get(name);
   if (plain && argument === undefined) return (photo) => String(plain(photo) ?? "").replace(/[/\\]/g, "-");
@@ -113,7 +113,7 @@ function parseToken(token: string): Part {
   throw new Error(`Unknown token ${token}. The tokens are ${Object.keys(TOKENS).join(" ")}.`);
 }
 
-function parseDate(format: string): Part {
+function parseDate(format: string): TemplatePiece {
   const unknown = format.match(/%.?/gs)?.find((code) => !(code.slice(1) in DATE_CODES));
   if (unknown || !format.includes("%")) {
     const codes = Object.keys(DATE_CODES).map((code) => `%${code}`).join(" ");

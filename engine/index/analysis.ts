@@ -4,7 +4,7 @@ import { transaction } from "../catalog/database.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { forgetGroups, saveFaces } from "./face_groups.ts";
-import type { Findings, Order } from "./kernels/index_worker.ts";
+import type { Findings, Wanted } from "./kernels/index_worker.ts";
 import { PREVIEW_SIZE } from "../vision/preview.ts";
 import { MEASURES_VERSION, saveMeasures } from "./measures.ts";
 import type { Downloading, ModelShelf } from "../vision/models.ts";
@@ -13,14 +13,14 @@ import { workCounter } from "./progress.ts";
 import { chunksOf } from "../catalog/chunks.ts";
 import { suggestSpecies } from "./species.ts";
 import { isCurrent, stampsOf } from "./stamps.ts";
-import { analysesOf, type IndexTask, noteAnalysis } from "./store.ts";
+import { analysesOf, type IndexTask, noteAnalysis } from "./schema.ts";
 import { forgetVectors, saveVector } from "./vectors.ts";
 
 /** Photos whose details are read together, and photos whose previews are asked for and results saved together. */
 const BLOCK = 384;
 const CHUNK = 12;
 
-export interface Request {
+export interface AnalysisRequest {
   photos: number[];
   tasks: IndexTask[];
   /** Needed for every task but `cull`. */
@@ -31,7 +31,7 @@ export interface Request {
   onDetails?(photos: PhotoDetails[]): void;
 }
 
-export interface Outcome {
+export interface AnalysisReport {
   analysed: number;
   upToDate: number;
   failed: Skipped[];
@@ -41,44 +41,49 @@ export interface Outcome {
 }
 
 /** A task that looks at previews, ready to run. */
-interface Step {
+interface PreparedTask {
   task: IndexTask;
   model: string;
-  order: Order;
+  wanted: Wanted;
 }
 
 interface Due {
   id: number;
   stamp: string;
-  steps: Step[];
+  prepared: PreparedTask[];
 }
 
-async function prepare(index: PhotoIndex, task: IndexTask, shelf: ModelShelf, counter: Downloading): Promise<Step> {
-  if (task === "cull") return { task, model: MEASURES_VERSION, order: { measures: true } };
+async function prepare(
+  index: PhotoIndex,
+  task: IndexTask,
+  shelf: ModelShelf,
+  counter: Downloading,
+): Promise<PreparedTask> {
+  if (task === "cull") return { task, model: MEASURES_VERSION, wanted: { measures: true } };
   if (task === "faces") {
     const faces = await shelf.faceModel(counter);
-    return { task, model: faces.name, order: { faces } };
+    return { task, model: faces.name, wanted: { faces } };
   }
   const vector = await shelf.searchModel(counter);
   await index.photoWorkers.run("load", [vector.vision]);
-  return { task, model: vector.name, order: { vector } };
+  return { task, model: vector.name, wanted: { vector } };
 }
 
-async function dueAmong(index: PhotoIndex, photos: PhotoDetails[], steps: Step[]): Promise<Due[]> {
+async function dueAmong(index: PhotoIndex, photos: PhotoDetails[], prepared: PreparedTask[]): Promise<Due[]> {
   const stamps = await stampsOf(index.catalog, photos);
-  const recorded = steps.map(({ task }) => analysesOf(index.db, task, photos.map(({ id }) => id)));
+  const recorded = prepared.map(({ task }) => analysesOf(index.db, task, photos.map(({ id }) => id)));
   return photos.map(({ id }, at) => ({
     id,
     stamp: stamps[at],
-    steps: steps.filter(({ model }, step) => {
+    prepared: prepared.filter(({ model }, step) => {
       const last = recorded[step].get(id);
       return last?.model !== model || !isCurrent(last.stamp, stamps[at]);
     }),
-  })).filter(({ steps }) => steps.length > 0);
+  })).filter(({ prepared }) => prepared.length > 0);
 }
 
-function save(index: PhotoIndex, { id, stamp, steps }: Due, { measures, vector, faces }: Findings): void {
-  for (const { task, model } of steps) {
+function save(index: PhotoIndex, { id, stamp, prepared }: Due, { measures, vector, faces }: Findings): void {
+  for (const { task, model } of prepared) {
     if (task === "cull") saveMeasures(index.db, id, measures!);
     else if (task === "faces") saveFaces(index, id, model, faces!);
     else saveVector(index, id, model, vector!);
@@ -87,7 +92,7 @@ function save(index: PhotoIndex, { id, stamp, steps }: Due, { measures, vector, 
 }
 
 /** Examines the photos. Each chunk is saved whole as it ends, so a crash or a cancel loses moments of work. */
-async function examine(index: PhotoIndex, due: Due[], counter: Downloading, outcome: Outcome): Promise<void> {
+async function examine(index: PhotoIndex, due: Due[], counter: Downloading, report: AnalysisReport): Promise<void> {
   const { signal } = counter;
   // One more than there are workers, so that none waits for the main thread between photos.
   const inWorker = pLimit(index.photoWorkers.size + 1);
@@ -100,12 +105,12 @@ async function examine(index: PhotoIndex, due: Due[], counter: Downloading, outc
     const found: [Due, Findings][] = [];
     await inWorker.map(previews, async (preview, at) => {
       if (signal.aborted) return;
-      const order = Object.assign({}, ...chunk[at].steps.map((step) => step.order));
+      const wanted = Object.assign({}, ...chunk[at].prepared.map((step) => step.wanted));
       try {
-        if ("reason" in preview) outcome.failed.push(preview);
-        else found[at] = [chunk[at], await index.photoWorkers.run("examine", preview.path, order)];
+        if ("reason" in preview) report.failed.push(preview);
+        else found[at] = [chunk[at], await index.photoWorkers.run("examine", preview.path, wanted)];
       } catch (error) {
-        outcome.failed.push({
+        report.failed.push({
           id: preview.id,
           reason: `Its preview could not be analysed: ${(error as Error).message}`,
         });
@@ -120,7 +125,7 @@ async function examine(index: PhotoIndex, due: Due[], counter: Downloading, outc
       forgetGroups(index);
       throw error;
     }
-    outcome.analysed += found.filter(Boolean).length;
+    report.analysed += found.filter(Boolean).length;
   };
   // While one chunk is examined, the next one's previews are made. Both end before a failure is thrown.
   await pLimit(2).map(chunksOf(due, CHUNK), (chunk) => examineChunk(chunk).catch((error) => stop.abort(error)));
@@ -129,46 +134,48 @@ async function examine(index: PhotoIndex, due: Due[], counter: Downloading, outc
 }
 
 /** Brings the index up to date for these photos. A task whose model cannot be had does not hold up the others. */
-export function analyse(index: PhotoIndex, request: Request, task: Task): Promise<Outcome> {
+export function analyse(index: PhotoIndex, request: AnalysisRequest, task: Task): Promise<AnalysisReport> {
   return index.working(async () => {
     const { photos, tasks, shelf } = request;
-    const outcome: Outcome = { analysed: 0, upToDate: 0, failed: [], models: {}, unavailable: {} };
+    const report: AnalysisReport = { analysed: 0, upToDate: 0, failed: [], models: {}, unavailable: {} };
     const counter = workCounter(task, photos.length);
     counter.advance(0);
     const attempt = <T>(name: IndexTask, work: Promise<T>): Promise<T | undefined> =>
       work.catch((error) => {
         task.signal.throwIfAborted();
-        outcome.unavailable[name] = error.message;
+        report.unavailable[name] = error.message;
         return undefined;
       });
 
-    const steps: Step[] = [];
+    const prepared: PreparedTask[] = [];
     // Species are read from the embeddings.
     for (const name of new Set(tasks.map((it) => it === "species" ? "embeddings" : it))) {
       const step = await attempt(name, prepare(index, name, shelf!, counter));
-      if (step) steps.push(step), outcome.models[name] = step.model;
+      if (!step) continue;
+      prepared.push(step);
+      report.models[name] = step.model;
     }
-    if (steps.length === 0) throw new Error(Object.values(outcome.unavailable).join(" "));
+    if (prepared.length === 0) throw new Error(Object.values(report.unavailable).join(" "));
 
     for (const block of chunksOf(photos, BLOCK)) {
       task.signal.throwIfAborted();
       const gone = new Set(await index.catalog.unknown(block));
-      for (const id of gone) outcome.failed.push({ id, reason: "It has left the catalog." });
+      for (const id of gone) report.failed.push({ id, reason: "It has left the catalog." });
       const details = await index.catalog.details(block.filter((id) => !gone.has(id)));
       request.onDetails?.(details);
-      const due = await dueAmong(index, details, steps);
+      const due = await dueAmong(index, details, prepared);
       await index.requireSameCatalog();
-      outcome.upToDate += details.length - due.length;
+      report.upToDate += details.length - due.length;
       counter.advance(block.length - due.length);
-      await examine(index, due, counter, outcome);
+      await examine(index, due, counter, report);
     }
 
-    const model = steps.find(({ order }) => order.vector)?.order.vector;
+    const model = prepared.find(({ wanted }) => wanted.vector)?.wanted.vector;
     if (tasks.includes("species")) {
-      if (!model) outcome.unavailable.species = "It needs the embeddings.";
-      else outcome.models.species = await attempt("species", suggestSpecies(index, model, request, counter));
+      if (!model) report.unavailable.species = "It needs the embeddings.";
+      else report.models.species = await attempt("species", suggestSpecies(index, model, request, counter));
     }
-    outcome.failed.sort((a, b) => a.id - b.id);
-    return outcome;
+    report.failed.sort((a, b) => a.id - b.id);
+    return report;
   });
 }

@@ -1,6 +1,6 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import { type Frame, pause } from "./frame.ts";
+import { type Frame, secondsBetween } from "./frame.ts";
 import { colourDistance, hashDistance, likeness, shapesOf } from "./likeness.ts";
 
 export const BURST_SECONDS = 5;
@@ -20,7 +20,7 @@ const PER_BUCKET = 8;
 const BY_HASH = 3;
 
 function needed(a: Frame, b: Frame): number {
-  const seconds = pause(a, b);
+  const seconds = secondsBetween(a, b);
   if (seconds !== undefined && seconds > RETAKE_SECONDS) return NEEDED.copy;
   if (seconds === undefined || seconds > BURST_SECONDS || a.camera !== b.camera) return NEEDED.retake;
   // The ends of a bracket have lost much of the picture to black or white.
@@ -33,12 +33,12 @@ function comparable({ measures: a }: Frame, { measures: b }: Frame): boolean {
 
 function inShootingOrder(a: Frame, b: Frame): number {
   const byTime = (a.time ?? Infinity) - (b.time ?? Infinity) || (a.subSecond ?? 0) - (b.subSecond ?? 0);
-  return byTime || (a.stem < b.stem ? -1 : a.stem > b.stem ? 1 : a.id - b.id);
+  return byTime || (a.shot < b.shot ? -1 : a.shot > b.shot ? 1 : a.id - b.id);
 }
 
 /** Finds, for each frame in turn, the earlier frames that are worth a closer look. */
 function candidateFinder(frames: Frame[]): (at: number) => Set<number> {
-  // Copies may be anywhere in the order, but agree in some quarter of their hashes.
+  // Multi-index hashing: copies may be anywhere in the order, but agree in some quarter of their hashes.
   const buckets = new Map<number, number[]>();
   return (at) => {
     const { hash } = frames[at].measures;
@@ -71,7 +71,7 @@ export async function groupFrames(unsorted: Frame[], signal?: AbortSignal): Prom
   const candidatesFor = candidateFinder(frames);
   const groupOf: Frame[][] = [];
   for (const [at, frame] of frames.entries()) {
-    if (at % 500 === 499) await breathe(undefined, { signal });
+    if (at % 500 === 499) await setImmediate(undefined, { signal });
     const joins = (other: number): boolean => {
       const [earlier, [first]] = [frames[other], groupOf[other]];
       return comparable(frame, earlier) && alike(frame, earlier) >= needed(frame, earlier) &&

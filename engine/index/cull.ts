@@ -1,10 +1,10 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { Skipped } from "../catalog/catalog.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { analyse } from "./analysis.ts";
 import { groupFrames } from "./bursts.ts";
-import { type Frame, pairedAcrossFolders, type Shot, shotOf } from "./frame.ts";
+import { type Capture, captureOf, type Frame, pairedAcrossFolders } from "./frame.ts";
 import { loadMeasures } from "./measures.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { chunksOf } from "../catalog/chunks.ts";
@@ -21,21 +21,21 @@ export interface Culled {
 
 /** Measures what has not been, groups the photos and judges each group. */
 export async function cull(index: PhotoIndex, photos: number[], task: Task): Promise<Culled> {
-  const shots: Shot[] = [];
+  const captures: Capture[] = [];
   const liked = new Set<number>();
   const onDetails = (details: PhotoDetails[]): void => {
-    shots.push(...details.map(shotOf));
+    captures.push(...details.map(captureOf));
     for (const { id, flag, rating } of details) if (flag === "pick" || rating > 0) liked.add(id);
   };
   const { failed } = await analyse(index, { photos, tasks: ["cull"], onDetails }, task);
   const unread = new Set(failed.map(({ id }) => id));
-  const read = shots.filter(({ id }) => !unread.has(id));
+  const read = captures.filter(({ id }) => !unread.has(id));
   const { video = [], still = [] } = Object.groupBy(read, ({ fileType }) => fileType === "video" ? "video" : "still");
   const frames: Frame[] = [];
   for (const chunk of chunksOf(pairedAcrossFolders(still), 2000)) {
     const measures = loadMeasures(index.db, chunk.map(({ id }) => id));
-    for (const shot of chunk) frames.push({ ...shot, measures: measures.get(shot.id)! });
-    await breathe();
+    for (const capture of chunk) frames.push({ ...capture, measures: measures.get(capture.id)! });
+    await setImmediate();
   }
   // One frame says nothing of a clip, which may well open on black.
   const clips = video.map(({ id }): Verdict => ({

@@ -18,7 +18,7 @@ interface Group {
   named: boolean;
 }
 
-/** Sorts faces into groups as they come, in a time that does not grow with the library. */
+/** Sequential (leader) clustering: sorts faces into groups as they come, in a time that does not grow with the library. */
 export class FaceGroups {
   /** Each in the order last seen. */
   readonly #named = new Set<Group>();

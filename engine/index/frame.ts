@@ -1,15 +1,13 @@
-import { basename, extname } from "node:path";
+import { basename } from "node:path";
 import type { PhotoDetails } from "../catalog/photo.ts";
+import { sourceShotKey } from "../files/shot_names.ts";
 import type { Measures } from "./measures.ts";
 
-/** What Lightroom adds to the name of a file that it makes from a photo, as in `IMG_1-Enhanced-NR-Edit-2.tif`. */
-const MADE_FROM = /(-(Edit|HDR|Pano|Enhanced(-(NR|SR|RD))*)(-\d{1,2})?)+$/;
-
 /** What the camera recorded about a photo, as far as culling cares. */
-export interface Shot {
+export interface Capture {
   id: number;
-  /** The file's path without its extension. A raw, its JPEG, their virtual copies and a retouched file share it. */
-  stem: string;
+  /** Its `sourceShotKey`. A raw, its JPEG, their virtual copies and a retouched file share it. */
+  shot: string;
   fileType?: string;
   /** In seconds. */
   time?: number;
@@ -21,13 +19,13 @@ export interface Shot {
   shutterSpeed?: number;
 }
 
-export type Frame = Shot & { measures: Measures };
+export type Frame = Capture & { measures: Measures };
 
-export function shotOf(photo: PhotoDetails): Shot {
+export function captureOf(photo: PhotoDetails): Capture {
   const { id, path, fileType, captured, subSecond, camera, exposureBias, shutterSpeed, aperture, iso } = photo;
   return {
     id,
-    stem: path.slice(0, path.length - extname(path).length).replace(MADE_FROM, ""),
+    shot: sourceShotKey(path),
     fileType,
     // A day or a year alone says nothing about which photos were taken together.
     time: captured?.includes("T") ? Date.parse(`${captured}Z`) / 1000 : undefined,
@@ -39,17 +37,20 @@ export function shotOf(photo: PhotoDetails): Shot {
   };
 }
 
-/** Gives one stem to a raw and its JPEG that are kept in different folders, as from a camera with two cards. */
-export function pairedAcrossFolders(shots: Shot[]): Shot[] {
-  const namesakes = Map.groupBy(shots, ({ id, time, stem }) => time === undefined ? id : `${time} ${basename(stem)}`);
+/** Makes one shot of a raw and its JPEG that are kept in different folders, as from a camera with two cards. */
+export function pairedAcrossFolders(captures: Capture[]): Capture[] {
+  const namesakes = Map.groupBy(
+    captures,
+    ({ id, time, shot }) => time === undefined ? id : `${time} ${basename(shot)}`,
+  );
   return [...namesakes.values()].flatMap((same) => {
-    const [{ stem, fileType }] = same;
-    return same.some((it) => it.fileType !== fileType) ? same.map((it) => ({ ...it, stem })) : same;
+    const [{ shot, fileType }] = same;
+    return same.some((it) => it.fileType !== fileType) ? same.map((it) => ({ ...it, shot })) : same;
   });
 }
 
 /** The seconds between two frames, less what a long exposure took. Undefined unless both are dated. */
-export function pause(a: Shot, b: Shot): number | undefined {
+export function secondsBetween(a: Capture, b: Capture): number | undefined {
   if (a.time === undefined || b.time === undefined) return undefined;
   return Math.abs(a.time - b.time) - Math.max(a.shutterSpeed ?? 0, b.shutterSpeed ?? 0);
 }

@@ -1,7 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import { loadMeasures } from "./measures.ts";
 import type { Suggestion } from "./species.ts";
-import { analysesOf, LIST, TASKS } from "./store.ts";
+import { analysesOf, LIST, TASKS } from "./schema.ts";
 
 /** A crowd's faces would take up a whole answer. */
 const LISTED_FACES = 8;

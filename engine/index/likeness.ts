@@ -5,7 +5,7 @@ const MAX_SHIFT = 4;
 const STEPS = [[1, 0], [-1, 0], [0, 1], [0, -1]];
 const BITS = new Uint8Array(256).map((_, byte) => byte.toString(2).replaceAll("0", "").length);
 
-/** How many of the 64 bits of two perceptual hashes differ. Unrelated pictures differ in about 32. */
+/** The Hamming distance between two perceptual hashes of 64 bits. Unrelated pictures differ in about 32. */
 export function hashDistance(a: Uint8Array, b: Uint8Array): number {
   let distance = 0;
   for (let at = 0; at < HASH_BYTES; at++) distance += BITS[a[at] ^ b[at]];
@@ -38,7 +38,7 @@ function smoothed(cells: Float32Array): Float32Array {
   return result;
 }
 
-/** A picture's shapes, without the broad fall of light that any two landscapes share. */
+/** A band-pass filter: a picture's shapes, without the broad fall of light that any two landscapes share. */
 export function shapesOf({ grid }: Measures): Float32Array {
   const shapes = smoothed(new Float32Array(grid));
   const light = smoothed(smoothed(shapes));
@@ -66,7 +66,10 @@ function correlation(a: Float32Array, b: Float32Array, dx: number, dy: number): 
   return both / (Math.sqrt(first * second) + 1);
 }
 
-/** How well two pictures' shapes agree once one is slid into place: 1 for the same, under 0.5 for other scenes. */
+/**
+ * Normalised cross-correlation at the best shift, which is found by hill climbing: 1 for the same picture, under 0.5 for
+ * other scenes.
+ */
 export function likeness(a: Float32Array, b: Float32Array): number {
   let best = correlation(a, b, 0, 0);
   for (let x = 0, y = 0, moved = true; moved;) {

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { DatabaseSync } from "node:sqlite";
-import { LIST } from "./store.ts";
+import { LIST } from "./schema.ts";
 
 /** Recorded as the "model" of the cull task. A new name has every photo measured again. */
 export const MEASURES_VERSION = "measures-1";

@@ -4,7 +4,7 @@ import { transaction } from "../catalog/database.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { createGroup, forgetGroups } from "./face_groups.ts";
 import { existingIndex, type PhotoIndex } from "./photo_index.ts";
-import { LIST } from "./store.ts";
+import { LIST } from "./schema.ts";
 
 /**
  * A person is the groups of faces that share a name, or one group that has none, so a merge can be taken back. The

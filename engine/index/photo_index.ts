@@ -5,7 +5,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { WorkerPool } from "../image/worker_pool.ts";
 import type { IndexJobs } from "./kernels/index_worker.ts";
 import type { ModelShelf } from "../vision/models.ts";
-import { openStore } from "./store.ts";
+import { openIndexDatabase } from "./schema.ts";
 
 const FILE = "index.db";
 const WORKER = new URL("./kernels/index_worker.ts", import.meta.url);
@@ -24,7 +24,7 @@ export class PhotoIndex {
   #idle?: ReturnType<typeof setTimeout>;
 
   constructor(readonly catalog: Catalog, readonly folder: string) {
-    this.db = openStore(join(folder, FILE));
+    this.db = openIndexDatabase(join(folder, FILE));
   }
 
   /** Runs work that uses the workers. */

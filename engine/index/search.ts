@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { Catalog } from "../catalog/catalog.ts";
 import { NEWEST_FIRST } from "../catalog/filter.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
@@ -66,7 +66,7 @@ export async function search(
     index!.textWorker.run("embedPhrase", query, await shelf.searchModel(workCounter(task, 0)));
   const lookUp = async (): Promise<number[][]> => {
     // A library answers on this thread, so the query has to reach the worker first.
-    await breathe();
+    await setImmediate();
     return [await among(), words.length > 0 ? await catalog.find({ text: words.join(" ") }, NEWEST_FIRST) : []];
   };
   const [vector, [photos, mentioned]] = await Promise.all([table?.size ? index!.working(embed) : undefined, lookUp()]);

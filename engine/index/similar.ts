@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { Skipped } from "../catalog/catalog.ts";
 import type { Task } from "../catalog/task.ts";
 import { analyse } from "./analysis.ts";
@@ -9,7 +9,7 @@ import type { PhotoIndex } from "./photo_index.ts";
 import { chunksOf } from "../catalog/chunks.ts";
 import { type Hit, topHits } from "./ranking.ts";
 import type { Found } from "./search.ts";
-import { analysesOf, notAnalysed } from "./store.ts";
+import { analysesOf, notAnalysed } from "./schema.ts";
 import { vectorsOf } from "./vectors.ts";
 
 /** This many of the photos that hashes and colours favour have their shapes compared. */
@@ -34,7 +34,7 @@ async function scored(
   const [ids, scores]: number[][] = [[], []];
   for (const chunk of chunksOf(photos, 2000)) {
     for (const [id, measures] of loadMeasures(index.db, chunk)) ids.push(id), scores.push(score(measures));
-    await breathe();
+    await setImmediate();
   }
   return topHits(ids, scores, top);
 }

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { transaction } from "../catalog/database.ts";
 import type { Downloading, SearchModel } from "../vision/models.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { chunksOf } from "../catalog/chunks.ts";
 import { NOT_SPECIES, SPECIES } from "./species_names.ts";
-import { analysesOf, noteAnalysis } from "./store.ts";
+import { analysesOf, noteAnalysis } from "./schema.ts";
 import { dot, vectorsOf } from "./vectors.ts";
 
 const SURE = 0.5;
@@ -65,7 +65,7 @@ export async function suggestSpecies(
         noteAnalysis(db, "species", id, { model: recordedAs, stamp: embedded.get(id)!.stamp });
       }
     });
-    await breathe(undefined, { signal: counter.signal });
+    await setImmediate(undefined, { signal: counter.signal });
   }
   return recordedAs;
 }

@@ -1,5 +1,5 @@
 import { BURST_SECONDS } from "./bursts.ts";
-import { type Frame, inStops, pause, stopsOf } from "./frame.ts";
+import { type Frame, inStops, secondsBetween, stopsOf } from "./frame.ts";
 
 /** Below this, not even the sharpest part of a picture is in focus. */
 const OUT_OF_FOCUS = 0.11;
@@ -73,7 +73,7 @@ function varies(levels: number[]): boolean {
 function runsOf(frames: Frame[]): Frame[][] {
   const runs: Frame[][] = [];
   for (const [at, frame] of frames.entries()) {
-    if (at === 0 || (pause(frame, frames[at - 1]) ?? 0) > BRACKET_SECONDS) runs.push([]);
+    if (at === 0 || (secondsBetween(frame, frames[at - 1]) ?? 0) > BRACKET_SECONDS) runs.push([]);
     runs.at(-1)!.push(frame);
   }
   return runs;
@@ -113,26 +113,26 @@ function flawOf({ measures, bias }: Frame): string | undefined {
   return measures.sharpness < OUT_OF_FOCUS ? "nothing is in focus" : undefined;
 }
 
-/** Chooses among the frames of one group, which are in shooting order. No frame whose stem is in `kept` is rejected. */
+/** Chooses among the frames of one group, which are in shooting order. No frame whose shot is in `kept` is rejected. */
 function judge(frames: Frame[], kept?: Set<string>): Verdict {
   const ranked = bestFirst(frames);
   const [best] = ranked;
   const ids = (some: Frame[]): number[] => some.map(({ id }) => id);
   const flaw = flawOf(best);
   const group = { ids: ids(frames), best: best.id };
-  const others = ranked.filter(({ stem }) => stem !== best.stem);
+  const others = ranked.filter(({ shot }) => shot !== best.shot);
   if (others.length === 0) {
-    const [picks, rejects] = flaw && !kept?.has(best.stem) ? [[], ids(frames)] : [ids(frames), []];
+    const [picks, rejects] = flaw && !kept?.has(best.shot) ? [[], ids(frames)] : [ids(frames), []];
     return { kind: "single", ...group, picks, rejects, reasons: flaw ? [flaw] : [] };
   }
   if (runsOf(frames).some(isBracket)) {
     const reasons = [`An exposure bracket, so keep every frame. ${best.id} is the best exposed.`];
     return { kind: "bracket", ...group, picks: ids(frames), rejects: [], reasons };
   }
-  const quick = frames.slice(1).every((frame, at) => (pause(frame, frames[at]) ?? Infinity) <= BURST_SECONDS);
+  const quick = frames.slice(1).every((frame, at) => (secondsBetween(frame, frames[at]) ?? Infinity) <= BURST_SECONDS);
   const sharpest = others.every((frame) => focusOf(frame) <= focusOf(best));
-  const versions = frames.filter(({ stem }) => stem === best.stem);
-  const { spared = [], rejects = [] } = Object.groupBy(others, ({ stem }) => kept?.has(stem) ? "spared" : "rejects");
+  const versions = frames.filter(({ shot }) => shot === best.shot);
+  const { spared = [], rejects = [] } = Object.groupBy(others, ({ shot }) => kept?.has(shot) ? "spared" : "rejects");
   return {
     kind: quick ? "burst" : "duplicates",
     ...group,
@@ -151,7 +151,7 @@ function judge(frames: Frame[], kept?: Set<string>): Verdict {
 export function judgeAll(groups: Frame[][]): Verdict[] {
   const verdicts = groups.map((frames) => judge(frames));
   const picked = new Set(verdicts.flatMap(({ picks }) => picks));
-  const kept = new Set(groups.flat().filter(({ id }) => picked.has(id)).map(({ stem }) => stem));
-  const isSpared = ({ id, stem }: Frame): boolean => kept.has(stem) && !picked.has(id);
+  const kept = new Set(groups.flat().filter(({ id }) => picked.has(id)).map(({ shot }) => shot));
+  const isSpared = ({ id, shot }: Frame): boolean => kept.has(shot) && !picked.has(id);
   return groups.map((frames, at) => frames.some(isSpared) ? judge(frames, kept) : verdicts[at]);
 }

@@ -1,5 +1,5 @@
 import type { Task } from "../catalog/task.ts";
-import { giveWay } from "../files/batches.ts";
+import { yieldToServer } from "../files/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
 import { masterAt } from "./originals.ts";
@@ -14,7 +14,7 @@ export async function addFiles(store: Store, paths: string[], task: Task): Promi
   const names = new FolderNames();
   const files: (PhotoFile | string)[] = [];
   for (const path of paths) {
-    await giveWay();
+    await yieldToServer();
     files.push(task.signal.aborted ? "The import was cancelled." : await readPhotoFile(path, names).catch(reasonOf));
     task.progress(files.length, paths.length);
   }

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import type { Cell, Change, Value } from "../catalog/cell.ts";
+import { type Cell, type CellOf, type Change, type NameCell, photoOf, type Value } from "../catalog/cell.ts";
 import type { CollectionKind } from "../catalog/collection.ts";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { showPath, type TreePath } from "../catalog/tree_path.ts";
@@ -10,37 +10,64 @@ import { hasSnapshot, writeSnapshot } from "./snapshots.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, keywordTree, type Tree } from "./tree.ts";
 
-type NameCell = Extract<Cell, { names: unknown }>;
-
 const hasColumn = (field: string): boolean => field === "rating" || field === "flag" || field === "label";
 const jsonPath = (key: string): string => `$.${JSON.stringify(key)}`;
 
+/** How a library stores one kind of cell. */
+interface CellStorage<Kind extends Cell["kind"]> {
+  read(store: Store, cell: CellOf<Kind>): Value;
+  /** Returns its reason if it refuses the value. `step` is the journal's. */
+  write(store: Store, cell: CellOf<Kind>, value: Value, step?: number): string | void;
+}
+
+const CELLS: { [Kind in Cell["kind"]]: CellStorage<Kind> } = {
+  field: {
+    read: (store, { photo, field }) => readField(store, photo, field),
+    write: (store, { photo, field }, value) => writeField(store, photo, field, value),
+  },
+  develop: {
+    read: (store, { photo, key }) =>
+      readJson(store, "SELECT settings -> ? FROM photos WHERE id = ?", jsonPath(key), photo),
+    write: (store, { photo, key }, value) => writeSetting(store, photo, key, value as SettingValue | null),
+  },
+  tag: {
+    read: (store, { photo, path }) => keywordTree(store).holds(path, photo),
+    write(store, { photo, path }, value): string | undefined {
+      store.run("UPDATE photos SET edited_at = ? WHERE id = ?", Date.now(), photo);
+      return keywordTree(store).link(path, photo, value === true);
+    },
+  },
+  member: {
+    read: (store, { photo, path }) => collectionTree(store).holds(path, photo),
+    write: (store, { photo, path }, value) => writeMember(store, path, photo, value === true),
+  },
+  snapshot: {
+    read: (store, { photo, name }) => hasSnapshot(store, photo, name),
+    write: (store, { photo, name }, value) => writeSnapshot(store, photo, name, value === true),
+  },
+  presence: {
+    read: (store, { photo }) => store.value("SELECT present FROM photos WHERE id = ?", photo) === 1,
+    write: (store, { photo }, value) => writePresence(store, photo, value === true),
+  },
+  // `applyChanges` moves the files of a "file" cell, so it never reaches this `write`.
+  file: { read: readPath, write: writeLink },
+  link: { read: readPath, write: writeLink },
+  keyword: {
+    read: (store, { path }) => keywordTree(store).at(path) !== undefined,
+    write: (store, { path }, exists, step) =>
+      exists ? keywordTree(store).put(path, true, step) : keywordTree(store).remove(path, step),
+  },
+  collection: {
+    read: (store, { path }) => collectionTree(store).at(path)?.kind ?? null,
+    write: (store, { path }, value, step) => writeCollection(store, path, value as CollectionKind | null, step),
+  },
+  keywordName: { read: readName, write: writeName },
+  collectionName: { read: readName, write: writeName },
+};
+
 /** What the cell holds; a removed photo's cells keep their values. */
-export function readCell(store: Store, cell: Cell): Value {
-  switch (cell.kind) {
-    case "field":
-      return readField(store, cell.photo, cell.field);
-    case "develop":
-      return readJson(store, "SELECT settings -> ? FROM photos WHERE id = ?", jsonPath(cell.key), cell.photo);
-    case "tag":
-      return keywordTree(store).holds(cell.path, cell.photo);
-    case "member":
-      return collectionTree(store).holds(cell.path, cell.photo);
-    case "snapshot":
-      return hasSnapshot(store, cell.photo, cell.name);
-    case "presence":
-      return store.value("SELECT present FROM photos WHERE id = ?", cell.photo) === 1;
-    case "file":
-    case "link":
-      return store.value("SELECT path FROM photos WHERE id = ?", cell.photo) ?? null;
-    case "keyword":
-      return keywordTree(store).at(cell.path) !== undefined;
-    case "collection":
-      return collectionTree(store).at(cell.path)?.kind ?? null;
-    case "keywordName":
-    case "collectionName":
-      return namedPath(store, cell, cell.names)?.at(-1) ?? null;
-  }
+export function readCell<Kind extends Cell["kind"]>(store: Store, cell: CellOf<Kind>): Value {
+  return CELLS[cell.kind as Kind].read(store, cell);
 }
 
 /** Changes the database alone, so a "file" cell is not for here. Returns the reason for each change that it refuses. */
@@ -56,38 +83,15 @@ export function writeCells(store: Store, changes: Change[], step?: number): (str
   });
 }
 
-function writeCell(store: Store, cell: Cell, value: Value, step?: number): string | undefined {
-  if ("photo" in cell && store.value("SELECT 1 FROM photos WHERE id = ?", cell.photo) === undefined) {
-    return `no such photo ${cell.photo}`;
-  }
-  switch (cell.kind) {
-    case "field":
-      return void writeField(store, cell.photo, cell.field, value);
-    case "develop":
-      return void writeSetting(store, cell.photo, cell.key, value as SettingValue | null);
-    case "tag":
-      store.run("UPDATE photos SET edited_at = ? WHERE id = ?", Date.now(), cell.photo);
-      return keywordTree(store).link(cell.path, cell.photo, value === true);
-    case "member":
-      return writeMember(store, cell.path, cell.photo, value === true);
-    case "snapshot":
-      return void writeSnapshot(store, cell.photo, cell.name, value === true);
-    case "presence":
-      return writePresence(store, cell.photo, value === true);
-    case "file":
-    case "link":
-      return writeLink(store, cell.photo, value as string);
-    case "keyword":
-      return value ? keywordTree(store).put(cell.path, true, step) : keywordTree(store).remove(cell.path, step);
-    case "collection":
-      return writeCollection(store, cell.path, value as CollectionKind | null, step);
-    case "keywordName":
-    case "collectionName": {
-      const path = namedPath(store, cell, cell.names.filter((name) => name !== value)) ??
-        namedPath(store, cell, cell.names);
-      return path ? treeOf(store, cell).rename(path, value as string) : `There is no "${cell.names[0]}" to rename.`;
-    }
-  }
+function writeCell<Kind extends Cell["kind"]>(
+  store: Store,
+  cell: CellOf<Kind>,
+  value: Value,
+  step?: number,
+): string | undefined {
+  const photo = photoOf(cell);
+  if (photo !== undefined && !store.value("SELECT 1 FROM photos WHERE id = ?", photo)) return `no such photo ${photo}`;
+  return CELLS[cell.kind as Kind].write(store, cell, value, step) || undefined;
 }
 
 function readJson(store: Store, sql: string, ...values: (string | number)[]): Value {
@@ -142,7 +146,12 @@ function writePresence(store: Store, photo: number, present: boolean): string | 
   store.run("UPDATE photos SET present = ? WHERE id = ?", Number(present), photo);
 }
 
-function writeLink(store: Store, photo: number, to: string): string | undefined {
+function readPath(store: Store, { photo }: { photo: number }): Value {
+  return store.value("SELECT path FROM photos WHERE id = ?", photo) ?? null;
+}
+
+function writeLink(store: Store, { photo }: { photo: number }, value: Value): string | undefined {
+  const to = value as string;
   const { path, master } = photoRow(store, photo);
   if (path === to) return;
   const twin = masterAt(store, to);
@@ -153,6 +162,16 @@ function writeLink(store: Store, photo: number, to: string): string | undefined 
   for (const { id } of bytes ? photosAt(store, to) : []) {
     store.run("UPDATE photos SET bytes = ? WHERE id = ?", bytes!, id);
   }
+}
+
+function readName(store: Store, cell: NameCell): Value {
+  return namedPath(store, cell, cell.names)?.at(-1) ?? null;
+}
+
+function writeName(store: Store, cell: NameCell, name: Value): string | undefined {
+  const otherNames = cell.names.filter((it) => it !== name);
+  const path = namedPath(store, cell, otherNames) ?? namedPath(store, cell, cell.names);
+  return path ? treeOf(store, cell).rename(path, name as string) : `There is no "${cell.names[0]}" to rename.`;
 }
 
 function treeOf(store: Store, { kind }: NameCell): Tree<true> | Tree<CollectionKind> {

@@ -36,9 +36,9 @@ export async function lookalikes(store: Store, files: IncomingFile[]): Promise<O
   const masters = "SELECT id, path, bytes, present FROM photos WHERE +master IS NULL";
   const sizes = new Set(files.map(({ bytes }) => bytes));
   const names = new Set(files.map(({ path }) => fold(basename(path))));
-  type Row = Original & { present: number };
-  const bySize = await mapInBatches([...sizes], (bytes) => store.rows<Row>(`${masters} AND bytes = ?`, bytes));
-  const byName = await mapInBatches([...names], (name) => store.rows<Row>(`${masters} AND name_key = ?`, name));
+  type OriginalRow = Original & { present: number };
+  const bySize = await mapInBatches([...sizes], (bytes) => store.rows<OriginalRow>(`${masters} AND bytes = ?`, bytes));
+  const byName = await mapInBatches([...names], (name) => store.rows<OriginalRow>(`${masters} AND name_key = ?`, name));
   return bySize.flat().concat(byName.flat().filter(({ bytes }) => !sizes.has(bytes)))
     .map(({ id, path, bytes, present }) => ({ id, path, bytes, removed: !present }));
 }

@@ -8,7 +8,7 @@ import { TEXT_FIELDS, type TextField } from "../catalog/photo.ts";
 import { fold, lineage, showPath } from "../catalog/tree_path.ts";
 import { PROCESS_VERSION } from "../develop/settings.ts";
 import { momentOf } from "../metadata/capture_order.ts";
-import { agreementText } from "./agreement.ts";
+import { baselineText } from "./sync_baseline.ts";
 import { fileKeys, photosAt } from "./originals.ts";
 import { peopleIn, setPeople } from "./named_people.ts";
 import type { PhotoFile } from "../files/photo_file.ts";
@@ -107,7 +107,7 @@ export function insertPhoto(
     ...[path, ...fileKeys(path), importedAt, rating, flag, label],
     ...[gps && JSON.stringify(gps), PROCESS_VERSION, JSON.stringify(metadata.settings ?? {})],
     JSON.stringify(texts, (_, value) => value || undefined),
-    agreementText(metadata, file),
+    baselineText(metadata, file),
   );
   addFacet(store, "folder", fileKeys(path)[0]);
   addFileFacets(store, file);

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Change } from "../catalog/cell.ts";
+import { Journal } from "../catalog/journal.ts";
 import { folderKey, photosAt } from "./originals.ts";
 import { repoint } from "./photo_rows.ts";
 import type { Store } from "./store.ts";
@@ -46,11 +47,10 @@ function followInJournal(store: Store, relocate: Relocate, followed: Set<number>
     });
     return { cell, before: from, after: to };
   };
-  const sql = `SELECT step, changes FROM journal_changes
-    WHERE instr(changes, '"kind":"file"') OR instr(changes, '"kind":"link"') OR instr(changes, '"folder":')`;
-  for (const { step, changes } of store.rows<{ step: number; changes: string }>(sql)) {
-    const updated = withFoldersFollowed<Change[]>(changes, relocate).map(follow);
-    store.run("UPDATE journal_changes SET changes = ? WHERE step = ?", JSON.stringify(updated), step);
+  const journal = new Journal({ db: store.db, catalog: "library" });
+  for (const step of journal.stepsChanging(["file", "link", "collection"])) {
+    const { changes } = journal.contents(step);
+    journal.rewriteValues(step, withFoldersFollowed<Change[]>(JSON.stringify(changes), relocate).map(follow));
   }
 }
 

@@ -4,7 +4,7 @@ import type { Assignment } from "../catalog/cell.ts";
 import type { Plan } from "../catalog/editor.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { giveWay, mapInBatches } from "../files/batches.ts";
+import { mapInBatches, yieldToServer } from "../files/batches.ts";
 import { extensionOf, FolderNames } from "../files/folder_names.ts";
 import type { LocalLibrary } from "./local_library.ts";
 import { masterAt } from "./originals.ts";
@@ -13,7 +13,7 @@ import { shotKey, stemOf } from "../files/shot_names.ts";
 import { filesOfShot, followPhoto, groupShots, photosOfShot } from "../files/shots.ts";
 import { type Template, withoutExtension } from "../files/templates.ts";
 
-interface Shot {
+interface ShotToRename {
   /** Its photos in the library. The first gives the template its values. */
   photos: PhotoDetails[];
   files: string[];
@@ -35,7 +35,7 @@ export async function planRenaming(
   const names = new FolderNames();
   const groups = await wholeShots(library, details.filter(({ missing }) => !missing), names);
   const inOrder = inSeqOrder(groups.map((photos) => ({ ...photos[0], photos })), order);
-  const shots = await mapInBatches([...inOrder.entries()], ([index, { photos }]): Shot => {
+  const shots = await mapInBatches([...inOrder.entries()], ([index, { photos }]): ShotToRename => {
     const files = filesOfShot(photos[0].path, names);
     const isOwn = (extension: string): boolean => files.some((path) => extensionOf(path) === extension);
     return { photos, files, wanted: withoutExtension(naming({ ...photos[0], seq: start + index })[0], isOwn) };
@@ -46,12 +46,13 @@ export async function planRenaming(
   const vacated = new Set(changing.flatMap(({ files }) => files).map(fold));
   for (const path of changing.flatMap(({ files }) => files)) names.delete(path);
   // A shot that changes only its spelling keeps its place.
-  const staysPut = ({ photos: [{ path }], wanted }: Shot): number => Number(fold(wanted) === fold(stemOf(path)));
+  const staysPut = ({ photos: [{ path }], wanted }: ShotToRename): number =>
+    Number(fold(wanted) === fold(stemOf(path)));
 
   const assignments: Assignment[] = [];
   const warnings: string[] = [];
   for (const { photos, files, wanted } of changing.toSorted((a, b) => staysPut(b) - staysPut(a))) {
-    await giveWay();
+    await yieldToServer();
     const { path } = photos[0];
     for (const stem of names.candidates(dirname(path), wanted)) {
       const renamed = join(dirname(path), stem + extname(path));
@@ -79,7 +80,7 @@ async function wholeShots(library: LocalLibrary, named: PhotoDetails[], names: F
 }
 
 async function isFree(catalog: Catalog, targets: string[], names: FolderNames, vacated: Set<string>): Promise<boolean> {
-  // Any stranger with the same stem would look like a part of the shot, and share its sidecar.
+  // Any other file with the same stem would look like a part of the shot, and share its sidecar.
   const stems = new Map(targets.map((target) => [shotKey(target), target]));
   if ([...stems.values()].some((target) => names.sharingStem(target).length > 0)) return false;
   // A missing photo's name stays its own.

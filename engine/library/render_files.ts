@@ -5,15 +5,15 @@ import type { Task } from "../catalog/task.ts";
 import type { Darkroom } from "../develop/darkroom.ts";
 import type { OutputOptions } from "../develop/output_options.ts";
 import type { Picture } from "../develop/picture.ts";
-import { unreadCredits } from "./agreement.ts";
+import { unreadCredits } from "./sync_baseline.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
 import { readPhotoFile } from "../files/photo_file.ts";
-import { statementOf } from "../files/sidecars.ts";
+import { statedValuesOf } from "../files/sidecars.ts";
 import type { Store } from "./store.ts";
 import { writeDated } from "../files/export/blank_copy.ts";
 import { produceFile } from "../files/export/produce_file.ts";
-import { extensionFor } from "../files/export/target.ts";
+import { extensionFor } from "../files/export/extensions.ts";
 
 /** One photo's decoding and encoding overlap another's, without holding many in memory. */
 const AT_ONCE = Math.min(4, Math.max(2, navigator.hardwareConcurrency));
@@ -38,8 +38,8 @@ export async function* renderFiles(
     const file = join(folder, id + extensionFor(options.format, path));
     try {
       const source = await readPhotoFile(path, names);
-      const statement = statementOf({ ...photo, ...unreadCredits(store, photo, source) }, picture.settings);
-      const { content, xmp, width, height, warnings } = await produceFile(darkroom, source, statement, options);
+      const stated = statedValuesOf({ ...photo, ...unreadCredits(store, photo, source) }, picture.settings);
+      const { content, xmp, width, height, warnings } = await produceFile(darkroom, source, stated, options);
       if (content instanceof Uint8Array) {
         await (options.format === "original" ? writeDated(file, content, path) : Deno.writeFile(file, content));
       }

@@ -1,9 +1,12 @@
+import type { DatabaseSync } from "node:sqlite";
+import type { Migration } from "../catalog/database.ts";
 import { RECORDS_FORMAT_1, RECORDS_FORMAT_2 } from "../catalog/records.ts";
+import { upgradeFormat1 } from "./upgrade_format_1.ts";
 
 /**
  * A row of `photos` is never deleted, so that undo can bring it back. Columns ending in `_key` hold `fold`ed text.
  * `facets` lists the distinct cameras, lenses and folders, which lets a "contains" filter use an index.
- * `synced` is described in agreement.ts.
+ * `synced` is described in sync_baseline.ts.
  */
 const FORMAT_1 = `
   CREATE TABLE photos (
@@ -90,23 +93,12 @@ const FORMAT_1 = `
 `;
 
 /**
- * Format 1 kept the removed photos of a deleted keyword or collection under its name alone; they now go to each step
- * that can have deleted it.
- *
  * `local_ms` and `offset_ms` are the capture time as a `Moment`, for sorting. `facets` gains the distinct UTC offsets.
  * `photo_people` holds the people whom a photo's files name.
  */
 const FORMAT_2 = `
   ${RECORDS_FORMAT_2};
   CREATE INDEX photos_by_name ON photos (name_key);
-
-  INSERT INTO state
-    SELECT 'step ' || step || ' ' || name, value
-    FROM state CROSS JOIN journal JOIN journal_changes ON step = id
-    WHERE name LIKE 'removed photos of %'
-      AND instr(changes, iif(name LIKE 'removed photos of keywords %', '"kind":"keyword"', '"kind":"collection"'))
-      AND (journal.state = 'undone' OR instr(changes, '"after":null'));
-  DELETE FROM state WHERE name LIKE 'removed photos of %';
 
   DROP INDEX photos_by_date;
   ALTER TABLE photos ADD COLUMN local_ms REAL;
@@ -126,4 +118,9 @@ const FORMAT_2 = `
   CREATE INDEX photos_by_person ON photo_people (name_key);
 `;
 
-export const MIGRATIONS: readonly string[] = [FORMAT_1, FORMAT_2];
+function toFormat2(db: DatabaseSync): void {
+  db.exec(FORMAT_2);
+  upgradeFormat1(db);
+}
+
+export const MIGRATIONS: readonly Migration[] = [FORMAT_1, toFormat2];

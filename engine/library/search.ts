@@ -43,7 +43,7 @@ export function findPhotos(store: Store, filters: Filter[], sort: Sort, collecti
   const conditions = filters.flatMap((filter) => conditionsOf(store, filter, []));
   if (collection) conditions.push(inCollection(store, collection, []));
   const [leader, ...others] = narrowestFirst(store, conditions);
-  // A unary plus keeps SQLite from using an index: it cannot tell a rare rating from a common one, and we have looked.
+  // A unary plus keeps SQLite from using an index: it cannot tell a rare rating from a common one, while we have counted.
   const all = allOf([leader ?? where("true"), ...others.map((it) => where(`+(${it.sql})`, ...it.values))]);
   const order = `${leader ? "+" : ""}${SORT_COLUMNS[sort.key]} ${sort.ascending ? "ASC" : "DESC"}, id`;
   const byUtc = sort.key === "captureDate" && hasSeveralZones(store);

@@ -2,36 +2,36 @@
 import type { Assignment } from "../catalog/cell.ts";
 import { lineage } from "../catalog/tree_path.ts";
 import { OWN_KEYS } from "../develop/adobe/camera_raw.ts";
-import type { Metadata, Statement } from "../files/photo_xmp.ts";
+import type { Metadata, StatedValues } from "../files/photo_xmp.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
-import type { Agreement } from "./agreement.ts";
+import type { Baseline } from "./sync_baseline.ts";
 import { NO_FIELDS } from "./photo_rows.ts";
-import { differingKeys, joinParts, type Part, partName, type Parts, partsOf } from "./statement_parts.ts";
-import { samePart, withPartsOf } from "./statement_parts.ts";
+import { differingKeys, joinParts, type Part, partName, type Parts, partsOf } from "./metadata_parts.ts";
+import { samePart, withPartsOf } from "./metadata_parts.ts";
 
-/** The keys on which the two sides differ, by who has changed them since they last agreed. */
+/** The keys on which the two sides differ, by who has changed them since the baseline. */
 interface Differences {
   onlyOurs: string[];
   onlyTheirs: string[];
   both: string[];
 }
 
-function compare(agreed: Parts, ours: Parts, theirs: Parts): Differences {
+function compare(baseline: Parts, ours: Parts, theirs: Parts): Differences {
   const differences: Differences = { onlyOurs: [], onlyTheirs: [], both: [] };
   for (const key of differingKeys(ours, theirs)) {
-    if (samePart(theirs.get(key), agreed.get(key))) differences.onlyOurs.push(key);
-    else if (samePart(ours.get(key), agreed.get(key))) differences.onlyTheirs.push(key);
+    if (samePart(theirs.get(key), baseline.get(key))) differences.onlyOurs.push(key);
+    else if (samePart(ours.get(key), baseline.get(key))) differences.onlyTheirs.push(key);
     else differences.both.push(key);
   }
   return differences;
 }
 
 /** A program that knows nothing of some settings drops them without meaning to, so its silence takes none away. */
-function meantParts(theirs: Metadata, agreed: Parts): Parts {
+function intendedParts(theirs: Metadata, baseline: Parts): Parts {
   const parts = partsOf(theirs);
   const unknownToThem = (key: string, { kind }: Part): boolean =>
     kind === "settings" && (!theirs.settings || (OWN_KEYS.includes(key) && !theirs.savedByUs));
-  const dropped = [...agreed].filter(([key, part]) => !parts.has(key) && unknownToThem(key, part));
+  const dropped = [...baseline].filter(([key, part]) => !parts.has(key) && unknownToThem(key, part));
   return new Map([...parts, ...dropped]);
 }
 
@@ -44,21 +44,22 @@ function namesOf(keys: string[], ours: Parts, theirs: Parts): string[] {
  * kept for that reason, and `replaced` those that both have changed.
  */
 export function mergeForSaving(
-  { parts: agreed }: Agreement,
-  statement: Statement,
+  { parts: baseline }: Baseline,
+  stated: StatedValues,
   metadata: Metadata,
-): { statement: Statement; unread: string[]; replaced: string[] } {
-  const [ours, theirs] = [partsOf(statement), meantParts(metadata, agreed)];
-  const { onlyTheirs, both } = compare(agreed, ours, theirs);
+): { stated: StatedValues; unread: string[]; replaced: string[] } {
+  const ours = partsOf(stated);
+  const theirs = intendedParts(metadata, baseline);
+  const { onlyTheirs, both } = compare(baseline, ours, theirs);
   const merged = joinParts(withPartsOf(ours, theirs, onlyTheirs).values());
   return {
-    statement: { ...merged, fields: { ...NO_FIELDS, ...merged.fields } },
+    stated: { ...merged, fields: { ...NO_FIELDS, ...merged.fields } },
     unread: namesOf(onlyTheirs, ours, theirs),
     replaced: namesOf(both, ours, theirs),
   };
 }
 
-export interface Reading {
+export interface PhotoReading {
   assignments: Assignment[];
   /** The capture time that the photo is to have, which is not a cell. */
   time?: CaptureTime;
@@ -72,21 +73,21 @@ export interface Reading {
 /** Takes what has changed in the files and leaves what only the library changed; with `revert`, takes all. */
 export function planReading(
   photo: number,
-  agreement: Agreement,
-  statement: Statement,
+  baseline: Baseline,
+  stated: StatedValues,
   metadata: Metadata,
   revert: boolean,
-): Reading {
-  const ours = partsOf(statement);
-  const theirs = revert ? partsOf(metadata) : meantParts(metadata, agreement.parts);
-  const { onlyOurs, onlyTheirs, both } = compare(agreement.parts, ours, theirs);
-  // An earlier version read the files differently, so what looks like their change may be none.
-  const [replaced, kept] = agreement.byEarlierVersion ? [[], both] : [both, []];
+): PhotoReading {
+  const ours = partsOf(stated);
+  const theirs = revert ? partsOf(metadata) : intendedParts(metadata, baseline.parts);
+  const { onlyOurs, onlyTheirs, both } = compare(baseline.parts, ours, theirs);
+  const replaced = baseline.uncertain ? [] : both;
+  const kept = baseline.uncertain ? both : [];
   const taken = revert ? differingKeys(ours, theirs) : [...onlyTheirs, ...replaced];
-  const keepsTime = !taken.includes("capture time") && statement.time?.captured !== metadata.time?.captured;
+  const keepsTime = !taken.includes("capture time") && stated.time?.captured !== metadata.time?.captured;
   return {
     assignments: taken.flatMap((key) => assignmentsFor(photo, ours.get(key), theirs.get(key))),
-    time: keepsTime ? statement.time : metadata.time,
+    time: keepsTime ? stated.time : metadata.time,
     unsaved: !revert && onlyOurs.length + kept.length > 0,
     replaced: revert ? [] : namesOf(replaced, ours, theirs),
     kept: revert ? [] : namesOf(kept, ours, theirs),

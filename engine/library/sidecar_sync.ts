@@ -5,31 +5,31 @@ import { changesFor, type Plan } from "../catalog/editor.ts";
 import { captureTimeOf } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { pathKey } from "../catalog/tree_path.ts";
-import type { Statement } from "../files/photo_xmp.ts";
-import { type Agreement, lastAgreement, noteAgreement, noteSaving } from "./agreement.ts";
-import { giveWay, inBatches } from "../files/batches.ts";
+import type { StatedValues } from "../files/photo_xmp.ts";
+import { type Baseline, baselineOf, noteBaseline, noteSaving } from "./sync_baseline.ts";
+import { inBatches, yieldToServer } from "../files/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
 import type { LocalLibrary } from "./local_library.ts";
 import { type PhotoFile, readPhotoFile } from "../files/photo_file.ts";
 import { isUpToDate, refreshPhotos } from "./photo_rows.ts";
 import { mergeForSaving, planReading } from "./sidecar_merge.ts";
-import { sidecarUpdates, statementOf, writeSidecars } from "../files/sidecars.ts";
+import { sidecarUpdates, statedValuesOf, writeSidecars } from "../files/sidecars.ts";
 
 const BATCH_SIZE = 50;
 
-interface Outcome {
+interface SyncReport {
   failed: Skipped[];
   skipped: Skipped[];
   warnings: string[];
 }
 
-/** One photo as the library has it, as its files have it, and as both had it when they last agreed. */
+/** One photo as the library has it, as its files have it, and as both had it when they were last in step. */
 interface Comparison {
   id: number;
   file: PhotoFile;
-  ours: Statement;
-  agreed: Agreement;
+  ours: StatedValues;
+  baseline: Baseline;
 }
 
 /** Writes the photos' sidecars. `changed` counts the photos whose sidecar was not already up to date. */
@@ -38,16 +38,16 @@ export async function saveMetadata(
   photos: number[],
   task: Task,
   dryRun: boolean,
-): Promise<Outcome & { changed: number; files: { id: number; path: string }[] }> {
+): Promise<SyncReport & { changed: number; files: { id: number; path: string }[] }> {
   const { store } = library;
-  const result = { ...noOutcome(), changed: 0, files: [] as { id: number; path: string }[] };
+  const result = { ...emptyReport(), changed: 0, files: [] as { id: number; path: string }[] };
   const names = new FolderNames();
   for await (const batch of comparisons(library, photos, names, task, result)) {
     const planned = batch.flatMap((comparison) => {
-      const { id, file, ours, agreed } = comparison;
-      const merged = mergeForSaving(agreed, ours, file.metadata);
+      const { id, file, ours, baseline } = comparison;
+      const merged = mergeForSaving(baseline, ours, file.metadata);
       try {
-        return { ...comparison, ...merged, updates: sidecarUpdates(file, merged.statement, names) };
+        return { ...comparison, ...merged, updates: sidecarUpdates(file, merged.stated, names) };
       } catch (error) {
         result.failed.push({ id, reason: reasonOf(error) });
         return [];
@@ -56,7 +56,7 @@ export async function saveMetadata(
     try {
       // If the library cannot take this note, as on a full disk, no sidecar is written.
       const writing = dryRun ? [] : planned.filter(({ updates }) => updates.some(({ differs }) => differs));
-      store.transaction(() => writing.forEach((it) => noteSaving(store, it.id, it.agreed, it.ours, it.file)));
+      store.transaction(() => writing.forEach((it) => noteSaving(store, it.id, it.baseline, it.ours, it.file)));
     } catch (error) {
       result.failed.push(...planned.map(({ id }) => ({ id, reason: reasonOf(error) })));
       continue;
@@ -76,26 +76,30 @@ export async function saveMetadata(
       result.files.push(...updates.map(({ path }) => ({ id, path })));
       if (updates.some(({ differs }) => differs)) result.changed++;
       result.warnings.push(
-        ...naming(unread, `Photo ${id}: another program's values were kept`, " photo.readMetadata brings them in."),
-        ...naming(replaced, `Photo ${id}: the library's values replace another program's`),
+        ...warningAbout(
+          unread,
+          `Photo ${id}: another program's values were kept`,
+          " photo.readMetadata brings them in.",
+        ),
+        ...warningAbout(replaced, `Photo ${id}: the library's values replace another program's`),
         ...new Set(updates.flatMap(({ warning }) => warning ? `Photo ${id}: ${warning}` : [])),
       );
     }
     try {
       store.transaction(() => {
         for (const { id, ours, file, updates } of dryRun ? [] : saved) {
-          noteAgreement(store, id, ours, { sidecars: updates.map(({ path }) => path), takeout: file.takeout });
+          noteBaseline(store, id, ours, { sidecars: updates.map(({ path }) => path), takeout: file.takeout });
         }
       });
     } catch {
-      // The sidecars are written, and the note from before them leads to the same agreement.
+      // The sidecars are written, and the note from before them leads to the same baseline.
     }
     task.signal.throwIfAborted();
   }
   return result;
 }
 
-export interface ReadingPlan extends Plan, Omit<Outcome, keyof Plan> {
+export interface ReadingPlan extends Plan, Omit<SyncReport, keyof Plan> {
   /** How many photos have a new capture time, camera data, people or size. */
   refreshed: number;
   /** How many keep changes that their files lack. */
@@ -112,16 +116,17 @@ export async function planReadMetadata(
   task: Task,
 ): Promise<ReadingPlan> {
   const { store } = library;
-  const plan = { ...noOutcome(), assignments: [] as Assignment[], unsaved: 0 };
-  const [read, outdated] = [new Map<number, PhotoFile>(), new Set<number>()];
+  const plan = { ...emptyReport(), assignments: [] as Assignment[], unsaved: 0 };
+  const read = new Map<number, PhotoFile>();
+  const outdated = new Set<number>();
   const keywords = new Set<string>();
   for await (const batch of comparisons(library, photos, new FolderNames(), task, plan)) {
-    for (const { id, file, ours, agreed } of batch) {
+    for (const { id, file, ours, baseline } of batch) {
       if (file.faults.length > 0) {
         plan.failed.push({ id, reason: file.faults.join(" ") });
         continue;
       }
-      const { assignments, time, unsaved, replaced, kept } = planReading(id, agreed, ours, file.metadata, revert);
+      const { assignments, time, unsaved, replaced, kept } = planReading(id, baseline, ours, file.metadata, revert);
       for (const assignment of assignments) {
         const { cell } = assignment;
         if (cell.kind === "keyword" && keywords.has(pathKey(cell.path))) continue;
@@ -134,8 +139,8 @@ export async function planReadMetadata(
       if (unsaved) plan.unsaved++;
       plan.warnings.push(
         ...file.warnings,
-        ...naming(replaced, `Photo ${id}: another program's values replace the library's unsaved ones`),
-        ...naming(kept, `Photo ${id}: the library's values were kept, though its files have others`),
+        ...warningAbout(replaced, `Photo ${id}: another program's values replace the library's unsaved ones`),
+        ...warningAbout(kept, `Photo ${id}: the library's values were kept, though its files have others`),
       );
     }
   }
@@ -145,7 +150,7 @@ export async function planReadMetadata(
     store.transaction(() => {
       for (const [id, file] of read) {
         if (behind.has(id)) continue;
-        noteAgreement(store, id, file.metadata, file);
+        noteBaseline(store, id, file.metadata, file);
         if (outdated.has(id)) refreshPhotos(store, file);
       }
     });
@@ -153,22 +158,22 @@ export async function planReadMetadata(
   return { ...plan, refreshed: outdated.size, finish };
 }
 
-function noOutcome(): Outcome {
+function emptyReport(): SyncReport {
   return { failed: [], skipped: [], warnings: [] };
 }
 
 /** A warning about these values, if there are any. */
-function naming(values: string[], sentence: string, advice = ""): string[] {
+function warningAbout(values: string[], sentence: string, advice = ""): string[] {
   return values.length > 0 ? [`${sentence} (${values.join(", ")}).${advice}`] : [];
 }
 
-/** Reads the photos' files, a batch at a time. Those that are left out go into `outcome`. */
+/** Reads the photos' files, a batch at a time. Those that are left out go into `report`. */
 async function* comparisons(
   library: LocalLibrary,
   photos: number[],
   names: FolderNames,
   task: Task,
-  outcome: Outcome,
+  report: SyncReport,
 ): AsyncGenerator<Comparison[]> {
   let done = 0;
   task.progress(done, photos.length);
@@ -176,19 +181,19 @@ async function* comparisons(
     const [details, states] = await Promise.all([library.details(batch), library.developStates(batch)]);
     const compared: Comparison[] = [];
     for (const [index, photo] of details.entries()) {
-      await giveWay();
+      await yieldToServer();
       task.signal.throwIfAborted();
       const { id, master, path } = photo;
       if (master) {
-        outcome.skipped.push({ id, reason: `It is a virtual copy; the file's sidecar belongs to photo ${master}.` });
+        report.skipped.push({ id, reason: `It is a virtual copy; the file's sidecar belongs to photo ${master}.` });
         continue;
       }
       try {
         const file = await readPhotoFile(path, names);
-        const ours = { ...statementOf(photo, states[index].settings), time: captureTimeOf(photo) };
-        compared.push({ id, file, ours, agreed: lastAgreement(library.store, photo, file) });
+        const ours = { ...statedValuesOf(photo, states[index].settings), time: captureTimeOf(photo) };
+        compared.push({ id, file, ours, baseline: baselineOf(library.store, photo, file) });
       } catch (error) {
-        outcome.failed.push({ id, reason: reasonOf(error) });
+        report.failed.push({ id, reason: reasonOf(error) });
       }
     }
     yield compared;

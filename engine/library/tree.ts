@@ -73,8 +73,10 @@ export class Tree<Kind> {
       JSON.stringify(kind),
     );
     if (step === undefined) return;
-    for (const photo of this.#store.recall<number[]>(this.#absentees(path, step)) ?? []) this.link(path, photo, true);
-    this.#store.forget(this.#absentees(path, step));
+    for (const photo of this.#store.recall<number[]>(this.#removedPhotosKey(path, step)) ?? []) {
+      this.link(path, photo, true);
+    }
+    this.#store.forget(this.#removedPhotosKey(path, step));
   }
 
   remove(path: TreePath, step?: number): string | undefined {
@@ -82,7 +84,7 @@ export class Tree<Kind> {
     if (!node) return;
     if (this.count(node.id) > 0 || this.below(path).length > 0) return `"${showPath(path)}" is not empty.`;
     const removed = this.#store.column<number>(`SELECT photo FROM ${this.#links} WHERE node = ?`, node.id);
-    if (removed.length > 0 && step !== undefined) this.#store.remember(this.#absentees(path, step), removed);
+    if (removed.length > 0 && step !== undefined) this.#store.remember(this.#removedPhotosKey(path, step), removed);
     this.#store.run(`DELETE FROM ${this.#nodes} WHERE id = ?`, node.id);
   }
 
@@ -108,7 +110,7 @@ export class Tree<Kind> {
    * Where a deleted node's removed photos are kept. Reversing the step that deleted it reunites them, while a new node
    * of the same name starts empty.
    */
-  #absentees(path: TreePath, step: number): string {
+  #removedPhotosKey(path: TreePath, step: number): string {
     return `step ${step} removed photos of ${this.#nodes} ${pathKey(path)}`;
   }
 

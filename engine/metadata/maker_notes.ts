@@ -13,12 +13,12 @@ export interface MakerNoteValues {
 }
 
 /** A block's main directory, and a way to read others. Values outside the block read as missing. */
-interface Directories {
+interface MakerDirectories {
   tags: TiffDirectory;
   at(offset: number): TiffDirectory;
 }
 
-interface Layout {
+interface MakerLayout {
   /** How the block starts, or if it has no signature, the camera's make. */
   signature?: RegExp;
   make?: RegExp;
@@ -26,10 +26,10 @@ interface Layout {
   start: number;
   /** Where in the block offsets count from. Without it, they count from the start of the EXIF. */
   base?: number;
-  read(directories: Directories): MakerNoteValues;
+  read(directories: MakerDirectories): MakerNoteValues;
 }
 
-const LAYOUTS: Layout[] = [
+const LAYOUTS: MakerLayout[] = [
   { signature: /^Nikon\0.{4}(II|MM)/s, start: 18, base: 10, read: nikon },
   { signature: /^OLYMPUS\0/, start: 12, base: 0, read: olympus },
   { signature: /^OM SYSTEM\0/, start: 16, base: 0, read: olympus },
@@ -52,7 +52,7 @@ export function readMakerNotes(notes: MakerNotes, make = ""): MakerNoteValues | 
   return layout && attempt(() => layout.read(openDirectories(notes, layout)));
 }
 
-function openDirectories(notes: MakerNotes, { start, base }: Layout): Directories {
+function openDirectories(notes: MakerNotes, { start, base }: MakerLayout): MakerDirectories {
   const block = blockBytes(notes.bytes);
   // A program that rewrites a file's EXIF may change its byte order, but not the block's. A count is below 256.
   const littleEndian = block.at(start, 2)[1] === 0;
@@ -78,7 +78,7 @@ function nominalIso(speed: number): number {
   );
 }
 
-function canon({ tags }: Directories): MakerNoteValues {
+function canon({ tags }: MakerDirectories): MakerNoteValues {
   // Each of these lists starts with its own size in bytes, which shows that it was read from the right place.
   const [settings, shot] = [0x1, 0x4].map((tag) => tagNumbers(tags, tag)).map((list) =>
     list[0] === 2 * list.length ? list : []
@@ -95,25 +95,25 @@ function canon({ tags }: Directories): MakerNoteValues {
   };
 }
 
-function nikon({ tags }: Directories): MakerNoteValues {
+function nikon({ tags }: MakerDirectories): MakerNoteValues {
   const [, chosen] = tagNumbers(tags, 0x2);
   const [twelfthsOfStop] = tagNumbers(tags, 0x25);
   const exact = twelfthsOfStop ? nominalIso(100 * 2 ** (twelfthsOfStop / 12 - 5)) : undefined;
   return { lensRange: tagNumbers(tags, 0x84), iso: exact ?? chosen };
 }
 
-function sony({ tags }: Directories): MakerNoteValues {
+function sony({ tags }: MakerDirectories): MakerNoteValues {
   // In binary-coded decimal, between two bytes of flags: the focal lengths, and ten times the apertures.
   const digits = Buffer.from(tags.get(0xb02a)?.bytes() ?? []).toString("hex");
   const [shortest, longest, widest, narrowest] = /^..(.{4})(.{4})(..)(..)/.exec(digits)?.slice(1).map(Number) ?? [];
   return { lensRange: [shortest, longest, widest / 10, narrowest / 10] };
 }
 
-function fujifilm({ tags }: Directories): MakerNoteValues {
+function fujifilm({ tags }: MakerDirectories): MakerNoteValues {
   return { lensRange: [0x1404, 0x1405, 0x1406, 0x1407].map((tag) => tagNumbers(tags, tag)[0]) };
 }
 
-function olympus({ tags, at }: Directories): MakerNoteValues {
+function olympus({ tags, at }: MakerDirectories): MakerNoteValues {
   // Older models hold the directory of their equipment as a value, and newer ones point to it.
   const entry = tags.get(0x2010);
   if (!entry) return {};
@@ -123,16 +123,16 @@ function olympus({ tags, at }: Directories): MakerNoteValues {
   return { lens: tagText(equipment, 0x203), lensRange: [shortest, longest, ...fNumbers] };
 }
 
-function panasonic({ tags }: Directories): MakerNoteValues {
+function panasonic({ tags }: MakerDirectories): MakerNoteValues {
   return { lens: tagText(tags, 0x51), iso: tagNumbers(tags, 0xd1)[0] };
 }
 
-function leica({ tags }: Directories): MakerNoteValues {
+function leica({ tags }: MakerDirectories): MakerNoteValues {
   return { lens: tagText(tags, 0x303) };
 }
 
 /** Pentax names a lens by a code number alone. */
-function pentax({ tags }: Directories): MakerNoteValues {
+function pentax({ tags }: MakerDirectories): MakerNoteValues {
   const [code] = tagNumbers(tags, 0x14);
   // Small codes count thirds of a stop, with 6 for ISO 100. Early compacts give the speed itself.
   return { iso: code >= 3 && code < 50 ? nominalIso(100 * 2 ** (code / 3 - 2)) : code % 50 === 0 ? code : undefined };

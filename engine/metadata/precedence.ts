@@ -15,13 +15,13 @@ import { readPeople } from "./xmp/people.ts";
 import { readPosition } from "./xmp/position.ts";
 
 /** The values that one source has for a row, unchecked. */
-type Source<Value> = (sources: Sources) => (Value | undefined)[];
+type ValueReader<Value> = (sources: Sources) => (Value | undefined)[];
 /** The values that pass a row's check, the strongest first. */
-type Row<Value> = (sources: Sources) => IteratorObject<Value>;
-type Rows<Values> = { [Name in keyof Values]-?: Row<Exclude<Values[Name], undefined>> };
+type PrecedenceRow<Value> = (sources: Sources) => IteratorObject<Value>;
+type PrecedenceRows<Values> = { [Name in keyof Values]-?: PrecedenceRow<Exclude<Values[Name], undefined>> };
 type PacketReader<Value> = (packet: XmpPacket) => Value | undefined;
 
-const FIELDS: Rows<StatedFields> = {
+const FIELDS: PrecedenceRows<StatedFields> = {
   title: row(checkTitle, xmp(text("dc:title")), iptc(5), windows(0x9c9b)),
   caption: row(
     checkCaption,
@@ -75,7 +75,7 @@ const IPTC_TAKEN = from("iptc", (it) => iptcTime(it, 55, 60));
 const LIBRAW_TAKEN = from("libRaw", (it) => it.captured);
 
 /** Inside a file EXIF comes before XMP, since programs that correct a camera's clock there often forget the XMP. */
-const TAKEN: Row<StatedTime>[] = [
+const TAKEN: PrecedenceRow<StatedTime>[] = [
   row(parseCaptureTime, sidecars(...XMP_TAKEN)),
   row(googlesTime, from("takeout", (it) => it.taken)),
   row(typedDate, embedded(...XMP_TAKEN), IPTC_TAKEN),
@@ -93,7 +93,7 @@ const SCANNED = row(
 
 const CAMERA_TIME = row(parseCaptureTime, EXIF_TAKEN, EXIF_SCANNED, LIBRAW_TAKEN);
 
-const CAMERA_DATA: Rows<CameraData> = {
+const CAMERA_DATA: PrecedenceRows<CameraData> = {
   camera: row(checkCamera, exif(0x110), xmp(text("tiff:Model"))),
   lens: row<string | number[], string>(
     checkLens,
@@ -180,15 +180,15 @@ function typedDate(text: string): StatedTime | undefined {
   return time && time.captured.length <= "1987-06".length ? time : undefined;
 }
 
-function winners<Values>(rows: Rows<Values>, sources: Sources): Values {
-  const entries = Object.entries<Row<unknown>>(rows).map(([name, row]) => [name, row(sources).next().value]);
+function winners<Values>(rows: PrecedenceRows<Values>, sources: Sources): Values {
+  const entries = Object.entries<PrecedenceRow<unknown>>(rows).map(([name, row]) => [name, row(sources).next().value]);
   return defined(Object.fromEntries(entries));
 }
 
 function row<Given, Value>(
   check: (value: Given, sources: Sources) => Value | undefined,
-  ...list: Source<Given>[]
-): Row<Value> {
+  ...list: ValueReader<Given>[]
+): PrecedenceRow<Value> {
   return function* (sources) {
     for (const source of list) {
       for (const given of source(sources)) {
@@ -199,27 +199,27 @@ function row<Given, Value>(
   };
 }
 
-function unchecked<Value>(...list: Source<Value>[]): Row<Value> {
+function unchecked<Value>(...list: ValueReader<Value>[]): PrecedenceRow<Value> {
   return row((value: Value) => value, ...list);
 }
 
 function from<Name extends keyof Sources, Value>(
   name: Name,
   read: (source: NonNullable<Sources[Name]>) => Value | undefined,
-): Source<Value> {
+): ValueReader<Value> {
   return (sources) => sources[name] ? [read(sources[name])] : [];
 }
 
-function sidecars<Value>(...readers: PacketReader<Value>[]): Source<Value> {
+function sidecars<Value>(...readers: PacketReader<Value>[]): ValueReader<Value> {
   return (sources) => sources.sidecars?.flatMap((packet) => readers.map((read) => read(packet))) ?? [];
 }
 
-function embedded<Value>(...readers: PacketReader<Value>[]): Source<Value> {
+function embedded<Value>(...readers: PacketReader<Value>[]): ValueReader<Value> {
   return ({ embeddedXmp }) => embeddedXmp ? readers.map((read) => read(embeddedXmp)) : [];
 }
 
 /** The sidecars, and then the XMP inside the file. */
-function xmp<Value>(...readers: PacketReader<Value>[]): Source<Value> {
+function xmp<Value>(...readers: PacketReader<Value>[]): ValueReader<Value> {
   const both = [sidecars(...readers), embedded(...readers)];
   return (sources) => both.flatMap((source) => source(sources));
 }
@@ -236,23 +236,23 @@ function number(property: Property): PacketReader<number> {
   return (packet) => numbers(property)(packet)?.[0];
 }
 
-function iptc(dataset: number): Source<string> {
+function iptc(dataset: number): ValueReader<string> {
   return from("iptc", (it) => it.has(dataset) ? [...it.get(dataset)!].join("; ") : undefined);
 }
 
-function exif(tag: number): Source<string> {
+function exif(tag: number): ValueReader<string> {
   return from("exif", (it) => exifText(it, tag));
 }
 
-function exifNumber(tag: number): Source<number> {
+function exifNumber(tag: number): ValueReader<number> {
   return from("exif", (it) => exifNumbers(it, tag)[0]);
 }
 
 /** Some cameras give the aperture and the time only in stops, and some write zero for "unknown". */
-function exifStops(tag: number, base: number): Source<number> {
+function exifStops(tag: number, base: number): ValueReader<number> {
   return from("exif", (it) => Number((base ** (exifNumbers(it, tag)[0] || NaN)).toPrecision(2)));
 }
 
-function windows(tag: number): Source<string> {
+function windows(tag: number): ValueReader<string> {
   return from("exif", (it) => windowsText(it, tag));
 }

@@ -65,6 +65,7 @@ async function detect(pixels: Pixels, detector: string): Promise<Detection[]> {
       found.push({ score, box: [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight], landmarks });
     }
   }
+  // Non-maximum suppression.
   const kept: Detection[] = [];
   for (const face of found.sort((a, b) => b.score - a.score)) {
     if (kept.every(({ box }) => overlap(box, face.box) <= MAX_OVERLAP)) kept.push(face);
@@ -72,7 +73,7 @@ async function detect(pixels: Pixels, detector: string): Promise<Detection[]> {
   return kept;
 }
 
-/** The face turned, scaled and moved so that its landmarks best fit the template, as red, green and blue planes. */
+/** The face as red, green and blue planes, after the least-squares similarity transform of its landmarks to the template. */
 function aligned({ rgb, width, height }: Pixels, landmarks: number[][]): Float32Array {
   const centre = (points: number[][]): number[] =>
     [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);

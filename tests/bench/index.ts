@@ -111,7 +111,7 @@ async function* grouping(): AsyncGenerator<Row> {
   const bursts = Array.from({ length: MANY / 5 }, (_, scene) => syntheticFrame(0, scene).measures);
   const frames = Array.from(
     { length: MANY },
-    (_, id) => ({ id, stem: `${id}`, time: id, measures: bursts[id / 5 | 0] }),
+    (_, id) => ({ id, shot: `${id}`, time: id, measures: bursts[id / 5 | 0] }),
   );
   yield await growth("Grouping and judging, per photo among 100,000", async (count) => {
     assert.equal(judgeAll(await groupFrames(frames.slice(0, count))).length, count / 5);

@@ -6,7 +6,7 @@ import { combineOrientations } from "../../image/orientation.ts";
 import type { StatedFields } from "../../metadata/description.ts";
 import type { PhotoFile } from "../photo_file.ts";
 import { blankCopy, copyPool } from "./blank_copy.ts";
-import { dngPacket, exifPolicy, type ExportStatement, sidecarPacket } from "./export_metadata.ts";
+import { dngPacket, exifPolicy, type ExportValues, sidecarPacket } from "./export_metadata.ts";
 
 /** IPTC-IIM, alone and among Photoshop's resources. */
 const IPTC_TAGS = [33723, 34377];
@@ -21,11 +21,11 @@ export interface FileContent {
 /** The photo's file, and a sidecar with its metadata and edits. */
 export async function originalOf(
   source: PhotoFile,
-  statement: ExportStatement,
+  stated: ExportValues,
   removeLocation: boolean,
 ): Promise<FileContent> {
-  const { removal } = exifPolicy(source, statement, removeLocation);
-  const packet = sidecarPacket(source, statement, removeLocation);
+  const { removal } = exifPolicy(source, stated, removeLocation);
+  const packet = sidecarPacket(source, stated, removeLocation);
   const { bytes, warning } = await blankCopy(source.path, removal);
   return {
     content: bytes ?? { copyOf: source.path },
@@ -37,23 +37,23 @@ export async function originalOf(
 /** A raw as a DNG, with its metadata and edits inside. */
 export async function dngOf(
   source: PhotoFile,
-  statement: ExportStatement,
+  stated: ExportValues,
   removeLocation: boolean,
 ): Promise<FileContent> {
   const { path, info } = source;
   if (!info.raw) throw new Error("Only a raw can be exported as dng. Use tiff or original.");
-  const packet = dngPacket(source, statement, removeLocation);
-  const policy = { ...exifPolicy(source, statement, removeLocation), metadata: "all", colorSpace: "camera" } as const;
+  const packet = dngPacket(source, stated, removeLocation);
+  const policy = { ...exifPolicy(source, stated, removeLocation), metadata: "all", colorSpace: "camera" } as const;
   const content = await copyPool.run("makeDng", path, info, policy, {
     xmp: packet.embeddable(),
-    orientation: combineOrientations(info.orientation, userOrientation(statement.settings)),
-    texts: changedTexts(source, statement),
+    orientation: combineOrientations(info.orientation, userOrientation(stated.settings)),
+    texts: changedTexts(source, stated),
   });
   return { content, warnings: [hiddenFromLightroom(packet, info) ?? []].flat() };
 }
 
 /** The tags that would otherwise go on saying what the user has changed. The XMP has all that the IPTC did. */
-function changedTexts({ embedded }: PhotoFile, { fields, keywords = [] }: ExportStatement): Map<number, string> {
+function changedTexts({ embedded }: PhotoFile, { fields, keywords = [] }: ExportValues): Map<number, string> {
   const changed = (Object.keys(embedded.fields) as (keyof StatedFields)[])
     .filter((name) => typeof fields[name] === "string" && fields[name] !== embedded.fields[name]);
   const texts = new Map<number, string>();

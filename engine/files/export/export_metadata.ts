@@ -3,7 +3,7 @@ import type { ExportMetadata } from "../../develop/export_picture.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import { FRAMING_GROUPS, groupOf, type Settings } from "../../develop/settings.ts";
 import { readSettings } from "../../develop/adobe/camera_raw.ts";
-import { type Statement, writeMetadata } from "../photo_xmp.ts";
+import { type StatedValues, writeMetadata } from "../photo_xmp.ts";
 import { readContainer } from "../../image/header/read_container.ts";
 import { attempt } from "../../image/header/tiff_directory.ts";
 import { showCaptureTime } from "../../metadata/capture_time.ts";
@@ -19,7 +19,7 @@ import { samePosition } from "../../metadata/xmp/position.ts";
 import { loadSidecar, type PhotoFile } from "../photo_file.ts";
 import { updatedPacket } from "../sidecars.ts";
 
-export type ExportStatement = Statement & { settings: Settings };
+export type ExportValues = StatedValues & { settings: Settings };
 
 /** IIM's contact, which has no twin in XMP. */
 const CONTACT_DATASET = 118;
@@ -27,7 +27,7 @@ const CONTACT_DATASET = 118;
 /** What to take out of the photo's EXIF, and what to correct in it. */
 export function exifPolicy(
   { info, embedded, metadata }: PhotoFile,
-  { fields, time = metadata.time }: Statement,
+  { fields, time = metadata.time }: StatedValues,
   removeLocation: boolean,
 ): Omit<ExifPolicy, "metadata" | "colorSpace"> {
   // The file must not give away a position that the user has since changed or cleared.
@@ -43,19 +43,19 @@ export function exifPolicy(
 /** The metadata of a rendered picture. */
 export function renderedMetadata(
   source: PhotoFile,
-  statement: ExportStatement,
+  stated: ExportValues,
   { metadata, removeLocation }: OutputOptions,
 ): ExportMetadata {
   if (metadata === "none") return {};
-  const exif = exifPolicy(source, statement, removeLocation);
+  const exif = exifPolicy(source, stated, removeLocation);
   const datasets = iptcOf(source);
   const packet = XmpPacket.empty();
   const reframed = source.info.orientation !== 1 ||
-    Object.keys(statement.settings).some((key) => FRAMING_GROUPS.includes(groupOf(key)));
+    Object.keys(stated.settings).some((key) => FRAMING_GROUPS.includes(groupOf(key)));
   for (const stated of packetsOf(source)) packet.adopt(stated, (property) => holdsForRendering(property, reframed));
   adoptIptc(packet, datasets);
   if (exif.removal === "position") removePrivateProperties(packet, "position");
-  describeRendering(packet, source, statement);
+  describeRendering(packet, source, stated);
 
   if (removeLocation) removePrivateProperties(packet, "private");
   packet.removeWhere((property) => property.value() === "" || (metadata === "copyright" && !isAboutRights(property)));
@@ -67,8 +67,8 @@ export function renderedMetadata(
 }
 
 /** Puts the catalog's values in the packet, but for the flag, which is the photographer's own note. */
-function describeRendering(packet: XmpPacket, source: PhotoFile, statement: ExportStatement): void {
-  const { fields: { flag: _, ...fields }, keywords = [], time = source.metadata.time } = statement;
+function describeRendering(packet: XmpPacket, source: PhotoFile, stated: ExportValues): void {
+  const { fields: { flag: _, ...fields }, keywords = [], time = source.metadata.time } = stated;
   // Agencies rank keywords by their order, which a catalog does not keep.
   const order = packet.list("dc:subject") ?? [];
   const rank = (path: readonly string[]): number => order.indexOf(path.at(-1)!) + 1 || order.length + 1;
@@ -80,33 +80,33 @@ function describeRendering(packet: XmpPacket, source: PhotoFile, statement: Expo
 }
 
 /** The sidecar for a copy of the photo's file. */
-export function sidecarPacket(source: PhotoFile, statement: ExportStatement, removeLocation: boolean): XmpPacket {
-  const packet = updatedPacket(source, source.sidecars.at(-1), statement);
-  return withoutPrivateData(packet, source, statement, removeLocation);
+export function sidecarPacket(source: PhotoFile, stated: ExportValues, removeLocation: boolean): XmpPacket {
+  const packet = updatedPacket(source, source.sidecars.at(-1), stated);
+  return withoutPrivateData(packet, source, stated, removeLocation);
 }
 
 /** The one packet of a DNG, which has to say all that the file and its sidecars did. */
-export function dngPacket(source: PhotoFile, statement: ExportStatement, removeLocation: boolean): XmpPacket {
+export function dngPacket(source: PhotoFile, stated: ExportValues, removeLocation: boolean): XmpPacket {
   if (source.faults.length > 0) throw new Error(`${source.faults.join(" ")} Repair it, or move it away.`);
   const [packets, packet] = [packetsOf(source), XmpPacket.empty()];
   // Develop settings are read as a whole, from one packet.
   const edited = packets.findLast((it) => readSettings(it, source.info, "sidecar").settings) ?? packets.at(-1);
   for (const stated of packets) packet.adopt(stated, (property) => stated === edited || !isEdit(property));
   adoptIptc(packet, iptcOf(source));
-  writeMetadata(packet, { time: source.metadata.time, ...statement }, source.info, source.embedded);
+  writeMetadata(packet, { time: source.metadata.time, ...stated }, source.info, source.embedded);
   packet.remove("photoshop:SidecarForExtension");
-  return withoutPrivateData(packet, source, statement, removeLocation);
+  return withoutPrivateData(packet, source, stated, removeLocation);
 }
 
 function withoutPrivateData(
   packet: XmpPacket,
   source: PhotoFile,
-  statement: Statement,
+  stated: StatedValues,
   removeLocation: boolean,
 ): XmpPacket {
-  const { removal } = exifPolicy(source, statement, removeLocation);
+  const { removal } = exifPolicy(source, stated, removeLocation);
   if (removal) removePrivateProperties(packet, removal);
-  if (removal === "position") writeFields(packet, { gps: statement.fields.gps }, source.embedded.fields);
+  if (removal === "position") writeFields(packet, { gps: stated.fields.gps }, source.embedded.fields);
   writeCameraData(packet, source);
   return packet;
 }

@@ -4,7 +4,7 @@ import type { PhotoDetails } from "../../catalog/photo.ts";
 import type { Task } from "../../catalog/task.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import { RAW_EXTENSIONS } from "../../image/file_info.ts";
-import { giveWay } from "../batches.ts";
+import { yieldToServer } from "../batches.ts";
 import { reasonOf } from "../disk.ts";
 import { extensionOf, FolderNames, isPhotoName } from "../folder_names.ts";
 import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
@@ -13,7 +13,7 @@ import { type Conflict, outputPlaces, type Place, type SidecarForm } from "../ou
 import { inSeqOrder, type SeqOrder } from "../seq_order.ts";
 import { shotKey } from "../shot_names.ts";
 import { type Template, withoutExtension } from "../templates.ts";
-import { extensionFor, suitsFormat } from "./target.ts";
+import { extensionFor, suitsFormat } from "./extensions.ts";
 
 export interface ExportRequest {
   photos: PhotoDetails[];
@@ -45,7 +45,7 @@ export async function exportPhotos(catalog: Catalog, request: ExportRequest, tas
   const places = await outputPlaces(catalog, conflict, wanted, { allowCopies: options.format === "original" });
   const forms = options.format === "original" ? sidecarForms(wanted) : [];
   for (const [index, { id }] of photos.entries()) {
-    await giveWay();
+    await yieldToServer();
     task.signal.throwIfAborted();
     await places.choose(wanted[index], forms[index]).then(
       (place) => place ? chosen.set(id, place) : skip(id, wanted[index]),

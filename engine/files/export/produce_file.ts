@@ -2,7 +2,7 @@ import type { Darkroom } from "../../develop/darkroom.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import type { PhotoFile } from "../photo_file.ts";
 import { dngOf, type FileContent, originalOf } from "./copies.ts";
-import { type ExportStatement, renderedMetadata } from "./export_metadata.ts";
+import { type ExportValues, renderedMetadata } from "./export_metadata.ts";
 
 export interface Product extends FileContent {
   width: number;
@@ -13,15 +13,15 @@ export interface Product extends FileContent {
 export async function produceFile(
   darkroom: Darkroom,
   source: PhotoFile,
-  statement: ExportStatement,
+  stated: ExportValues,
   options: OutputOptions,
 ): Promise<Product> {
   const { path, info: { width, height } } = source;
   if (options.format === "original" || options.format === "dng") {
     const copyOf = options.format === "dng" ? dngOf : originalOf;
-    return { ...await copyOf(source, statement, options.removeLocation), width, height };
+    return { ...await copyOf(source, stated, options.removeLocation), width, height };
   }
-  const metadata = renderedMetadata(source, statement, options);
-  const made = await darkroom.export({ path, settings: statement.settings }, options, metadata);
+  const metadata = renderedMetadata(source, stated, options);
+  const made = await darkroom.export({ path, settings: stated.settings }, options, metadata);
   return { content: made.bytes, width: made.width, height: made.height };
 }

@@ -1,11 +1,11 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { type Task, UNWATCHED } from "../../catalog/task.ts";
 import { readFileInfo } from "../../image/read_file_info.ts";
-import { giveWay, mapInBatches } from "../batches.ts";
+import { mapInBatches, yieldToServer } from "../batches.ts";
 import { extensionOf, FolderNames } from "../folder_names.ts";
 import { isSidecarName } from "../shot_names.ts";
 import { companionsOf, filesOfShot, groupShots, photosOfShot } from "../shots.ts";
-import { enter, linkOf } from "./enter.ts";
+import { addToCatalog, linkOf } from "./add_to_catalog.ts";
 import { type NewFile, newFiles } from "./new_files.ts";
 import type { ImportReport } from "./report.ts";
 import { type FoundFile, scan } from "./scan.ts";
@@ -33,7 +33,8 @@ export async function importFiles(
 ): Promise<void> {
   const { mode, filing, dryRun } = request;
   const { files, failed, others, libraries } = await scan(request.paths, task.signal);
-  if (mode === "move") { for (const file of await restOfShots(files, task)) files.push(file); }
+  const restOfMove = mode === "move" ? await restOfShots(files, task) : [];
+  for (const file of restOfMove) files.push(file);
   task.progress(0, files.length);
   for (const failure of failed) report.failed.push(failure);
   if (libraries.length > 0) {
@@ -54,14 +55,16 @@ export async function importFiles(
     const shots = waiting.splice(0, size);
     task.signal.throwIfAborted();
     if (!planner) {
-      const entries = shots.flat().map((source) => ({ source, path: source.path }));
-      await (dryRun ? checkReadable(shots.flat(), report, batchTask) : enter(catalog, entries, report, batchTask));
-      advance(entries.length);
+      const placed = shots.flat().map((source) => ({ source, path: source.path }));
+      await (dryRun
+        ? checkReadable(shots.flat(), report, batchTask)
+        : addToCatalog(catalog, placed, report, batchTask));
+      advance(placed.length);
       continue;
     }
     const copied: Transfer[] = [];
     for (const shot of shots) {
-      await giveWay();
+      await yieldToServer();
       if (task.signal.aborted) break;
       const transfers = await planner.plan(shot, report).catch((error) => {
         for (const { path } of shot) report.fail(path, error);
@@ -108,22 +111,22 @@ async function commit(
   mode: ImportRequest["mode"],
   report: ImportReport,
 ): Promise<void> {
-  const entries = copied.map(({ source, files }) => ({ source, path: files[0].to }));
-  const entered = await enter(catalog, entries, report, UNWATCHED).catch(async (error) => {
+  const placed = copied.map(({ source, files }) => ({ source, path: files[0].to }));
+  const added = await addToCatalog(catalog, placed, report, UNWATCHED).catch(async (error) => {
     // Only our own library can be asked what it has added after it failed.
     if (catalog.lacks("library")) throw error;
-    const used = new Set(await catalog.originalsAmong(entries.map(({ path }) => path)));
+    const used = new Set(await catalog.originalsAmong(placed.map(({ path }) => path)));
     await Promise.all(copied.filter(({ files }) => !used.has(files[0].to)).map(discardCopies));
     throw error;
   });
-  const anchors = mode === "move" ? await anchorsOf(catalog, copied) : undefined;
+  const siblings = mode === "move" ? await cataloguedSiblings(catalog, copied) : undefined;
   for (const [index, transfer] of copied.entries()) {
     const [{ from, to }] = transfer.files;
-    if (!entered[index]) await discardCopies(transfer);
-    else if (anchors) {
-      const anchor = anchors.get(from);
-      const reason = anchor
-        ? `It was copied and not deleted, since the catalog uses ${anchor} of the same shot where it is.`
+    if (!added[index]) await discardCopies(transfer);
+    else if (siblings) {
+      const sibling = siblings.get(from);
+      const reason = sibling
+        ? `It was copied and not deleted, since the catalog uses ${sibling} of the same shot where it is.`
         : await deleteSources(transfer);
       if (reason) report.kept.push({ path: from, reason });
       else report.moved.push({ from, to });
@@ -132,7 +135,7 @@ async function commit(
 }
 
 /** For each source, a file of its shot that is another photo's original. Lightroom catalogues videos too. */
-async function anchorsOf(catalog: Catalog, copied: Transfer[]): Promise<Map<string, string | undefined>> {
+async function cataloguedSiblings(catalog: Catalog, copied: Transfer[]): Promise<Map<string, string | undefined>> {
   const [names, sources] = [new FolderNames(), new Set(copied.map(({ source }) => source.path))];
   const others = await mapInBatches([...sources], (path) => filesOfShot(path, names).filter((it) => !sources.has(it)));
   const originals = new Set(await catalog.originalsAmong(others.flat().filter((path) => !isSidecarName(path))));
@@ -141,7 +144,7 @@ async function anchorsOf(catalog: Catalog, copied: Transfer[]): Promise<Map<stri
 
 async function checkReadable(files: NewFile[], report: ImportReport, task: Task): Promise<void> {
   for (const [index, { path, missing }] of files.entries()) {
-    await giveWay();
+    await yieldToServer();
     task.signal.throwIfAborted();
     task.progress(index, files.length);
     if (missing) report.links.push(linkOf(missing, path));

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Catalog, Original } from "../../catalog/catalog.ts";
 import type { Task } from "../../catalog/task.ts";
-import { giveWay, mapInBatches } from "../batches.ts";
+import { mapInBatches, yieldToServer } from "../batches.ts";
 import type { Fingerprint } from "../fingerprints.ts";
 import { extensionOf, FolderNames } from "../folder_names.ts";
 import { KnownFiles } from "../known_files.ts";
@@ -14,14 +14,14 @@ import type { FoundFile } from "./scan.ts";
 /** A file that the catalog lacks. With `missing`, it is that photo's file, found again. */
 export type NewFile = FoundFile & { missing?: { id: number; path: string } };
 
-interface Request {
+interface NewFilesOptions {
   mode: "add" | "copy" | "move";
   skipRemoved?: boolean;
   dryRun: boolean;
 }
 
-/** What each stage of the sorting works with. */
-interface Sorting extends Request {
+/** What each stage of the screening works with. */
+interface Screening extends NewFilesOptions {
   catalog: Catalog;
   known: KnownFiles;
   report: ImportReport;
@@ -34,31 +34,35 @@ interface Sorting extends Request {
 export async function newFiles(
   catalog: Catalog,
   files: FoundFile[],
-  request: Request,
+  options: NewFilesOptions,
   report: ImportReport,
   task: Task,
 ): Promise<NewFile[]> {
   let done = 0;
   const advance = (): void => task.progress(++done, files.length);
-  const sorting = { ...request, catalog, known: new KnownFiles(await catalog.records()), report, task, advance };
+  const screening = { ...options, catalog, known: new KnownFiles(await catalog.records()), report, task, advance };
   const lookalikes = files.length > 0 ? await catalog.lookalikes(files) : [];
   const originals = lookalikes.filter(({ removed }) => !removed);
-  const elsewhere = await withoutCatalogued(sorting, files, originals);
-  const identified = await withMissingPhotos(sorting, elsewhere, request.skipRemoved ? lookalikes : originals);
+  const elsewhere = await withoutCatalogued(screening, files, originals);
+  const identified = await withMissingPhotos(screening, elsewhere, options.skipRemoved ? lookalikes : originals);
   const sizes = new Map(files.map(({ path, bytes }) => [path, bytes]));
   const present = originals.map((original) => ({ ...original, bytes: sizes.get(original.path) ?? original.bytes }));
-  const unique = await withoutDuplicates(sorting, identified, present);
-  const wanted = withoutRemoved(sorting, unique, lookalikes.filter(({ removed }) => removed));
-  return request.mode === "add" ? await withoutExports(sorting, wanted, files) : wanted;
+  const unique = await withoutDuplicates(screening, identified, present);
+  const wanted = withoutRemoved(screening, unique, lookalikes.filter(({ removed }) => removed));
+  return options.mode === "add" ? await withoutExports(screening, wanted, files) : wanted;
 }
 
 /** Leaves out the files that the catalog uses where they are. */
-async function withoutCatalogued(sorting: Sorting, files: FoundFile[], originals: Original[]): Promise<FoundFile[]> {
-  const { catalog, known, report, mode } = sorting;
+async function withoutCatalogued(
+  screening: Screening,
+  files: FoundFile[],
+  originals: Original[],
+): Promise<FoundFile[]> {
+  const { catalog, known, report, mode } = screening;
   const catalogued = new Map(originals.map((original) => [original.path, original]));
   const fingerprints = new Map<number, Fingerprint>();
   const inPlace = files.filter(({ path }) => catalogued.has(path));
-  await eachFile(sorting, inPlace, async (file) => {
+  await eachFile(screening, inPlace, async (file) => {
     const original = catalogued.get(file.path)!;
     const outcome = await checkSamePicture(catalog, known, original, file, mode === "add");
     if (outcome === "unsure") {
@@ -68,9 +72,9 @@ async function withoutCatalogued(sorting: Sorting, files: FoundFile[], originals
     } else if (outcome) fingerprints.set(original.id, outcome);
     report.inPlace.push({ path: file.path, id: original.id });
     if (mode === "move") report.kept.push({ path: file.path, reason: "It is already in the catalog." });
-    sorting.advance();
+    screening.advance();
   });
-  if (!sorting.dryRun) known.noteOriginals(fingerprints);
+  if (!screening.dryRun) known.noteOriginals(fingerprints);
   if (mode === "copy" && report.inPlace.length > 0) {
     report.warnings.push(
       `No copy was made of ${report.inPlace.length} of the files, because the catalog uses them where they are. ` +
@@ -81,8 +85,8 @@ async function withoutCatalogued(sorting: Sorting, files: FoundFile[], originals
 }
 
 /** Tells each moved file its photo. Leaves out those that can be neither relinked nor taken for new. */
-async function withMissingPhotos(sorting: Sorting, files: FoundFile[], originals: Original[]): Promise<NewFile[]> {
-  const { catalog, known, report, task } = sorting;
+async function withMissingPhotos(screening: Screening, files: FoundFile[], originals: Original[]): Promise<NewFile[]> {
+  const { catalog, known, report, task } = screening;
   const { found, unsure } = await findMovedPhotos(catalog, known, originals, files, task);
   const doubtful = new Map([...unsure].flatMap(([{ id }, paths = []]) => paths.map((path) => [path, id])));
   const cannotRelink = catalog.lacks("library");
@@ -98,8 +102,8 @@ async function withMissingPhotos(sorting: Sorting, files: FoundFile[], originals
   });
 }
 
-async function withoutDuplicates(sorting: Sorting, files: NewFile[], originals: Original[]): Promise<NewFile[]> {
-  const { report, mode } = sorting;
+async function withoutDuplicates(screening: Screening, files: NewFile[], originals: Original[]): Promise<NewFile[]> {
+  const { report, mode } = screening;
   const found = files.filter(({ missing }) => missing);
   const duplicates = new Duplicates([...originals, ...found]);
   const ids = new Map(originals.map(({ path, id }) => [path, id]));
@@ -108,19 +112,19 @@ async function withoutDuplicates(sorting: Sorting, files: NewFile[], originals: 
   const hasXmp = ({ path }: NewFile): boolean => names.sharingStem(path).some((other) => extensionOf(other) === "xmp");
   const unknown = files.filter(({ missing }) => !missing);
   const unique = new Set(found);
-  await eachFile(sorting, [...new Set([...unknown.filter(hasXmp), ...unknown])], async (file) => {
+  await eachFile(screening, [...new Set([...unknown.filter(hasXmp), ...unknown])], async (file) => {
     const twin = await duplicates.twinOf(file);
     if (!twin) return void unique.add(file);
     report.copies.push({ path: file.path, of: twin, id: ids.get(twin) });
     if (mode === "move") report.kept.push({ path: file.path, reason: `It is a duplicate of ${twin}.` });
-    sorting.advance();
+    screening.advance();
   });
   return files.filter((file) => unique.has(file));
 }
 
 /** With `skipRemoved`, leaves out the files of removed photos, wherever they have moved. */
-function withoutRemoved(sorting: Sorting, files: NewFile[], removed: Original[]): NewFile[] {
-  const { report, skipRemoved } = sorting;
+function withoutRemoved(screening: Screening, files: NewFile[], removed: Original[]): NewFile[] {
+  const { report, skipRemoved } = screening;
   const [paths, ids] = [new Set(removed.map(({ path }) => path)), new Set(removed.map(({ id }) => id))];
   const theirs = new Set(files.filter(({ path, missing }) => missing ? ids.has(missing.id) : paths.has(path)));
   if (theirs.size === 0) return files;
@@ -134,7 +138,7 @@ function withoutRemoved(sorting: Sorting, files: NewFile[], removed: Original[])
 }
 
 /** Leaves out exports that lie among originals. A file or folder that was named and holds nothing else is meant. */
-async function withoutExports({ known, report }: Sorting, files: NewFile[], all: FoundFile[]): Promise<NewFile[]> {
+async function withoutExports({ known, report }: Screening, files: NewFile[], all: FoundFile[]): Promise<NewFile[]> {
   const exports = (await mapInBatches(files, (file) => !file.missing && known.isExport(file) ? [file] : [])).flat();
   const byNamedPath = Map.groupBy(exports.length > 0 ? all : [], ({ namedPath }) => namedPath);
   const passed = new Set(
@@ -149,12 +153,12 @@ async function withoutExports({ known, report }: Sorting, files: NewFile[], all:
 
 /** A file that fails is reported, and the others go on. */
 async function eachFile<File extends FoundFile>(
-  { report, task }: Sorting,
+  { report, task }: Screening,
   files: File[],
   work: (file: File) => Promise<void>,
 ): Promise<void> {
   for (const file of files) {
-    await giveWay();
+    await yieldToServer();
     task.signal.throwIfAborted();
     if (file.bytes === 0) report.fail(file.path, "The file is empty.");
     else await work(file).catch((error) => report.fail(file.path, error));

@@ -24,8 +24,9 @@ export async function checkSamePicture(
   const [[photo], { cameraTime }] = await Promise.all([catalog.details([id]), readPhotoInfo(file.path)]);
   const catalogued = photo.cameraTime ?? photo.captured;
   const sameSize = original.bytes === file.bytes;
-  // Version 0.1 read no date from some files that have one.
-  if (!cameraTime || (catalogued ? cameraTime === catalogued : sameSize && !noted)) return fingerprint;
+  // Where the catalog has no date for the photo, only its size is left to compare.
+  const matches = catalogued ? cameraTime === catalogued : sameSize && !noted;
+  if (!cameraTime || matches) return fingerprint;
   const timesAreEditable = catalog.lacks("library") !== undefined;
   if (timesAreEditable && trustDate && sameSize && !noted) return "unsure";
   const advice = timesAreEditable

@@ -1,7 +1,7 @@
 import { join, sep } from "node:path";
 import type { IncomingFile } from "../../catalog/catalog.ts";
 import { PHOTO_EXTENSIONS } from "../../image/file_info.ts";
-import { giveWay } from "../batches.ts";
+import { yieldToServer } from "../batches.ts";
 import { callerPath } from "../caller_path.ts";
 import { reasonOf } from "../disk.ts";
 import { isPhotoName, NAME_ORDER } from "../folder_names.ts";
@@ -52,7 +52,7 @@ export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> 
     if (seen.has(path)) return;
     seen.add(path);
     const namedPath = named.has(path) ? path : outer;
-    await giveWay();
+    await yieldToServer();
     signal.throwIfAborted();
     try {
       const { isDirectory, isFile, size, mtime } = Deno.statSync(path);

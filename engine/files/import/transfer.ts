@@ -1,6 +1,6 @@
 import { dirname, extname, join } from "node:path";
 import type { CaptureTime } from "../../metadata/capture_time.ts";
-import { giveWay } from "../batches.ts";
+import { yieldToServer } from "../batches.ts";
 import { isTaken, realLocation, reasonOf, sameContent, stampOf } from "../disk.ts";
 import { extensionOf, FolderNames } from "../folder_names.ts";
 import { jsonFilesOf, type PhotoFile, readPhotoFile } from "../photo_file.ts";
@@ -31,7 +31,7 @@ export interface Transfer {
 
 type ReadPhoto = { source: NewFile; file: PhotoFile };
 
-/** Chooses a place for each shot, and never one where it would replace a file or pair up with a stranger. */
+/** Chooses a place for each shot, and never one where it would replace a file or share its name with another shot. */
 export class TransferPlanner {
   readonly #sources = new FolderNames();
   readonly #targets = new FolderNames();
@@ -44,12 +44,12 @@ export class TransferPlanner {
   async number(shots: NewFile[][], signal: AbortSignal): Promise<void> {
     const times: (Partial<CaptureTime> & { path: string; shot: NewFile[] })[] = [];
     for (const shot of this.filing.numbered ? shots : []) {
-      await giveWay();
+      await yieldToServer();
       signal.throwIfAborted();
       // A file that cannot be read is reported when its turn comes.
       const photos = await this.#read(shot, () => {});
       if (photos.length === 0) continue;
-      const { path, info: { captured, subSecond, utcOffset } } = leaderOf(photos);
+      const { path, info: { captured, subSecond, utcOffset } } = mainFileOf(photos);
       times.push({ shot, path, captured, subSecond, utcOffset });
     }
     inSeqOrder(times).forEach(({ shot }, index) => this.#seqs.set(shot, index + 1));
@@ -58,7 +58,7 @@ export class TransferPlanner {
   async plan(shot: NewFile[], report: ImportReport): Promise<Transfer[]> {
     const photos = await this.#read(shot, (path, error) => report.fail(path, error));
     if (photos.length === 0) return [];
-    const { path, info, metadata } = leaderOf(photos);
+    const { path, info, metadata } = mainFileOf(photos);
     const named = { ...info, ...metadata.fields, path, seq: this.#seqs.get(shot) ?? 0 };
     const folder = realLocation(join(this.filing.destination, ...this.filing.folders(named).filter(Boolean)));
     const isOwn = (extension: string): boolean => shot.some((file) => extensionOf(file.path) === extension);
@@ -111,8 +111,8 @@ export class TransferPlanner {
     if (this.#claimed.has(shotKey(targets[0]))) return false;
     for (const present of this.#targets.sharingStem(targets[0])) {
       const alike = family.filter((own) => extensionOf(own) === extensionOf(present));
-      const verdicts = await Promise.all(alike.map((own) => sameContent(own, present).catch(() => false)));
-      if (!verdicts.includes(true)) return false;
+      const matches = await Promise.all(alike.map((own) => sameContent(own, present).catch(() => false)));
+      if (!matches.includes(true)) return false;
     }
     // A missing photo's name stays its own.
     const absent = targets.filter((it) => !this.#targets.find(it) && !shot.some(({ missing }) => missing?.path === it));
@@ -121,7 +121,7 @@ export class TransferPlanner {
 }
 
 /** The file that gives the templates their values: the raw, if there is one. */
-function leaderOf(photos: ReadPhoto[]): PhotoFile {
+function mainFileOf(photos: ReadPhoto[]): PhotoFile {
   return (photos.find(({ file }) => file.info.raw) ?? photos[0]).file;
 }
 

@@ -9,7 +9,7 @@ import { readPreview } from "../../vision/preview.ts";
 import { scanPages } from "./scan.ts";
 
 /** What to work out from one preview, which is decoded once for all of it. */
-export interface Order {
+export interface Wanted {
   measures?: boolean;
   vector?: SearchModel;
   faces?: FaceModel;
@@ -22,12 +22,12 @@ export interface Findings {
 }
 
 const jobs = {
-  async examine(path: string, order: Order): Promise<Findings> {
+  async examine(path: string, wanted: Wanted): Promise<Findings> {
     const pixels = await readPreview(path);
     return {
-      measures: order.measures ? measurePixels(pixels) : undefined,
-      vector: order.vector && await embedPhoto(pixels, order.vector),
-      faces: order.faces && await findFaces(pixels, order.faces),
+      measures: wanted.measures ? measurePixels(pixels) : undefined,
+      vector: wanted.vector && await embedPhoto(pixels, wanted.vector),
+      faces: wanted.faces && await findFaces(pixels, wanted.faces),
     };
   },
   /** Finds out that a model is unusable before any photo is blamed for it. */

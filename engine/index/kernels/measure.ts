@@ -10,7 +10,7 @@ const SUBJECT_TILES = 6;
 const FLAT = 1500;
 
 /** For each tile, in one direction: the energy of pixel-fine detail, and of edges however soft. */
-interface Detail {
+interface TileDetail {
   fine: Float64Array;
   broad: Float64Array;
   samples: Float64Array;
@@ -23,7 +23,7 @@ function readLine(rgb: Uint8Array, start: number, step: number, length: number):
   for (let n = 0, at = start; n < length; n++, at += step) line[n] = rgb[at] + 2 * rgb[at + 1] + rgb[at + 2];
 }
 
-function addDetail({ fine, broad, samples }: Detail, length: number, firstTile: number, tileStep: number): void {
+function addDetail({ fine, broad, samples }: TileDetail, length: number, firstTile: number, tileStep: number): void {
   for (let part = 0, tile = firstTile; part < TILES; part++, tile += tileStep) {
     const from = Math.max(2, part * length / TILES | 0), to = Math.min(length - 2, (part + 1) * length / TILES | 0);
     let bends = 0, slopes = 0;
@@ -38,7 +38,7 @@ function addDetail({ fine, broad, samples }: Detail, length: number, firstTile: 
   }
 }
 
-function detailOf({ rgb, width, height }: Pixels, down: boolean): Detail {
+function detailOf({ rgb, width, height }: Pixels, down: boolean): TileDetail {
   const [fine, broad, samples] = [0, 1, 2].map(() => new Float64Array(TILES ** 2));
   const detail = { fine, broad, samples };
   const [lines, length] = down ? [width, height] : [height, width];
@@ -59,7 +59,7 @@ const isCentral = (place: number): boolean => Math.abs(place + 0.5 - TILES / 2) 
 const CENTRE_TILES = ALL_TILES.filter((tile) => isCentral(tile % TILES) && isCentral(tile / TILES | 0));
 
 /** Fine detail over broad contrast where there is most of it. Being a ratio, it hardly changes with exposure. */
-function sharpnessOf({ fine, broad }: Detail, tiles: number[], gain: number): number {
+function sharpnessOf({ fine, broad }: TileDetail, tiles: number[], gain: number): number {
   const least = Float64Array.from(tiles, (tile) => fine[tile]).sort()[tiles.length - SUBJECT_TILES];
   let bends = 0, slopes = 0;
   for (const tile of tiles) {
@@ -100,7 +100,7 @@ const WAVES = Array.from(
   (_, wave) => new Float32Array(GRID_SIDE).map((_, at) => Math.cos(Math.PI * (wave + 1) * (at + 0.5) / GRID_SIDE)),
 );
 
-/** A bit for each of the 8 by 8 lowest cosine waves: whether it is stronger than their median. */
+/** pHash (Zauner, 2010): a bit for each of the 8 by 8 lowest DCT coefficients, set if it is above their median. */
 function perceptualHash(grid: Uint8Array): Uint8Array {
   const strengths = new Float32Array(64);
   for (let y = 0; y < GRID_SIDE; y++) {

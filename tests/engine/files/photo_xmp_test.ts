@@ -6,7 +6,7 @@ import { parseSettings } from "../../../engine/develop/parse_settings.ts";
 import { applyPatch, type SettingsPatch } from "../../../engine/develop/settings.ts";
 import { fitToPhoto } from "../../../engine/develop/white_balance.ts";
 import { decodePacket } from "../../../engine/metadata/xmp/decode_packet.ts";
-import { readMetadata, type Statement, writeMetadata } from "../../../engine/files/photo_xmp.ts";
+import { readMetadata, type StatedValues, writeMetadata } from "../../../engine/files/photo_xmp.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { bag, xmp } from "../library/photos.ts";
 
@@ -14,9 +14,9 @@ const RAW = { width: 600, height: 400, orientation: 1, raw: true };
 const read = (text: string, photo = RAW) => readMetadata({ sidecars: [XmpPacket.parse(text)] }, photo);
 const decodeText = (bytes: Uint8Array) => decodePacket(bytes, "sidecar");
 
-function rewrite(text: string, statement: Partial<Statement>, photo = RAW): string {
+function rewrite(text: string, stated: Partial<StatedValues>, photo = RAW): string {
   const packet = XmpPacket.parse(text);
-  writeMetadata(packet, { fields: {}, ...statement }, photo);
+  writeMetadata(packet, { fields: {}, ...stated }, photo);
   return packet.toString();
 }
 

@@ -11,5 +11,5 @@ export function syntheticFrame(id: number, scene: number, time?: number, pan = 0
   for (let y = 0, at = 0; y < side; y++) {
     for (let x = 0; x < side; x++, at += 3) rgb.fill(patches[(y / 6 | 0) * 64 + ((x + pan) / 6 | 0)], at, at + 3);
   }
-  return { id, stem: `${id}`, time, measures: measurePixels({ rgb, width: side, height: side }) };
+  return { id, shot: `${id}`, time, measures: measurePixels({ rgb, width: side, height: side }) };
 }

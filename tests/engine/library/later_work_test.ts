@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { copyFixture } from "../../format_1/fixtures.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { openLibrary, scratchLibrary } from "./scratch_library.ts";
 
@@ -68,7 +68,7 @@ Deno.test("a new collection does not inherit the photos of a deleted one, and un
 
 Deno.test("a collection that format 1 deleted gets its removed photo back from undo, and only so", async () => {
   using dir = scratchFolder();
-  cpSync(join(import.meta.dirname!, "format_1"), dir.path, { recursive: true });
+  copyFixture("from_0.1", dir.path);
   const deletion = [{ cell: { kind: "collection", path: ["Old"] }, before: { type: "collection" }, after: null }];
   const db = new DatabaseSync(join(dir.path, "library.db"));
   db.exec(`

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { UNWATCHED } from "../../../engine/catalog/task.ts";
 import { Darkroom } from "../../../engine/develop/darkroom.ts";
 import { PreviewCache } from "../../../engine/library/previews.ts";
+import { copyFixture } from "../../format_1/fixtures.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { filesIn, openLibrary, scratchLibrary } from "./scratch_library.ts";
 
@@ -92,7 +93,7 @@ Deno.test("previews follow edits, mend themselves and keep to their budget", asy
 
 Deno.test("the kept library of format 1 opens whole, in a new place", async () => {
   using dir = scratchFolder();
-  cpSync(join(import.meta.dirname!, "format_1"), dir.path, { recursive: true });
+  copyFixture("from_0.1", dir.path);
   await using lib = await openLibrary(dir.path);
   const first = await lib.details(1);
   assert.partialDeepStrictEqual(first, {

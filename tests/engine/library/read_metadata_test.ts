@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
-import { join } from "node:path";
 import * as fc from "fast-check";
 import { writeMetadata } from "../../../engine/files/photo_xmp.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
+import { copyFixture } from "../../format_1/fixtures.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { bag, xmp } from "./photos.ts";
 import { openLibrary, scratchLibrary } from "./scratch_library.ts";
@@ -110,7 +109,7 @@ Deno.test("when two sides change different values, any order of saving and readi
   );
 });
 
-/** Makes the library refuse to store an agreement that fits the condition, as a full disk would. */
+/** Makes the library refuse to store a baseline that fits the condition, as a full disk would. */
 const refuseNotes = (lib, condition: string) =>
   lib.catalog.store.db.exec(`CREATE TEMP TRIGGER full BEFORE UPDATE OF synced ON photos WHEN ${condition}
     BEGIN SELECT RAISE(FAIL, 'database or disk is full'); END`);
@@ -142,7 +141,7 @@ Deno.test("a save that is cut short after its sidecar is not taken for another p
  */
 Deno.test("photos of a format 1 library gain what is now read, and keep the user's work", async () => {
   using dir = scratchFolder();
-  cpSync(join(import.meta.dirname!, "format_1_misread"), dir.path, { recursive: true });
+  copyFixture("misread", dir.path);
   await using lib = await openLibrary(dir.path);
   const oldest = async () =>
     (await lib.run("catalog.query", { filter: { dateTo: "2000" }, sort: { ascending: true } })).photos;

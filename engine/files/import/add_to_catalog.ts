@@ -9,7 +9,7 @@ import type { NewFile } from "./new_files.ts";
 import type { ImportReport } from "./report.ts";
 
 /** A file, and where the catalog is to find it. */
-interface Entry {
+interface PlacedFile {
   source: NewFile;
   path: string;
 }
@@ -19,9 +19,14 @@ export function linkOf(missing: { id: number; path: string }, path: string): Cha
 }
 
 /** Makes photos of new files, and points missing photos at their own. Returns whether each is now in the catalog. */
-export async function enter(catalog: Catalog, entries: Entry[], report: ImportReport, task: Task): Promise<boolean[]> {
-  const photos = new Map<Entry, number>();
-  const found = entries.filter(({ source }) => source.missing);
+export async function addToCatalog(
+  catalog: Catalog,
+  placed: PlacedFile[],
+  report: ImportReport,
+  task: Task,
+): Promise<boolean[]> {
+  const photos = new Map<PlacedFile, number>();
+  const found = placed.filter(({ source }) => source.missing);
   const links = found.map(({ source, path }) => linkOf(source.missing!, path));
   const written = links.length > 0 ? await withJournal(catalog, () => catalog.write("Import", links, task)) : [];
   for (const [index, { reason }] of written.entries()) {
@@ -32,7 +37,7 @@ export async function enter(catalog: Catalog, entries: Entry[], report: ImportRe
     }
   }
 
-  const fresh = entries.filter(({ source }) => !source.missing);
+  const fresh = placed.filter(({ source }) => !source.missing);
   for (const [index, outcome] of (await catalog.addFiles(fresh.map(({ path }) => path), task)).entries()) {
     if ("reason" in outcome) report.failed.push({ path: fresh[index].source.path, reason: outcome.reason });
     else {
@@ -48,5 +53,5 @@ export async function enter(catalog: Catalog, entries: Entry[], report: ImportRe
     if (fingerprint) fingerprints.set(id, fingerprint);
   });
   new KnownFiles(await catalog.records()).noteOriginals(fingerprints);
-  return entries.map((entry) => photos.has(entry));
+  return placed.map((file) => photos.has(file));
 }

@@ -30,7 +30,7 @@ const FORMAT_1 = `
   CREATE INDEX faces_by_group ON faces (face_group, photo)
 `;
 
-export function openStore(path: string): DatabaseSync {
+export function openIndexDatabase(path: string): DatabaseSync {
   try {
     const db = openDatabase(path, [FORMAT_1]);
     // An erased face must not linger in the file's free pages.

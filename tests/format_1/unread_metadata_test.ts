@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { missingProgram } from "../../support/shared.ts";
-import { exiftool, scratchLibrary } from "./scratch_library.ts";
+import { upgradeFormat1 } from "../../engine/library/upgrade_format_1.ts";
+import { exiftool, scratchLibrary } from "../engine/library/scratch_library.ts";
+import { missingProgram } from "../support/shared.ts";
 
 const OPTIONS = { ignore: missingProgram("exiftool") };
 
@@ -21,6 +22,7 @@ Deno.test("what version 0.1 did not read is not taken for cleared, and what the 
   await using lib = await partlyRead();
   await lib.run("photo.update", { id: 2, caption: "Ours", addKeywords: ["sea"] });
   await lib.run("photo.update", { id: 2, caption: "", creator: "", removeKeywords: ["sea"] });
+  upgradeFormat1(lib.catalog.store.db);
   await lib.run("photo.virtualCopy", { ids: [1, 2] });
   const [kept, cleared] = [["Harbour", "Jörg"], [undefined, undefined]];
   for (const dir of ["before", "after"].map(lib.at)) {
@@ -41,6 +43,7 @@ Deno.test("what version 0.1 did not read is not taken for cleared, and what the 
 
 Deno.test("a photo whose date version 0.1 did not read is still known by its file", OPTIONS, async () => {
   await using lib = await partlyRead();
+  upgradeFormat1(lib.catalog.store.db);
   assert.partialDeepStrictEqual(await lib.import("p", { mode: "copy" }), { duplicates: 2 });
   Deno.renameSync(lib.at("p"), lib.at("moved"));
   assert.equal((await lib.run("photo.relink", { id: 1, path: lib.at("moved") })).changed, 1);

@@ -2,24 +2,24 @@ import { isDeepStrictEqual } from "node:util";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { pathKey, showPath, type TreePath } from "../catalog/tree_path.ts";
 import type { Settings } from "../develop/settings.ts";
-import type { Statement } from "../files/photo_xmp.ts";
+import type { StatedValues } from "../files/photo_xmp.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
 import { samePosition } from "../metadata/xmp/position.ts";
 
-/** One value of a statement that can change without the others. */
+/** One of a photo's values that can change without the others. */
 export type Part =
   | { kind: "field"; field: keyof PhotoFields; value: PhotoFields[keyof PhotoFields] }
   | { kind: "keyword"; path: TreePath }
   | { kind: "settings"; settings: Settings }
   | { kind: "time"; time: CaptureTime };
 
-/** A statement's parts, each under a key that is the same in every statement. Empty values have no part. */
+/** A photo's parts, each under a key that is the same whoever states them. Empty values have no part. */
 export type Parts = Map<string, Part>;
 
 /** Settings that only make sense together, so that they never come half from one side and half from the other. */
 const SETTING_GROUPS: [RegExp, string][] = [[/^wb\./, "white balance"], [/^(crop\.|rotation$|mirrored$)/, "crop"]];
 
-export function partsOf({ fields, keywords = [], settings = {}, time }: Statement): Parts {
+export function partsOf({ fields, keywords = [], settings = {}, time }: StatedValues): Parts {
   const parts: Parts = new Map();
   for (const [field, value] of Object.entries(fields) as [keyof PhotoFields, PhotoFields[keyof PhotoFields]][]) {
     const isEmpty = field === "flag" || field === "label" ? value === "none" : !value;
@@ -34,24 +34,24 @@ export function partsOf({ fields, keywords = [], settings = {}, time }: Statemen
   return parts;
 }
 
-/** The statement of these parts. It is silent on the fields that are empty. */
-export function joinParts(parts: Iterable<Part>): Required<Omit<Statement, "time">> & Statement {
-  const statement = {
+/** The inverse of `partsOf`. Fields that are empty are left out. */
+export function joinParts(parts: Iterable<Part>): Required<Omit<StatedValues, "time">> & StatedValues {
+  const stated = {
     fields: {},
     keywords: [] as TreePath[],
     settings: {},
     time: undefined as CaptureTime | undefined,
   };
   for (const part of parts) {
-    if (part.kind === "field") Object.assign(statement.fields, { [part.field]: part.value });
-    else if (part.kind === "keyword") statement.keywords.push(part.path);
-    else if (part.kind === "settings") Object.assign(statement.settings, part.settings);
-    else statement.time = part.time;
+    if (part.kind === "field") Object.assign(stated.fields, { [part.field]: part.value });
+    else if (part.kind === "keyword") stated.keywords.push(part.path);
+    else if (part.kind === "settings") Object.assign(stated.settings, part.settings);
+    else stated.time = part.time;
   }
-  return statement;
+  return stated;
 }
 
-/** For two parts of one key. A keyword's spelling is the catalog's own affair. */
+/** For two parts of one key. Keywords that differ only in case are the same. */
 export function samePart(a: Part | undefined, b: Part | undefined): boolean {
   if (!a || !b) return a === b;
   if (a.kind === "keyword") return true;

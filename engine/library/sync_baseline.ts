@@ -1,0 +1,102 @@
+/**
+ * A photo's baseline is what the library and the photo's files both said when they were last read or saved. It is the
+ * common ancestor in a three-way merge, which tells who has changed what since.
+ */
+import type { PhotoDetails } from "../catalog/photo.ts";
+import type { PhotoFile } from "../files/photo_file.ts";
+import type { StatedValues } from "../files/photo_xmp.ts";
+import type { StatedFields } from "../metadata/description.ts";
+import { differingKeys, joinParts, type Parts, partsOf, samePart, withPartsOf } from "./metadata_parts.ts";
+import type { Store } from "./store.ts";
+
+export interface Baseline {
+  parts: Parts;
+  /** The files may have been misread when it was noted, so a difference from it need not be a change in them. */
+  uncertain: boolean;
+}
+
+/** The JSON in the column `synced`. */
+interface StoredBaseline extends StatedValues {
+  /** How many sidecars and Takeout files lay beside the photo. */
+  filesBeside: number;
+  uncertain?: true;
+  /** The values that it leaves out are not empty, but are those inside the photo's own file. */
+  partial?: true;
+  /** What a save set out to write, until it is known to have been written. */
+  saving?: StatedValues;
+}
+
+type FilesBeside = Pick<PhotoFile, "sidecars" | "takeout">;
+
+const CREDITS = ["caption", "creator", "copyright"] as const;
+
+const countBeside = ({ sidecars, takeout }: FilesBeside): number => sidecars.length + (takeout ? 1 : 0);
+
+/** Whether a value is empty, or was read in the wrong encoding. */
+export function isLacking(value: unknown): boolean {
+  return !value || value === "none" || String(value).includes("\uFFFD");
+}
+
+export function baselineOf(store: Store, photo: PhotoDetails, file: PhotoFile): Baseline {
+  const synced = store.value<string>("SELECT synced FROM photos WHERE id = ?", photo.master ?? photo.id)!;
+  const stored: StoredBaseline = JSON.parse(synced);
+  const theirs = partsOf(file.metadata);
+  let parts = partsOf(stored.partial ? completed(stored, file.embedded) : stored);
+  const acceptWhereFilesSay = (values: StatedValues): void => {
+    const expected = partsOf(values);
+    const keys = differingKeys(parts, theirs).filter((key) => samePart(theirs.get(key), expected.get(key)));
+    parts = withPartsOf(parts, theirs, keys);
+  };
+  if (stored.saving) acceptWhereFilesSay(stored.saving);
+  // Deleting a sidecar uncovers what the file itself says, and asks for no change.
+  if (countBeside(file) < stored.filesBeside) acceptWhereFilesSay(file.embedded);
+  return { parts, uncertain: stored.uncertain ?? false };
+}
+
+function completed({ fields, keywords, time }: StatedValues, embedded: StatedValues): StatedValues {
+  return {
+    fields: { ...embedded.fields, ...fields },
+    keywords: keywords ?? embedded.keywords,
+    settings: embedded.settings,
+    time,
+  };
+}
+
+/** The credits inside a photo's file that the library lacks, though nobody has changed or cleared them. */
+export function unreadCredits(store: Store, photo: PhotoDetails, file: PhotoFile): StatedFields {
+  const { fields } = file.embedded;
+  const absent = CREDITS.filter((name) =>
+    isLacking(photo[name]) && fields[name] && fields[name] === file.metadata.fields[name]
+  );
+  if (absent.length === 0) return {};
+  const baseline = joinParts(baselineOf(store, photo, file).parts.values()).fields;
+  const unread = absent.filter((name) => (baseline[name] ?? "") === photo[name]);
+  return Object.fromEntries(unread.map((name) => [name, fields[name]]));
+}
+
+export function noteBaseline(store: Store, id: number, values: StatedValues, files: FilesBeside): void {
+  store.run("UPDATE photos SET synced = ?1 WHERE id = ?2 AND synced IS NOT ?1", baselineText(values, files), id);
+}
+
+/** Call before writing sidecars. Whatever then stops the save, the next one knows which changes in them were ours. */
+export function noteSaving(
+  store: Store,
+  id: number,
+  baseline: Baseline,
+  saving: StatedValues,
+  files: FilesBeside,
+): void {
+  const stored: StoredBaseline = {
+    ...joinParts(baseline.parts.values()),
+    filesBeside: countBeside(files),
+    uncertain: baseline.uncertain || undefined,
+    saving,
+  };
+  store.run("UPDATE photos SET synced = ? WHERE id = ?", JSON.stringify(stored), id);
+}
+
+/** The value of the column `synced`. */
+export function baselineText({ fields, keywords, settings, time }: StatedValues, files: FilesBeside): string {
+  const stored: StoredBaseline = { fields, keywords, settings, time, filesBeside: countBeside(files) };
+  return JSON.stringify(stored);
+}
