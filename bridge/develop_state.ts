@@ -1,9 +1,10 @@
 import type { DevelopState } from "../engine/catalog/photo.ts";
-import { fromAdobe, isRendered, type OrientedPhoto, toAdobe } from "../engine/develop/adobe/convert.ts";
+import { CROP_EDGES, fromAdobe, isRendered, type OrientedPhoto, toAdobe } from "../engine/develop/adobe/convert.ts";
 import { KEPT } from "../engine/develop/adobe/kept.ts";
 import { hasOldProcess } from "../engine/develop/adobe/process.ts";
 import { dormantIn, neutralValue } from "../engine/develop/adobe/switches.ts";
 import { controlNamed, CONTROLS } from "../engine/develop/controls.ts";
+import { definitionOf } from "../engine/develop/setting_table.ts";
 import { applyPatch, type Settings, type SettingsPatch, type SettingValue } from "../engine/develop/settings.ts";
 import type { Key, Row } from "./session.ts";
 import type { LightroomRecords } from "./records.ts";
@@ -19,7 +20,7 @@ export const ASSUMED: Record<string, unknown> = Object.fromEntries(
 /** Lightroom's names for EXIF orientations 1 to 8. */
 const ORIENTATIONS = ["AB", "BA", "CD", "DC", "CB", "BC", "AD", "DA"];
 const RAW_BASELINE: Settings = { "detail.sharpenAmount": 40, "detail.nrColor": 25 };
-const CROP = ["CropLeft", "CropTop", "CropRight", "CropBottom", "CropAngle"];
+const CROP = [...CROP_EDGES, "CropAngle"];
 /** What a slider reads from when Auto is applied until Lightroom has worked it out. */
 const AUTO_PENDING = -999999;
 
@@ -107,7 +108,7 @@ export function isEdited({ settings, baseline = {} }: DevelopState): boolean {
 
 /** Whether `adobeValues` needs the photo's present state for this key. */
 export function dependsOnPhoto(key: string): boolean {
-  return /^(crop|wb|adobe)\.|^curve\.(master|red|green|blue)$/.test(key);
+  return key.startsWith(KEPT) || definitionOf(key)?.needsPhoto === true;
 }
 
 /** Lightroom may keep its old numbers when the mode changes, so a change to white balance gives both. */

@@ -1,6 +1,6 @@
 import type { Change } from "../engine/catalog/cell.ts";
 import type { CollectionKind } from "../engine/catalog/collection.ts";
-import { KEYS_WITHOUT_ADOBE_NAME } from "../engine/develop/adobe/convert.ts";
+import { lacksAdobeForm } from "../engine/develop/adobe/convert.ts";
 import { isLocalEdit } from "../engine/develop/adobe/kept.ts";
 import { isUnclearable } from "./develop_state.ts";
 import { FIELDS } from "./fields.ts";
@@ -58,7 +58,7 @@ export function impossibility({ cell, before, after }: Change): string | undefin
       if (after === null && isUnclearable(cell.key, before)) {
         return "Lightroom's SDK cannot take away a setting that a photo has gained, such as a lens profile's name.";
       }
-      return KEYS_WITHOUT_ADOBE_NAME.includes(cell.key) ? `Lightroom's SDK cannot set ${cell.key}.` : undefined;
+      return lacksAdobeForm(cell.key) ? `Lightroom's SDK cannot set ${cell.key}.` : undefined;
   }
 }
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { PROJECT } from "./support/shared.ts";
 
-/** What each place may import, besides itself and the two files that belong to no layer. */
+/** What each place may import, besides itself and the places that belong to no layer. */
 const MAY_IMPORT: Record<string, string[]> = {
   "main.ts": ["server/"],
   "server/cli/": ["server/", "bridge/", "engine/"],
@@ -22,10 +22,11 @@ const MAY_IMPORT: Record<string, string[]> = {
   "engine/develop/": ["engine/metadata/", "engine/image/"],
   "engine/metadata/": ["engine/image/"],
   "engine/image/": [],
+  "engine/workarounds/": [],
   "engine/home.ts": [],
   "engine/version.ts": [],
 };
-const ANYWHERE = ["engine/home.ts", "engine/version.ts"];
+const ANYWHERE = ["engine/workarounds/", "engine/home.ts", "engine/version.ts"];
 
 const sources = ["server", "bridge", "engine"]
   .flatMap((top) => readdirSync(join(PROJECT, top), { recursive: true }).map((path) => `${top}/${path}`))

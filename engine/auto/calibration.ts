@@ -26,7 +26,7 @@ export function meanError({ ours, theirs }: Pair): number {
 
 const lightAt = (pixels: number[], i: number): number => luminance(pixels[i], pixels[i + 1], pixels[i + 2]);
 
-/** The curve that gives our tones the camera's distribution, which a slight misalignment does not disturb. */
+/** Histogram matching: the curve that gives our tones the camera's distribution, which a slight misalignment does not disturb. */
 function toneCorrection(pair: Pair): (tone: number) => number {
   const [ours, theirs] = [pair.ours, pair.theirs].map((pixels) =>
     Float32Array.from({ length: pixels.length / 3 }, (_, p) => linearToSrgb(lightAt(pixels, 3 * p))).sort()
@@ -39,11 +39,11 @@ function toneCorrection(pair: Pair): (tone: number) => number {
   return spline([...points, [1, 1]]);
 }
 
-/** The white-preserving matrix that best takes our colours to the camera's, at equal brightness. */
+/** Ridge regression for the white-preserving matrix that takes our colours to the camera's, at equal brightness. */
 function colorCorrection({ ours, theirs }: Pair): number[] {
   return [0, 1, 2].flatMap((channel) => {
     const others = [(channel + 1) % 3, (channel + 2) % 3];
-    // The start on the diagonal holds back colours that the photos do not show.
+    // The ridge term keeps colours that the photos do not show from being changed.
     const rows = [[ours.length * 2e-4, 0, 0], [0, ours.length * 2e-4, 0]];
     for (let i = 0; i < ours.length; i += 3) {
       const [light, theirLight] = [lightAt(ours, i), lightAt(theirs, i)];

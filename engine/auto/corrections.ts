@@ -3,7 +3,7 @@ import { clamp } from "../develop/curves.ts";
 import type { Sample } from "../develop/darkroom.ts";
 import { luminance } from "../develop/stages/row.ts";
 import { chromaOf, findCast, meanColor } from "../develop/cast.ts";
-import { type Change, type Correction, solve, type Trial } from "./solver.ts";
+import { type Correction, type SliderMoves, solve, type Trial } from "./solver.ts";
 
 /** On `chromaOf`'s scale. */
 const VISIBLE_CAST = 0.08;
@@ -54,9 +54,10 @@ function peakOf(sample: Sample): number {
 /** How far a rendering is from the exposure that a picture asks for; nothing if it asks for no change. */
 function exposureError(start: Sample): ((sample: Sample) => number[]) | undefined {
   const tone = tonesOf(start);
-  const [median, peak] = [tone(0.5), peakOf(start)];
+  const median = tone(0.5);
+  const peak = peakOf(start);
   const shifted = (value: number, stops: number): number => linearToSrgb(srgbToLinear(value) * 2 ** stops);
-  // Unused room at the top is the surest sign of underexposure, and snow is not taken for grey by it.
+  // Unused highlights are the surest sign of underexposure. Unlike the mean, they do not mistake snow for grey.
   if (peak < 0.9) return (sample) => [peakOf(sample) - Math.min(0.94, shifted(peak, 2))];
   if (median < 0.23) return (sample) => [tonesOf(sample)(0.5) - Math.min(0.27, shifted(median, 0.8))];
   // A picture that is nearly all bright is meant to be.
@@ -64,12 +65,12 @@ function exposureError(start: Sample): ((sample: Sample) => number[]) | undefine
   return (sample) => [tonesOf(sample)(0.5) - Math.max(0.56, shifted(median, -0.5))];
 }
 
-/** Corrects exposure, tonal range and a plain colour cast. A sound picture gets little or nothing. */
+/** Corrects exposure, tonal range and a plain colour cast. A well-exposed picture gets little or nothing. */
 export async function autoTone(trial: Trial): Promise<Correction> {
-  const { weights, agreement, warmth, tint } = findCast((await trial({})).pixels);
-  let change: Change = {};
+  const { weights, coverage, warmth, tint } = findCast((await trial({})).pixels);
+  let change: SliderMoves = {};
   // Warm light is usually what the photographer came for, and a strong colour over everything is the subject.
-  if (agreement > 0.5 && warmth > -65 && warmth < 8 && Math.hypot(warmth, tint) > 6) {
+  if (coverage > 0.5 && warmth > -65 && warmth < 8 && Math.hypot(warmth, tint) > 6) {
     ({ change } = await balance(trial, weights));
   }
 

@@ -3,20 +3,22 @@ import type { Picture } from "../develop/picture.ts";
 import { FRAMING_GROUPS, groupOf, sliderValue } from "../develop/settings.ts";
 import { peaksOf } from "./corrections.ts";
 import { inCommonFrame, type PicturedPhoto } from "./common_frame.ts";
-import { type Change, type Correction, SAMPLE_SIZE, solve, trialOf } from "./solver.ts";
+import { type Correction, SAMPLE_SIZE, type SliderMoves, solve, trialOf } from "./solver.ts";
 
 /** How far a match may move these. A photo that needs more is of another subject, and would only be spoilt. */
 const REACHES = { "light.exposure": 5, "wb.tintShift": 60 };
-/** These cost a little, so that they move only when exposure and white balance will not do. */
-const STYLE_REACHES: Change = { "light.contrast": 70, "color.saturation": 100 };
+/** The solver pays a small penalty for these, so that they move only when exposure and white balance will not do. */
+const STYLE_REACHES: SliderMoves = { "light.contrast": 70, "color.saturation": 100 };
 const STYLE_COST = 0.04 / 100;
 /** Each quantile is the mean of the pixels between two of these shares, which is steadier than any one pixel. */
 const QUANTILE_EDGES = [0.02, 0.15, 0.35, 0.55, 0.75, 0.92];
 
 /** A pixel with a channel this bright, in linear light, is clipped or squeezed flat under its camera's shoulder. */
 const BLOWN = 0.9;
-/** How much of a photo is not blown, against how much of the reference: below these it is warned of, and refused. */
-const [LITTLE_LEFT, TOO_LITTLE_LEFT] = [0.8, 0.1];
+/** A photo gets a warning if its unblown area is below this share of the reference's. */
+const LITTLE_LEFT = 0.8;
+/** Below this share it is refused. */
+const TOO_LITTLE_LEFT = 0.1;
 /** Darkened by more stops than this, large blown areas turn grey. */
 const DARKEST_BLOWN = -1.5;
 /** A difference between two looks that shows when the photos are side by side. */
@@ -25,15 +27,15 @@ const VISIBLY_APART = 0.04;
 /** A correction, and how badly it explains the difference between two pictures. */
 type Fit = Correction & { misfit: number };
 
-const soundShare = (peaks: Float32Array): number => peaks.filter((peak) => peak <= BLOWN).length / peaks.length;
+const unblownShare = (peaks: Float32Array): number => peaks.filter((peak) => peak <= BLOWN).length / peaks.length;
 
-/** The numbers of the darkest `share` of a picture's pixels. */
+/** The indexes of the darkest `share` of a picture's pixels. */
 function darkest(peaks: Float32Array, share: number): Uint32Array {
   return Uint32Array.from(peaks.keys()).sort((a, b) => peaks[a] - peaks[b]).slice(0, Math.ceil(share * peaks.length));
 }
 
 /** What pictures must share to look alike: each channel's distribution over `chosen`, and how colourful those are. */
-function lookOf({ pixels }: Sample, chosen: Uint32Array): number[] {
+function colorStatistics({ pixels }: Sample, chosen: Uint32Array): number[] {
   const channels = [0, 1, 2].map((c) =>
     new Float32Array(chosen.length).map((_, i) => Math.sqrt(pixels[3 * chosen[i] + c]))
   );
@@ -59,18 +61,19 @@ async function fitLook(darkroom: Darkroom, picture: Picture, model: Picture): Pr
   const peaks = peaksOf(
     await darkroom.sample({ ...picture, settings: Object.fromEntries(framing) }, { size: SAMPLE_SIZE }),
   );
-  const [share, referencePeaks] = [soundShare(peaks), peaksOf(reference)];
-  const left = share && share / soundShare(referencePeaks);
+  const [share, referencePeaks] = [unblownShare(peaks), peaksOf(reference)];
+  const left = share && share / unblownShare(referencePeaks);
   const blown = `${Math.round(100 * (1 - share))}% of it is blown out`;
   if (left < TOO_LITTLE_LEFT) throw new Error(`This photo cannot be matched: ${blown}. Edit it by eye.`);
 
-  const [sound, trial] = [darkest(peaks, share), await trialOf(darkroom, picture)];
+  const sound = darkest(peaks, share);
+  const trial = await trialOf(darkroom, picture);
   // A style fitted to the dark end alone would wash out the rest.
   const styles = left < LITTLE_LEFT ? {} : STYLE_REACHES;
   const reaches = { ...trial.balanceReaches, ...REACHES, ...styles };
-  const wanted = lookOf(reference, darkest(referencePeaks, share));
-  const gaps = (sample: Sample): number[] => lookOf(sample, sound).map((value, i) => value - wanted[i]);
-  const costs = (moved: Change): number[] => Object.keys(styles).map((id) => STYLE_COST * moved[id]);
+  const wanted = colorStatistics(reference, darkest(referencePeaks, share));
+  const gaps = (sample: Sample): number[] => colorStatistics(sample, sound).map((value, i) => value - wanted[i]);
+  const costs = (moved: SliderMoves): number[] => Object.keys(styles).map((id) => STYLE_COST * moved[id]);
   const change = await solve(trial, reaches, (sample, moved) => [...gaps(sample), ...costs(moved)]);
   const remaining = gaps(await trial(change));
   const misfit = Math.hypot(...remaining, ...costs(change));

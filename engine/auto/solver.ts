@@ -6,19 +6,19 @@ import { type Rect, type SettingsPatch, sliderValue } from "../develop/settings.
 import { type EditedPhoto, shiftFromPresent } from "../develop/white_balance.ts";
 
 /** How far to move sliders from where they are, by id. */
-export type Change = Record<string, number>;
+export type SliderMoves = Record<string, number>;
 
 /** A change, and what the user should know if it falls short of its aim. */
 export interface Correction {
-  change: Change;
+  change: SliderMoves;
   warning?: string;
 }
 
 /** Shows a picture with a change on top of its settings. */
 export interface Trial {
-  (change: Change): Promise<Sample>;
+  (change: SliderMoves): Promise<Sample>;
   /** How far white balance can move. */
-  balanceReaches: Change;
+  balanceReaches: SliderMoves;
 }
 
 /** Small enough to render in a millisecond or two, and large enough for steady statistics. */
@@ -26,20 +26,25 @@ export const SAMPLE_SIZE = 128;
 const PATCH_SIZE = 24;
 
 const ROUNDS = 7;
-/** As shares of a slider's reach: the move that measures its effect, the longest step, and one too short to matter. */
-const [NUDGE, LONGEST_STEP, SETTLED] = [0.04, 0.5, 0.004];
+// These three are shares of a slider's reach.
+/** The move that measures a slider's effect. */
+const NUDGE = 0.04;
+const LONGEST_STEP = 0.5;
+/** A step too short to matter. */
+const SETTLED = 0.004;
 /** Keeps a slider that has no effect where it is. */
 const DAMPING = 1e-4;
 
 /** On a raw, white balance becomes Kelvin, which goes from any light to any other: much further than `wb.warmth`. */
-const endless = (id: string, raw: boolean): boolean => raw && id.startsWith("wb.");
+const isUnbounded = (id: string, raw: boolean): boolean => raw && id.startsWith("wb.");
 
 export async function trialOf(darkroom: Darkroom, { path, settings }: Picture, region?: Rect): Promise<Trial> {
   const { raw } = await darkroom.inspect(path);
-  const show = (change: Change): Promise<Sample> => {
+  const show = (change: SliderMoves): Promise<Sample> => {
     const moved = Object.entries(change).map(([id, delta]) => {
-      const [{ min, max }, value] = [findControl(id), sliderValue(settings, id) + delta];
-      return [id, endless(id, raw) ? value : clamp(value, min, max)];
+      const { min, max } = findControl(id);
+      const value = sliderValue(settings, id) + delta;
+      return [id, isUnbounded(id, raw) ? value : clamp(value, min, max)];
     });
     const size = region ? PATCH_SIZE : SAMPLE_SIZE;
     return darkroom.sample({ path, settings: { ...settings, ...Object.fromEntries(moved) } }, { size, region });
@@ -47,7 +52,7 @@ export async function trialOf(darkroom: Darkroom, { path, settings }: Picture, r
   return Object.assign(show, { balanceReaches: { "wb.warmth": raw ? 250 : 100, "wb.tintShift": 100 } });
 }
 
-/** Gaussian elimination. Each row ends with its right-hand side; the matrix is positive definite. */
+/** Gauss-Jordan elimination. Each row ends with its right-hand side; the matrix is positive definite. */
 export function solveLinear(rows: number[][]): number[] {
   rows.forEach((pivot, column) => {
     for (const row of rows.filter((other) => other !== pivot)) {
@@ -64,12 +69,12 @@ export function solveLinear(rows: number[][]): number[] {
  */
 export async function solve(
   trial: Trial,
-  reaches: Change,
-  errors: (sample: Sample, change: Change) => number[],
-  start: Change = {},
-): Promise<Change> {
+  reaches: SliderMoves,
+  errors: (sample: Sample, change: SliderMoves) => number[],
+  start: SliderMoves = {},
+): Promise<SliderMoves> {
   const ids = Object.keys(reaches);
-  const changeOf = (shares: number[]): Change => ({
+  const changeOf = (shares: number[]): SliderMoves => ({
     ...start,
     ...Object.fromEntries(ids.map((id, i) => [id, shares[i] * reaches[id]])),
   });
@@ -86,7 +91,8 @@ export async function solve(
     const step = solveLinear(
       slopes.map((a, i) => [...slopes.map((b, j) => dot(a, b) + (i === j ? DAMPING : 0)), -dot(a, present)]),
     );
-    const [before, longest] = [shares, Math.max(...step.map(Math.abs))];
+    const before = shares;
+    const longest = Math.max(...step.map(Math.abs));
     for (const stride of [1, 0.4, 0.15].map((share) => share * Math.min(1, LONGEST_STEP / longest))) {
       const candidate = before.map((share, i) => clamp(share + stride * step[i], -1, 1));
       const left = await errorsAt(candidate);
@@ -100,11 +106,11 @@ export async function solve(
 }
 
 /** The patch that adds a change to a photo's settings, in whole steps and as far as each slider goes. */
-export function addChange(photo: EditedPhoto, change: Change): SettingsPatch {
+export function addChange(photo: EditedPhoto, change: SliderMoves): SettingsPatch {
   const moves = Object.entries(change).filter(([id, delta]) => Math.abs(delta) >= findControl(id).step);
   const values = moves.map(([id, delta]) => {
     const value = sliderValue(photo.settings, id) + delta;
-    return [id, endless(id, photo.raw && photo.asShot !== undefined) ? value : onSlider(findControl(id), value)];
+    return [id, isUnbounded(id, photo.raw && photo.asShot !== undefined) ? value : onSlider(findControl(id), value)];
   });
   return shiftFromPresent(Object.fromEntries(values), photo);
 }

@@ -11,12 +11,13 @@ export interface JpegBand {
   jpeg: Uint8Array;
 }
 
-/** The 8-bit bands that this thread wins, each valid until the next is asked for. */
+/** The 8-bit bands that this thread claims, each valid until the next is asked for. */
 function* developBands(counter: Int32Array, scene: Scene): Generator<Raster & { top: number }> {
   const { width, height } = scene.layout.window;
   const { rows, into } = stripDeveloper(scene);
   const band = blankRaster({ width, height: bandRows(width, rows) }, 0);
-  const [develop, step] = [into(band), Math.ceil(band.height / Math.max(1, Math.floor(band.height / rows)))];
+  const develop = into(band);
+  const step = Math.ceil(band.height / Math.max(1, Math.floor(band.height / rows)));
   for (const { top, bottom } of claimStrips(counter, height, band.height)) {
     for (let y = top; y < bottom; y += step) develop({ top: y, bottom: Math.min(bottom, y + step) }, y - top);
     yield { ...band, height: bottom - top, top };

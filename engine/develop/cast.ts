@@ -9,7 +9,7 @@ export interface Cast {
   /** How much each pixel counts as grey. */
   weights: Float32Array;
   /** The share of the picture's light that has very nearly this colour. A real cast colours most of it. */
-  agreement: number;
+  coverage: number;
   /** How far the picture leans to yellow and to magenta, in the units of `wb.warmth` and `wb.tintShift`. */
   warmth: number;
   tint: number;
@@ -35,12 +35,14 @@ export function chromaOf([r, g, b]: readonly number[]): number[] {
   return [red - blue, (red + blue) / 2 - green];
 }
 
-/** Takes bright, unclipped pixels near the colours that light comes in for grey, and homes in on their centre. */
+/** Estimates the light's colour by mean shift over the bright, unclipped pixels, starting from neutral. */
 export function findCast(pixels: Float32Array): Cast {
   const count = pixels.length / 3;
   const [ambers, magentas, lights, weights] = Array.from({ length: 4 }, () => new Float32Array(count));
   for (let p = 0; p < count; p++) {
-    const [r, g, b] = [pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2]];
+    const r = pixels[3 * p];
+    const g = pixels[3 * p + 1];
+    const b = pixels[3 * p + 2];
     [ambers[p], magentas[p]] = chromaOf([r, g, b]);
     lights[p] = Math.max(r, g, b) > 0.98 ? 0 : luminance(r, g, b);
   }
@@ -51,10 +53,10 @@ export function findCast(pixels: Float32Array): Cast {
     for (let p = 0; p < count; p++) weights[p] = near(p, centre, width);
     centre = chromaOf(meanColor(pixels, weights));
   }
-  const agreement = lights.reduce((sum, _, p) => sum + near(p, centre, 0.3), 0) / lights.reduce((a, b) => a + b, 1e-9);
+  const coverage = lights.reduce((sum, _, p) => sum + near(p, centre, 0.3), 0) / lights.reduce((a, b) => a + b, 1e-9);
   const [warmth, tint] = shiftBetween(
     xyzToLight(transform(WORKING_TO_XYZ, meanColor(pixels, weights))),
     xyzToLight(D65),
   );
-  return { weights, agreement, warmth, tint };
+  return { weights, coverage, warmth, tint };
 }

@@ -13,8 +13,10 @@ export function fitInside({ width, height }: Size, rect: Rect, angle: number): R
   const [cos, sin] = [Math.cos(angle * Math.PI / 180), Math.sin(angle * Math.PI / 180)];
   const [halfX, halfY] = [(rect[2] - rect[0]) * width / 2, (rect[3] - rect[1]) * height / 2];
   let [x, y] = [(rect[0] + rect[2] - 1) * width / 2, (rect[1] + rect[3] - 1) * height / 2];
-  const [reachX, reachY] = [halfX * cos + halfY * Math.abs(sin), halfX * Math.abs(sin) + halfY * cos];
-  let [u, v] = [x * cos - y * sin, x * sin + y * cos];
+  const reachX = halfX * cos + halfY * Math.abs(sin);
+  const reachY = halfX * Math.abs(sin) + halfY * cos;
+  let u = x * cos - y * sin;
+  let v = x * sin + y * cos;
   const inPlace = Math.min(1, (width / 2 - Math.abs(u)) / reachX, (height / 2 - Math.abs(v)) / reachY);
   if (inPlace > 1 - 1e-5) return rect;
   // A crop near a corner slides inwards, since shrinking alone could leave nothing of it.
@@ -54,6 +56,7 @@ export function tidyRect(rect: readonly number[]): Rect {
 
 /** A rect after a quarter turn or a flip that `move` makes of each point. */
 export function moveRect(rect: Rect, move: (point: number[]) => readonly number[]): Rect {
-  const [[ax, ay], [bx, by]] = [move(rect.slice(0, 2)), move(rect.slice(2))];
+  const [ax, ay] = move(rect.slice(0, 2));
+  const [bx, by] = move(rect.slice(2));
   return [Math.min(ax, bx), Math.min(ay, by), Math.max(ax, bx), Math.max(ay, by)];
 }

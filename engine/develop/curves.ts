@@ -9,17 +9,19 @@ export function smoothstep(from: number, to: number, x: number): number {
   return t * t * (3 - 2 * t);
 }
 
-/** A smooth curve through `[x, y]` points that never overshoots them, and is level beyond the ends. */
+/** Fritsch and Butland's monotone cubic through `[x, y]` points: it never overshoots, and is level beyond the ends. */
 export function spline(points: readonly (readonly number[])[]): Curve {
   const slopes = points.slice(1).map(([x, y], i) => (y - points[i][1]) / (x - points[i][0]));
   const tangents = points.map((_, i) => {
-    const [before, after] = [slopes[i - 1] ?? slopes[i], slopes[i] ?? slopes[i - 1]];
+    const before = slopes[i - 1] ?? slopes[i];
+    const after = slopes[i] ?? slopes[i - 1];
     return before * after > 0 ? 2 * before * after / (before + after) : 0;
   });
   return (x) => {
     const next = points.findIndex((point) => point[0] > x);
     if (next <= 0) return points.at(next)![1];
-    const [start, end] = [points[next - 1], points[next]];
+    const start = points[next - 1];
+    const end = points[next];
     const span = end[0] - start[0], t = (x - start[0]) / span;
     return start[1] + (end[1] - start[1]) * t * t * (3 - 2 * t) +
       span * t * (1 - t) * ((1 - t) * tangents[next - 1] - t * tangents[next]);

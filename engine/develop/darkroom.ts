@@ -10,19 +10,20 @@ import { WorkerPool } from "../image/worker_pool.ts";
 import { type CameraProfile, lastCalibration, readCameraProfile } from "./camera_profile.ts";
 import { developedSize } from "./crop.ts";
 import type { DarkroomJobs } from "./darkroom_worker.ts";
-import { type Bench, develop, type Order, type Original } from "./development.ts";
+import { develop, type PhotoFile, type RenderRequest, type Resources } from "./development.ts";
 import { type Exported, type ExportMetadata, exportPicture } from "./export_picture.ts";
 import { gridFor, histogramGrid, sheetSize, type Words } from "../image/sheets.ts";
 import type { Measures } from "./measure.ts";
 import { planLayout } from "./layout.ts";
 import { type OutputOptions, outputSize } from "./output_options.ts";
 import type { Picture } from "./picture.ts";
-import type { Rect } from "./settings.ts";
+import { definitionOf } from "./setting_table.ts";
+import { isOrientationKey, type Rect } from "./settings.ts";
 import { StageCache } from "./stage_cache.ts";
 
 const CACHE_BYTES = 192 << 20;
-/** After this long without work, a darkroom that large exports have swollen gives its memory back. */
-const REST_MS = 60_000;
+/** After this long without work, the memory that large exports left spare is given back. */
+const IDLE_MS = 60_000;
 /** Photos above this size are exported one at a time. */
 const HUGE_PIXELS = 40e6;
 /** What stays under 1 MB as base64, with room for the rest of a result. */
@@ -31,14 +32,14 @@ const SEAM = 6;
 const JPEG = { format: "jpeg", quality: 90 } as const;
 
 /** Which part of a picture to look at, and how large. It is never enlarged. */
-export interface View {
+export interface Viewport {
   /** The long edge in pixels. */
   size: number;
   /** A part of the developed picture. */
   region?: Rect;
 }
 
-export interface RenderOptions extends View {
+export interface RenderOptions extends Viewport {
   /** Without one: a PNG, or a JPEG if that would pass 1 MB as base64. */
   format?: "jpeg" | "png";
   quality?: number;
@@ -55,18 +56,18 @@ export interface Sample extends Size {
   pixels: Float32Array;
 }
 
-/** The main thread's only door to pixels. It is cheap to make: workers start on first use. */
+/** Renders and exports pictures on worker threads. It is cheap to make: workers start on first use. */
 export class Darkroom {
   readonly #home: string | undefined;
   readonly #pool = new WorkerPool<DarkroomJobs>(new URL("./darkroom_worker.ts", import.meta.url));
   readonly #cache = new StageCache(CACHE_BYTES);
   readonly #infos = new LRUCache<string, FileInfo>({ max: 256 });
   /** One more than there are workers, so that none waits while another photo is between stages. */
-  readonly #turns = pLimit(this.#pool.size + 1);
+  readonly #jobs = pLimit(this.#pool.size + 1);
   readonly #exports = pLimit(this.#pool.size);
   readonly #hugeExports = pLimit(1);
-  #rest: ReturnType<typeof setTimeout> | undefined;
-  #rehearsal: ReturnType<typeof setTimeout> | undefined;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+  #warmUpTimer: ReturnType<typeof setTimeout> | undefined;
   #warming: Promise<void> | undefined;
 
   /** `home` is where camera profiles are looked for. */
@@ -79,14 +80,14 @@ export class Darkroom {
     // A failure here will show again, with its cause, in the first real job.
     const ignore = (): void => {};
     return this.#warming ??= this.#pool.run("startLibvips").then(() => {
-      // Later, so that a waiting decode gets the worker with libvips, and this the core that decoding leaves idle.
-      this.#rehearsal = setTimeout(() => this.#pool.runTogether(2, "rehearse").catch(ignore));
+      // Deferred, so that a waiting decode goes first and gets the worker that has libvips.
+      this.#warmUpTimer = setTimeout(() => this.#pool.runTogether(2, "warmUpKernels").catch(ignore));
     }, ignore);
   }
 
   close(): void {
-    clearTimeout(this.#rest);
-    clearTimeout(this.#rehearsal);
+    clearTimeout(this.#idleTimer);
+    clearTimeout(this.#warmUpTimer);
     this.#pool.close();
     this.#cache.clear();
     this.#warming = undefined;
@@ -102,11 +103,12 @@ export class Darkroom {
   }
 
   render(picture: Picture, options: RenderOptions): Promise<Rendered> {
-    return this.#work(true, async (bench) => {
-      const order = await this.#order(picture, options, options.before);
-      if (!options.before) return this.#encode(await develop(bench, order), options);
-      const [before, after] = [await develop(bench, { ...order, settings: {} }), await develop(bench, order)];
-      const pair = canvas(bench, { width: 2 * after.width + SEAM, height: after.height });
+    return this.#work(true, async (resources) => {
+      const request = await this.#request(picture, options, options.before);
+      if (!options.before) return this.#encode(await develop(resources, request), options);
+      const before = await develop(resources, { ...request, settings: {} });
+      const after = await develop(resources, request);
+      const pair = canvas(resources, { width: 2 * after.width + SEAM, height: after.height });
       await this.#pool.run("drawSideBySide", pair, before, after);
       return this.#encode(pair, options);
     });
@@ -114,19 +116,21 @@ export class Darkroom {
 
   /** A JPEG that leaves the cache alone. An unedited raw shows its camera's own preview. */
   thumbnail(picture: Picture, size: number): Promise<Rendered> {
-    return this.#work(false, async (bench) => {
-      const embedded = Object.keys(picture.settings).every((key) => /^(rotation|mirrored|adobe\.)/.test(key));
-      return this.#encode(await develop(bench, { ...await this.#order(picture, { size }), embedded }), JPEG);
+    return this.#work(false, async (resources) => {
+      const embedded = Object.keys(picture.settings).every((key) => isOrientationKey(key) || !definitionOf(key));
+      return this.#encode(await develop(resources, { ...await this.#request(picture, { size }), embedded }), JPEG);
     });
   }
 
   /** A whole file. */
   async export(picture: Picture, options: OutputOptions, metadata: ExportMetadata = {}): Promise<Exported> {
-    const order = await this.#orderAt(picture, (developed) => outputSize(developed, options));
+    const request = await this.#requestAt(picture, (developed) => outputSize(developed, options));
     const mark = options.watermark?.image === undefined ? undefined : await this.#open(options.watermark.image);
     const run = (): Promise<Exported> =>
-      this.#exports(() => this.#work(false, (bench) => exportPicture(bench, order, options, { ...metadata, mark })));
-    const { width, height } = order.original.info;
+      this.#exports(() =>
+        this.#work(false, (resources) => exportPicture(resources, request, options, { ...metadata, mark }))
+      );
+    const { width, height } = request.original.info;
     return width * height > HUGE_PIXELS ? this.#hugeExports(run) : run();
   }
 
@@ -134,17 +138,17 @@ export class Darkroom {
   measure(picture: Picture, size: number): Promise<Measures> {
     return this.#work(
       true,
-      async (bench) => this.#pool.run("measure", await develop(bench, await this.#order(picture, { size }))),
+      async (resources) => this.#pool.run("measure", await develop(resources, await this.#request(picture, { size }))),
     );
   }
 
   /** A small rendering to solve on. `profile` stands in for the stored one; `embedded` asks for a raw's own JPEG. */
-  sample(picture: Picture, view: View & { profile?: CameraProfile; embedded?: boolean }): Promise<Sample> {
-    return this.#work(!view.embedded, async (bench) => {
-      const order = await this.#order(picture, view);
-      const raster = await develop(bench, {
-        ...order,
-        profile: view.profile ?? order.profile,
+  sample(picture: Picture, view: Viewport & { profile?: CameraProfile; embedded?: boolean }): Promise<Sample> {
+    return this.#work(!view.embedded, async (resources) => {
+      const request = await this.#request(picture, view);
+      const raster = await develop(resources, {
+        ...request,
+        profile: view.profile ?? request.profile,
         embedded: view.embedded && "only",
       });
       return { width: raster.width, height: raster.height, pixels: await this.#pool.run("samplePixels", raster) };
@@ -157,20 +161,20 @@ export class Darkroom {
     columns: number,
     cell: number,
   ): Promise<Rendered & { failures: (string | undefined)[] }> {
-    return this.#work(true, async (bench) => {
+    return this.#work(true, async (resources) => {
       const outcomes = await Promise.allSettled(tiles.map(async ({ path }) => {
         if (!path) return undefined;
         // By content: a preview cache touches its files' dates whenever they are used.
         const digest = createHash("sha1").update(Deno.readFileSync(path)).digest("hex");
-        return await bench.lease.stage(`tile ${digest} ${cell}`, async (take) => {
-          const order = await this.#order({ path, settings: {} }, { size: cell });
+        return await resources.lease.stage(`tile ${digest} ${cell}`, async (take) => {
+          const request = await this.#request({ path, settings: {} }, { size: cell });
           using lease = this.#cache.lease(false);
-          return await develop({ ...bench, lease }, order, take);
+          return await develop({ ...resources, lease }, request, take);
         });
       }));
       const pictures = outcomes.map((outcome) => outcome.status === "fulfilled" ? outcome.value : undefined);
       const grid = gridFor(pictures.map((picture) => picture?.height ?? cell >> 1), columns, cell);
-      const sheet = canvas(bench, sheetSize(grid));
+      const sheet = canvas(resources, sheetSize(grid));
       await this.#pool.run(
         "drawSheet",
         sheet,
@@ -184,31 +188,31 @@ export class Darkroom {
 
   /** A PNG of labelled red, green and blue histograms. */
   histograms(photos: { label: string; channels: number[][] }[]): Promise<Rendered> {
-    return this.#work(false, async (bench) => {
-      const sheet = canvas(bench, sheetSize(histogramGrid(photos.length)));
+    return this.#work(false, async (resources) => {
+      const sheet = canvas(resources, sheetSize(histogramGrid(photos.length)));
       await this.#pool.run("drawHistograms", sheet, photos);
       return this.#encode(sheet, { format: "png" });
     });
   }
 
-  #work<T>(keeps: boolean, job: (bench: Bench) => Promise<T>): Promise<T> {
-    return this.#turns(async () => {
-      clearTimeout(this.#rest);
+  #work<T>(keeps: boolean, job: (resources: Resources) => Promise<T>): Promise<T> {
+    return this.#jobs(async () => {
+      clearTimeout(this.#idleTimer);
       // A job that began now would find the first worker busy, and start a second libvips.
       await this.#warming;
       using lease = this.#cache.lease(keeps);
       return await job({ pool: this.#pool, lease });
-    }).finally(() => this.#planRest());
+    }).finally(() => this.#closeWhenIdle());
   }
 
-  #planRest(): void {
-    clearTimeout(this.#rest);
+  #closeWhenIdle(): void {
+    clearTimeout(this.#idleTimer);
     if (this.#cache.spareBytes < 2 * CACHE_BYTES) return;
-    this.#rest = setTimeout(() => this.#turns.activeCount === 0 && this.close(), REST_MS);
-    Deno.unrefTimer(Number(this.#rest));
+    this.#idleTimer = setTimeout(() => this.#jobs.activeCount === 0 && this.close(), IDLE_MS);
+    Deno.unrefTimer(Number(this.#idleTimer));
   }
 
-  async #open(path: string): Promise<Original> {
+  async #open(path: string): Promise<PhotoFile> {
     const { size, mtime, ctime } = await Deno.stat(path).catch((error) => Promise.reject(unreadable(path, error)));
     const key = JSON.stringify([path, size, mtime, ctime]);
     const info = this.#infos.get(key) ?? await readFileInfo(path);
@@ -216,15 +220,19 @@ export class Darkroom {
     return { path, key, info };
   }
 
-  #order(picture: Picture, { size, region = [0, 0, 1, 1] }: View, paired = false): Promise<Order> {
-    return this.#orderAt(picture, ({ width, height }) => {
+  #request(picture: Picture, { size, region = [0, 0, 1, 1] }: Viewport, paired = false): Promise<RenderRequest> {
+    return this.#requestAt(picture, ({ width, height }) => {
       const across = (paired ? size - SEAM >> 1 : size) / (width * (region[2] - region[0]));
       const scale = Math.min(1, across, size / (height * (region[3] - region[1])));
       return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
     }, region);
   }
 
-  async #orderAt({ path, settings }: Picture, frameFor: (developed: Size) => Size, region?: Rect): Promise<Order> {
+  async #requestAt(
+    { path, settings }: Picture,
+    frameFor: (developed: Size) => Size,
+    region?: Rect,
+  ): Promise<RenderRequest> {
     const original = await this.#open(path);
     const { info } = original;
     const calibrated = info.raw && this.#home && (settings.profile ?? "standard") === "standard";
@@ -243,6 +251,6 @@ export class Darkroom {
   }
 }
 
-function canvas({ lease }: Bench, size: Size): Raster {
+function canvas({ lease }: Resources, size: Size): Raster {
   return { ...size, bits: 8, buffer: lease.take(rasterBytes(size, 8)) };
 }

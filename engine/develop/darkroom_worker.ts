@@ -4,7 +4,7 @@ import { layOnWhite } from "../image/drawing.ts";
 import { encode, type FileRecipe, pngWithin } from "../image/encode.ts";
 import type { FileInfo } from "../image/file_info.ts";
 import { readContainer } from "../image/header/read_container.ts";
-import { blankRaster, type Raster, samplesOf, type Source } from "../image/raster.ts";
+import { blankRaster, type DecodedImage, type Raster, samplesOf } from "../image/raster.ts";
 import { embeddedPreview, processRaw, readMosaic } from "../image/raw_decode.ts";
 import { unreadable } from "../image/unreadable.ts";
 import { startVipsThreads } from "../image/vips.ts";
@@ -16,7 +16,7 @@ import { measure, samplePixels } from "./measure.ts";
 import type { Layout } from "./layout.ts";
 import type { Spot } from "./masks.ts";
 import { developStrips, prepareBase } from "./pipeline.ts";
-import { rehearse } from "./rehearsal.ts";
+import { warmUpKernels } from "./warm_up.ts";
 import type { Scene } from "./scene.ts";
 import { buildGuide } from "./stages/guide.ts";
 import { applySpots } from "./stages/spots.ts";
@@ -28,12 +28,12 @@ function reading<Rest extends unknown[], T>(job: (path: string, ...rest: Rest) =
 }
 
 /** How to write an export, and whose EXIF it may carry. */
-export interface Delivery extends Omit<FileRecipe, "exif"> {
+export interface ExportRecipe extends Omit<FileRecipe, "exif"> {
   original: string;
   policy: ExifPolicy;
 }
 
-function withExif({ original, policy, ...recipe }: Delivery): FileRecipe {
+function withExif({ original, policy, ...recipe }: ExportRecipe): FileRecipe {
   return { ...recipe, exif: exportExif(readContainer(original).exif, policy) };
 }
 
@@ -48,7 +48,7 @@ const jobs = {
   demosaic,
   resize,
   /** In place, unless a buffer for a copy is given. */
-  retouch(source: Source, layout: Layout, spots: Spot[], buffer = source.buffer): Source {
+  retouch(source: DecodedImage, layout: Layout, spots: Spot[], buffer = source.buffer): DecodedImage {
     const result = { ...source, buffer };
     if (buffer !== source.buffer) samplesOf(result).set(samplesOf(source));
     applySpots(result, layout, spots);
@@ -62,16 +62,17 @@ const jobs = {
   stampPicture,
   encode,
   pngWithin,
-  encodeExport: (raster: Raster, delivery: Delivery): Promise<Uint8Array> => encode(raster, withExif(delivery)),
-  encodeJpegBands: (counter: Int32Array, scene: Scene, delivery: Delivery): Promise<JpegBand[]> =>
+  encodeExport: (raster: Raster, delivery: ExportRecipe): Promise<Uint8Array> => encode(raster, withExif(delivery)),
+  encodeJpegBands: (counter: Int32Array, scene: Scene, delivery: ExportRecipe): Promise<JpegBand[]> =>
     encodeJpegBands(counter, scene, withExif(delivery)),
-  encodeStreamed: (scene: Scene, delivery: Delivery): Promise<Uint8Array> => encodeStreamed(scene, withExif(delivery)),
+  encodeStreamed: (scene: Scene, delivery: ExportRecipe): Promise<Uint8Array> =>
+    encodeStreamed(scene, withExif(delivery)),
   measure,
   samplePixels,
   drawSheet,
   drawSideBySide,
   drawHistograms,
-  rehearse,
+  warmUpKernels,
   /** Starts libvips and its threads. */
   async startLibvips(): Promise<void> {
     startVipsThreads();

@@ -1,15 +1,15 @@
 import { joinBands } from "../image/jpeg_bands.ts";
 import type { Size } from "../image/orientation.ts";
 import type { ExifPolicy } from "../metadata/export/export_exif.ts";
-import type { Delivery } from "./darkroom_worker.ts";
+import type { ExportRecipe } from "./darkroom_worker.ts";
 import {
-  type Bench,
   counterIn,
   develop,
   developWithAlpha,
-  type Order,
-  type Original,
-  setScene,
+  type PhotoFile,
+  prepareScene,
+  type RenderRequest,
+  type Resources,
 } from "./development.ts";
 import { planLayout } from "./layout.ts";
 import type { OutputOptions } from "./output_options.ts";
@@ -32,52 +32,56 @@ export interface ExportMetadata {
   exif?: Omit<ExifPolicy, "metadata" | "colorSpace">;
 }
 
-async function encodeInBands(bench: Bench, order: Order, delivery: Delivery): Promise<Uint8Array> {
-  const { pool, lease } = bench;
+async function encodeInBands(resources: Resources, request: RenderRequest, recipe: ExportRecipe): Promise<Uint8Array> {
+  const { pool, lease } = resources;
   // The other workers have nothing to do while one decodes. If their libvips fails, it will again, with its cause.
   const [scene] = await Promise.all([
-    setScene(bench, order),
+    prepareScene(resources, request),
     pool.runTogether(pool.size - 1, "startLibvips").catch(() => {}),
   ]);
-  const shares = await pool.runTogether(pool.size, "encodeJpegBands", counterIn(lease.take), scene, delivery);
-  return joinBands(shares.flat().sort((a, b) => a.top - b.top).map(({ jpeg }) => jpeg), order.layout.window.height);
+  const shares = await pool.runTogether(pool.size, "encodeJpegBands", counterIn(lease.take), scene, recipe);
+  return joinBands(shares.flat().sort((a, b) => a.top - b.top).map(({ jpeg }) => jpeg), request.layout.window.height);
 }
 
 /** Develops, stamps and encodes one export. `mark` is the watermark's picture, if it has one. */
 export async function exportPicture(
-  bench: Bench,
-  wanted: Order,
+  resources: Resources,
+  wanted: RenderRequest,
   options: OutputOptions,
-  { xmp, iptc, exif, mark }: ExportMetadata & { mark?: Original },
+  { xmp, iptc, exif, mark }: ExportMetadata & { mark?: PhotoFile },
 ): Promise<Exported> {
   const { format, colorSpace, sharpen, watermark, quality, ppi, limitKb, metadata, removeLocation } = options;
   if (format === "original" || format === "dng") {
     throw new Error(`Format ${format} is a copy of the file, not a rendering.`);
   }
-  const order: Order = { ...wanted, colorSpace, sharpen, bits: options.bitDepth === 16 ? 16 : 8 };
-  const delivery: Delivery = {
+  const request: RenderRequest = { ...wanted, colorSpace, sharpen, bits: options.bitDepth === 16 ? 16 : 8 };
+  const recipe: ExportRecipe = {
     ...{ format, quality, colorSpace, ppi },
     ...(metadata !== "none" && { xmp, iptc }),
     limitBytes: limitKb && limitKb * 1000,
-    original: order.original.path,
+    original: request.original.path,
     policy: { ...exif, metadata, colorSpace, ...(removeLocation && { removal: "private" }) },
   };
-  const { width, height } = order.layout.window;
-  const onePass = order.bits === 8 && !order.original.info.alpha && !watermark && !limitKb;
+  const { width, height } = request.layout.window;
+  const onePass = request.bits === 8 && !request.original.info.alpha && !watermark && !limitKb;
   if (onePass && format === "jpeg" && width * height > BANDED_PIXELS) {
-    return { bytes: await encodeInBands(bench, order, delivery), width, height };
+    return { bytes: await encodeInBands(resources, request, recipe), width, height };
   }
   if (onePass && width * height > STREAMED_PIXELS) {
-    return { bytes: await bench.pool.run("encodeStreamed", await setScene(bench, order), delivery), width, height };
+    return {
+      bytes: await resources.pool.run("encodeStreamed", await prepareScene(resources, request), recipe),
+      width,
+      height,
+    };
   }
 
   const { color, alpha } = format === "jpeg"
-    ? { color: await develop(bench, order) }
-    : await developWithAlpha(bench, order);
+    ? { color: await develop(resources, request) }
+    : await developWithAlpha(resources, request);
   if (watermark && mark) {
     const layout = planLayout(mark.info, {}, watermarkSize(color, mark.info, watermark));
-    const stamp = await developWithAlpha(bench, { original: mark, layout, settings: {}, colorSpace });
-    await bench.pool.run("stampPicture", color, stamp.color, stamp.alpha, watermark);
-  } else if (watermark) await bench.pool.run("stampText", color, watermark);
-  return { bytes: await bench.pool.run("encodeExport", color, { ...delivery, alpha }), width, height };
+    const stamp = await developWithAlpha(resources, { original: mark, layout, settings: {}, colorSpace });
+    await resources.pool.run("stampPicture", color, stamp.color, stamp.alpha, watermark);
+  } else if (watermark) await resources.pool.run("stampText", color, watermark);
+  return { bytes: await resources.pool.run("encodeExport", color, { ...recipe, alpha }), width, height };
 }

@@ -1,6 +1,6 @@
 import type { Point, Size } from "../image/orientation.ts";
 import { developedSize, effectiveCrop, turnedSize } from "./crop.ts";
-import { type Rect, type Settings, sliderValue, userOrientation } from "./settings.ts";
+import { type Rect, type Settings, settingsOfStage, sliderValue, userOrientation } from "./settings.ts";
 
 /** Lens and perspective corrections, as factors. */
 interface Warp {
@@ -50,7 +50,7 @@ function unwarp({ width, height }: Size, warp: Warp, x: number, y: number): Poin
   return [u * factor, v * factor];
 }
 
-/** The least zoom that leaves no blank edge. */
+/** The least zoom that leaves no blank edge, found by bisection. */
 function fillingZoom(photo: Size, warp: Warp): number {
   const along = Array.from({ length: 17 }, (_, i) => i / 16 - 0.5);
   const border = along.flatMap((t) => [[t, -0.5], [t, 0.5], [-0.5, t], [0.5, t]]);
@@ -59,7 +59,8 @@ function fillingZoom(photo: Size, warp: Warp): number {
       const [u, v] = unwarp(photo, { ...warp, zoom }, x * photo.width, y * photo.height);
       return Math.abs(u) <= photo.width / 2 + 1e-6 && Math.abs(v) <= photo.height / 2 + 1e-6;
     });
-  let [low, high] = [warp.distortion > 0 ? 0.8 : 1, fills(1) ? 1 : 64];
+  let low = warp.distortion > 0 ? 0.8 : 1;
+  let high = fills(1) ? 1 : 64;
   while (high - low > 1e-4) {
     if (fills((low + high) / 2)) high = (low + high) / 2;
     else low = (low + high) / 2;
@@ -86,7 +87,7 @@ function planWarp(photo: Size, settings: Settings): Warp | undefined {
   return { ...corrections, zoom, offset, leavesMargin: share("geometry.scale") < 1 || offset.some(Boolean) };
 }
 
-/** A full-size export copies whole pixels, so every smaller one starts from the same whole pixels. */
+/** Snaps a crop to whole pixels of the photo, so that every output size shows the same part as a full-size export. */
 function onPixels([x0, y0]: Rect, photo: Size, { width, height }: Size): Rect {
   const left = Math.min(Math.round(x0 * photo.width), photo.width - width);
   const top = Math.min(Math.round(y0 * photo.height), photo.height - height);
@@ -94,7 +95,8 @@ function onPixels([x0, y0]: Rect, photo: Size, { width, height }: Size): Rect {
 }
 
 /** Lays a photo out so that the developed picture has the size `frame`. `region` picks a part of that. */
-export function planLayout(upright: Size, settings: Settings, frame: Size, region: Rect = [0, 0, 1, 1]): Layout {
+export function planLayout(upright: Size, all: Settings, frame: Size, region: Rect = [0, 0, 1, 1]): Layout {
+  const settings = settingsOfStage(all, "layout");
   const photo = turnedSize(upright, settings);
 
   const developed = developedSize(upright, settings);
@@ -113,10 +115,8 @@ export function planLayout(upright: Size, settings: Settings, frame: Size, regio
     const size = Math.max(1, Math.round((to - from) * length));
     return [Math.min(length - size, Math.round(from * length)), size];
   };
-  const [[left, width], [top, height]] = [
-    span(frame.width, region[0], region[2]),
-    span(frame.height, region[1], region[3]),
-  ];
+  const [left, width] = span(frame.width, region[0], region[2]);
+  const [top, height] = span(frame.height, region[1], region[3]);
   return {
     photo,
     orientation: userOrientation(settings),

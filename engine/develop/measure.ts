@@ -53,7 +53,8 @@ function sharpnessOf(grey: Uint8Array, width: number, height: number): number {
 }
 
 export function measure(raster: Raster): Measures {
-  const [samples, count] = [samplesOf(raster), raster.width * raster.height];
+  const samples = samplesOf(raster);
+  const count = raster.width * raster.height;
   const [grey, counts] = [new Uint8Array(count), new Uint32Array(1024)];
   let highlights = 0, shadows = 0, saturation = 0;
   for (let p = 0, i = 0; p < count; p++, i += 3) {

@@ -1,49 +1,11 @@
-import { z } from "zod";
 import { type Control, controlNamed, unknownControl } from "./controls.ts";
-import { maskSchema, MAX_MASKS, MAX_SPOTS, spotSchema } from "./masks.ts";
-import { KEYS, MIN_CROP_SHARE, type OTHER_DEFAULTS, PROFILES, WB_MODES } from "./settings.ts";
-import type { SettingsPatch, SettingValue } from "./settings.ts";
+import { definitionOf, isControl, SETTINGS, type StructuredSetting } from "./setting_table.ts";
+import { numeric } from "./setting_values.ts";
+import { KEYS, type SettingsPatch, type SettingValue } from "./settings.ts";
 
-const numeric = z.preprocess(
-  (value) => (typeof value === "string" && value.trim() ? Number(value) : value),
-  z.number(),
-);
-const rising = (points: number[][]): boolean => points.every((point, i) => i === 0 || point[0] > points[i - 1][0]);
-const distinctIds = (items: { id: number }[]): boolean => new Set(items.map(({ id }) => id)).size === items.length;
-
-/** A key that is not a slider. Without `expects`, an error quotes the schema's own complaint. */
-interface Field {
-  schema: z.ZodType;
-  expects?: string;
-}
-
-const curve: Field = {
-  schema: z.array(z.array(numeric.pipe(z.number().min(0).max(255))).length(2)).min(2).max(256).refine(rising),
-  expects: "two or more [x, y] points from 0 to 255, with x rising",
-};
-
-const FIELDS = new Map<string, Field>(Object.entries(
-  {
-    "crop.rect": {
-      schema: z.array(numeric.pipe(z.number().min(0).max(1))).length(4)
-        .refine(([x0, y0, x1, y1]) => Math.min(x1 - x0, y1 - y0) >= MIN_CROP_SHARE - 1e-9),
-      expects: `[x0, y0, x1, y1] from 0 to 1, at least ${MIN_CROP_SHARE} wide and high`,
-    },
-    "rotation": { schema: numeric.pipe(z.literal([0, 90, 180, 270])), expects: "0, 90, 180 or 270" },
-    "mirrored": { schema: z.boolean(), expects: "true or false" },
-    "wb.mode": { schema: z.enum(WB_MODES), expects: `one of ${WB_MODES.join(", ")}` },
-    "bw.enabled": { schema: z.boolean(), expects: "true or false" },
-    "curve.master": curve,
-    "curve.red": curve,
-    "curve.green": curve,
-    "curve.blue": curve,
-    "profile": { schema: z.enum(PROFILES), expects: `one of ${PROFILES.join(", ")}` },
-    "masks": { schema: z.array(maskSchema).max(MAX_MASKS).refine(distinctIds, "ids must differ") },
-    "spots": { schema: z.array(spotSchema).max(MAX_SPOTS).refine(distinctIds, "ids must differ") },
-  } satisfies Record<keyof typeof OTHER_DEFAULTS, Field>,
-));
-
-const ALIASES = new Map([["ConvertToGrayscale", "bw.enabled"]]);
+/** Adobe's names for what is not a slider are taken only where its value has our form too. */
+const ALIASES = new Map(SETTINGS.filter((it) => typeof it.default === "boolean").map(({ adobe, id }) => [adobe, id]));
+const STRUCTURED_KEYS = SETTINGS.filter((it) => !isControl(it)).map(({ id }) => id);
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -68,7 +30,7 @@ function parseSlider({ id, min, max }: Control, value: unknown): number {
   return number + 0;
 }
 
-function parseField(key: string, { schema, expects }: Field, value: unknown): SettingValue {
+function parseStructured({ id: key, schema, expects }: StructuredSetting, value: unknown): SettingValue {
   const { data, error } = schema.safeParse(fromJsonText(value));
   if (!error) return data as SettingValue;
   if (expects) throw new Error(`${key} must be ${expects}, but is ${shown(value)}.`);
@@ -83,12 +45,13 @@ interface Collected {
 
 function collect(found: Collected, name: string, value: unknown): void {
   if (value === undefined) return;
-  const control = controlNamed(name);
-  const key = control?.id ?? ALIASES.get(name) ?? name;
-  const field = FIELDS.get(key);
+  const key = controlNamed(name)?.id ?? ALIASES.get(name) ?? name;
+  const definition = definitionOf(key);
   const { given, reset } = found;
-  if (control || field) {
-    const parsed = value === null ? null : control ? parseSlider(control, value) : parseField(key, field!, value);
+  if (definition) {
+    const parse = (): SettingValue =>
+      isControl(definition) ? parseSlider(definition, value) : parseStructured(definition, value);
+    const parsed = value === null ? null : parse();
     if (key in given && JSON.stringify(given[key]) !== JSON.stringify(parsed)) {
       throw new Error(`${key} is given twice, as ${shown(given[key])} and ${shown(parsed)}. Give it once.`);
     }
@@ -103,7 +66,7 @@ function collect(found: Collected, name: string, value: unknown): void {
     throw new Error(
       `${name.slice(0, 80)} cannot be set: only the sliders in list_controls can, by id or by Adobe's name alone.`,
     );
-  } else if (members.length === 0) throw unknownControl(name, [...FIELDS.keys()]);
+  } else if (members.length === 0) throw unknownControl(name, STRUCTURED_KEYS);
   else if (value === null) members.forEach((member) => reset[member] = null);
   else throw new Error(`"${name}" is a group of controls. Name one of them, such as "${members[0]}".`);
 }

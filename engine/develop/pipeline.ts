@@ -1,7 +1,8 @@
 import type { Raster } from "../image/raster.ts";
 import { claimStrips, scratch, type Strip, widen } from "../image/strips.ts";
-import { planLook } from "./look.ts";
+import { planRows } from "./row_plan.ts";
 import type { Scene } from "./scene.ts";
+import { settingsOfStage } from "./settings.ts";
 import { detailOf } from "./stages/detail.ts";
 import { sampler, sampleStrip } from "./stages/geometry.ts";
 import { levelOf } from "./stages/guide.ts";
@@ -13,11 +14,14 @@ import { newRow, type Row } from "./stages/row.ts";
 /** Enough rows that the margins, which are worked twice, stay a small share, and few enough to stay in cache. */
 const stripRows = (margin: number): number => Math.max(16, Math.min(384, 7 * margin));
 
+type BaseInputs = Pick<Scene, "source" | "layout" | "settings">;
+
 /** The costly first half: geometry and noise reduction. A strip is valid until the next is asked for. */
-function baseMaker({ source, layout, settings }: Scene): { margin: number; strip(strip: Strip): Float32Array } {
+function baseMaker({ source, layout, settings }: BaseInputs): { margin: number; strip(strip: Strip): Float32Array } {
   const pixels = sampler(source, layout);
-  const filter = noiseFilter(settings, layout, lightingOf(source).clip);
-  const [margin, length] = [filter?.margin ?? 0, layout.window.width * 3];
+  const filter = noiseFilter(settingsOfStage(settings, "noise"), layout, lightingOf(source).clip);
+  const margin = filter?.margin ?? 0;
+  const length = layout.window.width * 3;
   return {
     margin,
     strip(strip): Float32Array {
@@ -31,8 +35,10 @@ function baseMaker({ source, layout, settings }: Scene): { margin: number; strip
 }
 
 /** Makes this thread's share of the base, to be kept for the next slider change. */
-export function prepareBase(counter: Int32Array, scene: Scene, buffer: ArrayBufferLike): void {
-  const [maker, base, { width, height }] = [baseMaker(scene), new Float32Array(buffer), scene.layout.window];
+export function prepareBase(counter: Int32Array, scene: BaseInputs, buffer: ArrayBufferLike): void {
+  const maker = baseMaker(scene);
+  const base = new Float32Array(buffer);
+  const { width, height } = scene.layout.window;
   for (const strip of claimStrips(counter, height, stripRows(maker.margin))) {
     base.set(maker.strip(strip), strip.top * width * 3);
   }
@@ -61,9 +67,10 @@ export function stripDeveloper(
 ): { rows: number; into(target: Raster): (strip: Strip, line: number) => void } {
   const { width, height } = scene.layout.window;
   const detail = detailOf(scene);
-  const look = planLook(scene, detail);
+  const plan = planRows(scene, detail);
   const { weights, top } = lightingOf(scene.source);
-  const [matrix, levelWeights] = [Float64Array.from(look.matrix), Float64Array.from(weights, (weight) => weight / top)];
+  const matrix = Float64Array.from(plan.matrix);
+  const levelWeights = Float64Array.from(weights, (weight) => weight / top);
   const kept = scene.base && new Float32Array(scene.base);
   const maker = kept
     ? { margin: 0, strip: ({ top, bottom }: Strip): Float32Array => kept.subarray(top * width * 3, bottom * width * 3) }
@@ -77,7 +84,7 @@ export function stripDeveloper(
       row.start = (row.y - wide.top) * width;
       loadRow(base, matrix, row);
       if (scene.guide) loadLevels(base, levelWeights, row);
-      for (const stage of look.stages) stage(row);
+      for (const stage of plan.stages) stage(row);
       store(row, line + row.y - strip.top);
     }
   };

@@ -1,5 +1,5 @@
 import type { ColorSpaceName } from "../image/color_spaces.ts";
-import type { Source } from "../image/raster.ts";
+import type { DecodedImage } from "../image/raster.ts";
 import type { CameraProfile } from "./camera_profile.ts";
 import type { Layout } from "./layout.ts";
 import type { OutputOptions } from "./output_options.ts";
@@ -9,7 +9,7 @@ import type { Guide } from "./stages/guide.ts";
 /** All that a worker needs to develop any strip of one picture. */
 export interface Scene {
   /** The photo, resampled to the layout's source size and retouched. */
-  source: Source;
+  source: DecodedImage;
   layout: Layout;
   settings: Settings;
   profile?: CameraProfile;

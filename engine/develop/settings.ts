@@ -1,77 +1,54 @@
 import { turnOrientation } from "../image/orientation.ts";
-import { controlNamed, CONTROLS } from "./controls.ts";
-import type { Mask, Spot } from "./masks.ts";
+import { definitionOf, type PipelineStage, type SettingDefinition, SETTINGS } from "./setting_table.ts";
+import type { SettingValue } from "./setting_values.ts";
 
-/** Rises when the same settings would render differently. */
-export const PROCESS_VERSION = 2;
+export { type CurvePoints, MIN_CROP_SHARE, type Rect, type SettingValue, WB_MODES } from "./setting_values.ts";
 
-/** `[x0, y0, x1, y1]`, from 0 to 1. */
-export type Rect = [number, number, number, number];
-/** `[input, output]` pairs, from 0 to 255. */
-export type CurvePoints = number[][];
-export type SettingValue = number | boolean | string | number[] | CurvePoints | Mask[] | Spot[];
+/**
+ * Rises whenever the reference pictures in the tests are renewed, so that cached previews are made again. There is one
+ * rendering: no photo keeps an older one.
+ */
+export const RENDERING_VERSION = 2;
 
 /** Flat and sparse, keyed by dotted id: a missing key has its default. */
 export type Settings = Record<string, SettingValue>;
 /** A change to settings; `null` puts a key back to its default. */
 export type SettingsPatch = Record<string, SettingValue | null>;
 
-export const WB_MODES = [
-  "asShot",
-  "custom",
-  "auto",
-  "daylight",
-  "cloudy",
-  "shade",
-  "tungsten",
-  "fluorescent",
-  "flash",
-] as const;
-
-/** How a raw is first rendered: as calibrated for its camera if it has been, never calibrated, or with no curve. */
-export const PROFILES = ["standard", "generic", "linear"] as const;
-
-/** The narrowest crop, as a share of the photo's side. */
-export const MIN_CROP_SHARE = 0.01;
-
-const STRAIGHT: CurvePoints = [[0, 0], [255, 255]];
-
-/** The keys that are not sliders, with their defaults. */
-export const OTHER_DEFAULTS = {
-  "crop.rect": [0, 0, 1, 1],
-  "rotation": 0,
-  "mirrored": false,
-  "wb.mode": "asShot",
-  "bw.enabled": false,
-  "curve.master": STRAIGHT,
-  "curve.red": STRAIGHT,
-  "curve.green": STRAIGHT,
-  "curve.blue": STRAIGHT,
-  "profile": "standard",
-  "masks": [],
-  "spots": [],
-} satisfies Settings;
-
-const otherDefaults = new Map<string, SettingValue>(Object.entries(OTHER_DEFAULTS));
-
-export const KEYS: readonly string[] = [...CONTROLS.map(({ id }) => id), ...otherDefaults.keys()];
+export const KEYS: readonly string[] = SETTINGS.map(({ id }) => id);
 
 /** The group of a key, for copying and presets: the first part of its id. */
 export function groupOf(key: string): string {
   return key.split(".")[0];
 }
 
-export const GROUPS: readonly string[] = [...new Set(KEYS.map(groupOf))];
+function groupsWhere(test: (definition: SettingDefinition) => boolean): readonly string[] {
+  return [...new Set(SETTINGS.filter(test).map(({ section }) => section))];
+}
+
+export const GROUPS = groupsWhere(() => true);
 
 /** Groups that decide which part of the photo is shown, and which way up. */
-export const FRAMING_GROUPS: readonly string[] = ["crop", "geometry", "rotation", "mirrored"];
+export const FRAMING_GROUPS = groupsWhere(({ perPhoto }) => perPhoto === "framing");
 
 /** Groups that suit one photo only, which a copy or a preset leaves out unless asked. */
-export const PER_PHOTO_GROUPS: readonly string[] = [...FRAMING_GROUPS, "masks", "spots"];
+export const PER_PHOTO_GROUPS = groupsWhere(({ perPhoto }) => perPhoto !== undefined);
+
+/** Whether Adobe has no form for a key, so that only Lighthand reads it from a sidecar. */
+export const isOwnKey = (key: string): boolean => definitionOf(key)?.savedAs === "own";
+
+/** Whether a key is part of the photo's orientation in Adobe's programs, rather than of its develop settings. */
+export const isOrientationKey = (key: string): boolean => definitionOf(key)?.savedAs === "orientation";
+
+/** The settings that one stage of the pipeline reads, in the table's order. */
+export function settingsOfStage(settings: Settings, wanted: PipelineStage): Settings {
+  const present = SETTINGS.filter(({ id, stage }) => stage === wanted && id in settings);
+  return Object.fromEntries(present.map(({ id }) => [id, settings[id]]));
+}
 
 /** The default of a key; `null` for one that is as shot, or is not ours. */
 export function defaultValue(key: string): SettingValue | null {
-  return controlNamed(key)?.default ?? otherDefaults.get(key) ?? null;
+  return definitionOf(key)?.default ?? null;
 }
 
 /** The value of a key, or its default. */

@@ -14,9 +14,30 @@ export interface Lease extends Disposable {
   take: Take;
   /**
    * The result of a stage, made now unless the cache has it. What `make` takes belongs to the result. A job that keeps
-   * nothing is given a cached result only if it promises to leave it as it is.
+   * nothing is given a cached result only with `readOnly`, since it may overwrite the others.
    */
-  stage<T>(key: string, make: (take: Take) => Promise<T>, promise?: "unchanged"): Promise<T>;
+  stage<T>(key: string, make: (take: Take) => Promise<T>, access?: "readOnly"): Promise<T>;
+}
+
+/** A stage's result, and the key that stands for everything that it was made from. */
+export interface Keyed<T> {
+  key: string;
+  value: T;
+}
+
+/**
+ * Runs a stage on the result of the one before, unless the cache has its result. `inputs` is all else that `make` may
+ * read. The key is made from both, so a changed input can never be answered with old pixels.
+ */
+export async function runStage<Before, Inputs, T>(
+  lease: Lease,
+  name: string,
+  before: Keyed<Before>,
+  inputs: Inputs,
+  make: (before: Before, inputs: Inputs, take: Take) => Promise<T>,
+): Promise<Keyed<T>> {
+  const key = `${before.key} ${name} ${JSON.stringify(inputs)}`;
+  return { key, value: await lease.stage(key, (take) => make(before.value, inputs, take)) };
 }
 
 /** Sizes come in steps, so that photos of similar sizes reuse each other's buffers. */
@@ -39,8 +60,8 @@ export class StageCache {
     return {
       keeps,
       take,
-      stage: <T>(key: string, make: (take: Take) => Promise<T>, promise?: "unchanged"): Promise<T> => {
-        if (!keeps && !(promise && this.#entries.has(key))) return make(take);
+      stage: <T>(key: string, make: (take: Take) => Promise<T>, access?: "readOnly"): Promise<T> => {
+        if (!keeps && !(access && this.#entries.has(key))) return make(take);
         const entry = this.#entries.get(key) ?? this.#start(key, make);
         this.#entries.delete(key);
         this.#entries.set(key, entry);

@@ -29,7 +29,8 @@ export async function stampText(canvas: Raster, watermark: Watermark): Promise<v
   const trial = typeset(watermark.text!, 100);
   const em = Math.max(4, 100 * watermarkSize(canvas, trial, watermark).width / trial.width);
   const ink = typeset(watermark.text!, em);
-  const [[left, top], shadow] = [corner(canvas, ink, watermark), Math.ceil(em / 30)];
+  const [left, top] = corner(canvas, ink, watermark);
+  const shadow = Math.ceil(em / 30);
   paint(canvas, ink, [0, 0, 0], left + shadow, top + shadow, opacityOf(watermark) * 0.6);
   paint(canvas, ink, [255, 255, 255], left, top, opacityOf(watermark));
 }

@@ -9,7 +9,7 @@ import { decodeHeic, type HeicPixels } from "./heic.ts";
 import { profileEncoding } from "./icc.ts";
 import { withEnding } from "./missing_end.ts";
 import { orientSize, type Size } from "./orientation.ts";
-import type { Raster, Source } from "./raster.ts";
+import type { DecodedImage, Raster } from "./raster.ts";
 import { type Libvips, toVips, type VipsImage, withVips } from "./vips.ts";
 import { fromVips } from "./vips_streams.ts";
 
@@ -91,7 +91,7 @@ function finish(
   layer: Layer,
   reduce: number | Size,
   buffer: ArrayBufferLike,
-): Omit<Source, "orientation"> {
+): Omit<DecodedImage, "orientation"> {
   const { image, encoding } = toRgb(loaded, container);
   const reduced = (it: VipsImage): VipsImage =>
     typeof reduce !== "number" ? resampled(it, reduce) : reduce > 1 ? it.shrink(reduce, reduce) : it;
@@ -119,7 +119,7 @@ export async function decode(
   info: Pick<FileInfo, "orientation">,
   { layer, shrink, size }: Wanted,
   buffer: ArrayBufferLike,
-): Promise<Source> {
+): Promise<DecodedImage> {
   const container = readContainer(path);
   const { fileType } = container;
   const inCodec = fileType === "jpeg" ? Math.min(shrink, 8) : 1;
@@ -134,7 +134,7 @@ export async function decode(
     : Deno.readFileSync(path);
   try {
     const heic = fileType === "heic" ? await decodeHeic(content as Uint8Array, container) : undefined;
-    const run = (options: object): Promise<Omit<Source, "orientation">> =>
+    const run = (options: object): Promise<Omit<DecodedImage, "orientation">> =>
       withVips((vips) => {
         const loaded = heic ? heicImage(vips, heic) : load(vips, content, options);
         return finish(vips, loaded, container, layer, size ? orientSize(size, orientation) : shrink / inCodec, buffer);
@@ -160,7 +160,7 @@ export function decodePreview(
   info: FileInfo,
   scale: number,
   buffer: ArrayBufferLike,
-): Promise<Source | undefined> {
+): Promise<DecodedImage | undefined> {
   const container = attempt(() => readJpeg(blockBytes(jpeg)));
   const stored = orientSize(info, info.orientation);
   const spare = container ? container.width / (stored.width * scale) : 0;

@@ -3,7 +3,9 @@ import type { Ink } from "./text.ts";
 
 /** Copies one raster onto another of the same depth, which it must fit inside. */
 export function paste(canvas: Raster, picture: Raster, left: number, top: number): void {
-  const [to, from, length] = [samplesOf(canvas), samplesOf(picture), picture.width * 3];
+  const to = samplesOf(canvas);
+  const from = samplesOf(picture);
+  const length = picture.width * 3;
   for (let y = 0; y < picture.height; y++) {
     to.set(from.subarray(y * length, (y + 1) * length), ((top + y) * canvas.width + left) * 3);
   }
@@ -34,7 +36,9 @@ export function paint(
 
 /** Makes a picture white as far as `alpha`, a grey picture of its size and depth, says that it is transparent. */
 export function layOnWhite(picture: Raster, alpha: Raster): void {
-  const [samples, opacities, white] = [samplesOf(picture), samplesOf(alpha), 2 ** picture.bits - 1];
+  const samples = samplesOf(picture);
+  const opacities = samplesOf(alpha);
+  const white = 2 ** picture.bits - 1;
   for (let i = 0; i < samples.length; i++) samples[i] = white + 0.5 - (white - samples[i]) * opacities[i] / white;
 }
 

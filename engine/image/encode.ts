@@ -39,8 +39,8 @@ const KEEP = { exif: 1, xmp: 2, iptc: 4, icc: 8 };
 
 /** libvips drops every EXIF tag that it has not also got as a field, and only its loaders make those. */
 function attachExif(vips: Libvips, image: VipsImage, exif: ExifToWrite): void {
-  const speck = toVips(vips, blankRaster({ width: 1, height: 1 }, 0)).jpegsaveBuffer({ keep: "none" });
-  const carrier = vips.Image.newFromBuffer(jpegWithExif(speck, exif));
+  const onePixel = toVips(vips, blankRaster({ width: 1, height: 1 }, 0)).jpegsaveBuffer({ keep: "none" });
+  const carrier = vips.Image.newFromBuffer(jpegWithExif(onePixel, exif));
   const fields = carrier.getFields();
   for (let i = 0; i < fields.size(); i++) {
     const name = fields.get(i)!;
@@ -120,7 +120,9 @@ export async function encode(picture: Raster | StripStream, recipe: FileRecipe):
 /** A PNG, unless it would pass `limitBytes`. Sampled rows foretell that, since a PNG takes longer than the render. */
 export async function pngWithin(raster: Raster, limitBytes: number): Promise<Uint8Array | undefined> {
   const recipe = { format: "png", quality: 100 } as const;
-  const [samples, length, band] = [samplesOf(raster), raster.width * 3 * 4, 4];
+  const samples = samplesOf(raster);
+  const length = raster.width * 3 * 4;
+  const band = 4;
   const bands = Math.floor(raster.height / (band * 16));
   if (bands > 0 && samples.length > limitBytes) {
     const sample = blankRaster({ width: raster.width, height: bands * band }, 0);

@@ -1,3 +1,4 @@
+import { type Libheif, startLibheif } from "../workarounds/libheif_module.ts";
 import type { Size } from "./orientation.ts";
 
 /** Interleaved pixels, with `bits` significant bits each. */
@@ -7,32 +8,11 @@ export interface HeicPixels extends Size {
   samples: Uint8Array | Uint16Array;
 }
 
-interface Channel extends Size {
-  stride: number;
-  bits_per_pixel: number;
-  data: Uint8Array;
-}
-
-interface Libheif {
-  HeifDecoder: new () => { decoder: unknown; decode(bytes: Uint8Array): { handle: unknown; free(): void }[] };
-  heif_colorspace: Record<string, unknown>;
-  heif_chroma: Record<string, unknown>;
-  heif_image_handle_is_primary_image(handle: unknown): number;
-  heif_js_decode_image2(
-    handle: unknown,
-    space: unknown,
-    chroma: unknown,
-  ): { image: unknown; channels?: Channel[]; message?: string };
-  heif_image_release(image: unknown): void;
-  heif_context_free(context: unknown): void;
-}
-
 let loading: Promise<Libheif> | undefined;
 
 /** Decodes a HEIC's primary picture, already upright. libvips's own build has no HEVC decoder. */
 export async function decodeHeic(bytes: Uint8Array, { bits = 8, alpha = false }): Promise<HeicPixels> {
-  const heif: Libheif = await (loading ??= import("libheif-js/libheif-wasm/libheif-bundle.mjs")
-    .then((module) => module.default({ print: () => {}, printErr: () => {} })));
+  const heif = await (loading ??= startLibheif());
   const reader = new heif.HeifDecoder();
   const images = reader.decode(bytes);
   try {

@@ -9,7 +9,11 @@ const BAND_PIXELS = 500_000;
 /** The side of a coding unit, without and with halved colour resolution. */
 const [FINE_UNIT, COARSE_UNIT] = [8, 16];
 const MAX_RESTART_INTERVAL = 65535;
-const [FRAME, SCAN, RESTART, RESTART_INTERVAL, END] = [[0xc0, 0xc1], [0xda], 0xd0, 0xdd, 0xd9];
+const FRAME = [0xc0, 0xc1];
+const SCAN = [0xda];
+const RESTART = 0xd0;
+const RESTART_INTERVAL = 0xdd;
+const END = 0xd9;
 const EXIF_HEIGHT = 0xa003;
 
 /** The rows in each band but the last: `wanted` or more, if a restart interval can span so many. */
@@ -30,7 +34,8 @@ function segment(jpeg: Buffer, markers: number[]): { start: number; end: number 
 export function joinBands(bands: Uint8Array[], height: number): Uint8Array {
   const files = bands.map((band) => Buffer.from(band.buffer, band.byteOffset, band.length));
   const [first] = files;
-  const [frame, scan] = [segment(first, FRAME).start, segment(first, SCAN)];
+  const frame = segment(first, FRAME).start;
+  const scan = segment(first, SCAN);
   const unit = FINE_UNIT * (first[frame + 11] & 15);
   const units = Math.ceil(first.readUInt16BE(frame + 5) / unit) * Math.ceil(first.readUInt16BE(frame + 7) / unit);
   first.writeUInt16BE(height, frame + 5);

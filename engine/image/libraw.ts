@@ -1,4 +1,5 @@
-import type { LibRawSettings, Metadata, RawImageData, RawSensorData, ThumbnailImageData } from "libraw-wasm";
+import type { LibRawSettings } from "libraw-wasm";
+import { type LibRawModule, type RawFile, type RawMetadata, startLibRaw } from "../workarounds/libraw_module.ts";
 import { WORKING_TO_XYZ } from "./color_spaces.ts";
 import { defined } from "./defined.ts";
 import type { FileInfo, LibRawMetadata } from "./file_info.ts";
@@ -11,18 +12,7 @@ import { diagonal, IDENTITY, invert, isIdentity, type Matrix, multiply, transfor
 import type { Size } from "./orientation.ts";
 import type { Sensor } from "./raster.ts";
 
-/** The fields of LibRaw's full metadata that we read. */
-export type RawMetadata = Required<Metadata> & { color_data: Required<NonNullable<Metadata["color_data"]>> };
-
-/** An open raw. */
-export interface RawFile {
-  open(bytes: Uint8Array, settings: object): void;
-  metadata(full: true): RawMetadata;
-  imageData(): RawImageData;
-  rawImageData(): RawSensorData | undefined;
-  thumbnailData(): ThumbnailImageData | undefined;
-  delete(): void;
-}
+export type { RawFile, RawMetadata };
 
 /** LibRaw's `flip` as an EXIF orientation. */
 const ORIENTATIONS = [1, 2, 4, 3, 5, 8, 6, 7];
@@ -39,15 +29,7 @@ const LINEAR = {
 
 const UNREAD = "it is damaged or truncated, or LibRaw does not know its camera or its compression";
 
-let loading: Promise<{ LibRaw: new () => RawFile }> | undefined;
-
-/** Loads LibRaw on first use. The package's main entry wants a browser's worker, so we take the module under it. */
-function loadLibRaw(): NonNullable<typeof loading> {
-  return loading ??= import("libraw-wasm/dist/libraw.js").then(async ({ default: create }) => {
-    const wasmBinary = await Deno.readFile(new URL(import.meta.resolve("libraw-wasm/dist/libraw.wasm")));
-    return create({ wasmBinary, printErr: () => {} });
-  });
-}
+let loading: Promise<LibRawModule> | undefined;
 
 /** Opens a raw, from its path or from a function that gives its bytes, for the length of `use`. */
 export async function withRaw<T>(
@@ -55,7 +37,8 @@ export async function withRaw<T>(
   settings: LibRawSettings,
   use: (raw: RawFile) => T,
 ): Promise<T> {
-  const [{ LibRaw }, bytes] = await Promise.all([loadLibRaw(), typeof file === "string" ? Deno.readFile(file) : file]);
+  loading ??= startLibRaw();
+  const [{ LibRaw }, bytes] = await Promise.all([loading, typeof file === "string" ? Deno.readFile(file) : file]);
   const raw = new LibRaw();
   try {
     raw.open(bytes instanceof Uint8Array ? bytes : bytes(), { ...LINEAR, ...settings });
@@ -96,7 +79,8 @@ export const hasShotBalance = (meta: RawMetadata): boolean => meta.colors > 1 &&
 
 /** A camera's colour. Read it before processing, which overwrites the daylight multipliers. */
 export function cameraColor(meta: RawMetadata): { gains: number[]; toWorking: Matrix; sensor: Sensor } {
-  const [color, grey] = [meta.color_data, meta.colors === 1];
+  const color = meta.color_data;
+  const grey = meta.colors === 1;
   const daylight = !grey && usable(color.pre_mul) ? color.pre_mul.slice(0, 3) : [1, 1, 1];
   const shot = hasShotBalance(meta) ? color.cam_mul.slice(0, 3) : daylight;
   const gains = shot.map((gain) => gain / Math.max(...shot));

@@ -19,14 +19,16 @@ function locus(t: number): number[] {
 
 /** A point of the locus, and the unit vector along it towards warmer light. */
 function frame(temp: number): number[] {
-  const [[u, v], [warmU, warmV]] = [locus(temp), locus(temp * 0.999)];
+  const [u, v] = locus(temp);
+  const [warmU, warmV] = locus(temp * 0.999);
   const length = Math.hypot(warmU - u, warmV - v);
   return [u, v, (warmU - u) / length, (warmV - v) / length];
 }
 
 export function lightToXyz({ temp, tint }: Light): Vector {
   const [baseU, baseV, alongU, alongV] = frame(temp);
-  const [u, v] = [baseU - alongV * tint / TINT_SCALE, baseV + alongU * tint / TINT_SCALE];
+  const u = baseU - alongV * tint / TINT_SCALE;
+  const v = baseV + alongU * tint / TINT_SCALE;
   return [1.5 * u / v, 1, (4 - u - 10 * v) / (2 * v)];
 }
 

@@ -22,10 +22,10 @@ export function orientSize({ width, height }: Size, orientation: number): Size {
 
 /** Where a point of the stored picture is in the upright one. */
 export function toUpright([x, y]: readonly number[], orientation: number): Point {
-  const points: Point[] = [[x, y], [1 - x, y], [1 - x, 1 - y], [x, 1 - y], [y, x], [1 - y, x], [1 - y, 1 - x], [
-    y,
-    1 - x,
-  ]];
+  const [mirrorX, mirrorY] = [1 - x, 1 - y];
+  const level: Point[] = [[x, y], [mirrorX, y], [mirrorX, mirrorY], [x, mirrorY]];
+  const sideways: Point[] = [[y, x], [mirrorY, x], [mirrorY, mirrorX], [y, mirrorX]];
+  const points = [...level, ...sideways];
   return points[orientation - 1];
 }
 

@@ -21,7 +21,7 @@ export interface Sensor {
 }
 
 /** A decoded file: its pixels, and what they mean. */
-export interface Source extends Raster {
+export interface DecodedImage extends Raster {
   encoding: Encoding;
   /** The EXIF orientation that is still to be applied. */
   orientation: number;

@@ -6,7 +6,7 @@ import { readContainer } from "./header/read_container.ts";
 import { cameraColor, hasShotBalance, pictureArea, type RawFile, type RawMetadata } from "./libraw.ts";
 import { visibleSize, withRaw } from "./libraw.ts";
 import { orientSize, type Size } from "./orientation.ts";
-import { type Sensor, type Source } from "./raster.ts";
+import { type DecodedImage, type Sensor } from "./raster.ts";
 import { storeRecovered } from "./raw_highlights.ts";
 
 /** A Bayer sensor's values. The arrays of four describe the 2 x 2 pattern, row by row. */
@@ -96,7 +96,8 @@ function unpack(
   let peak = 0;
   for (let i = 0; i < values.length; i += 7) if (values[i] > peak) peak = values[i];
   const reached = (peak - Math.max(...measured)) / range;
-  const [colors, saturation] = [pattern(left, top), reached > 0.75 ? Math.min(1, reached) : 1];
+  const colors = pattern(left, top);
+  const saturation = reached > 0.75 ? Math.min(1, reached) : 1;
   const mosaic = {
     width,
     height,
@@ -136,7 +137,7 @@ export async function processRaw(
   info: FileInfo,
   halfSize: boolean,
   buffer: ArrayBufferLike,
-): Promise<Source> {
+): Promise<DecodedImage> {
   if (info.cannotDevelop) throw new Error(info.cannotDevelop);
   const bytes = await Deno.readFile(path);
   const shading = shadingOf(path, info);
@@ -153,8 +154,10 @@ export async function processRaw(
     const [left, top] = [Math.floor(area.left / shrink), Math.floor(area.top / shrink)];
     const width = Math.min(image.width - left, Math.floor(area.width / shrink));
     const height = Math.min(image.height - top, Math.floor(area.height / shrink));
-    const [row, out] = [new Float32Array(width * 3), new Uint16Array(buffer)];
-    const [data, step] = [image.data, 3 / image.colors];
+    const row = new Float32Array(width * 3);
+    const out = new Uint16Array(buffer);
+    const data = image.data;
+    const step = 3 / image.colors;
     const sensorColor = isBayer({ ...meta, pixel_aspect: 1 })
       ? (x: number, y: number): number => colorAt(meta, x, y)
       : undefined;
@@ -181,7 +184,8 @@ export async function processRaw(
 /** The JPEG that the camera put in a raw, if it did. */
 export function embeddedPreview(path: string): Promise<Preview | undefined> {
   return withRaw(path, {}, (raw) => {
-    const [thumbnail, meta] = [raw.thumbnailData(), raw.metadata(true)];
+    const thumbnail = raw.thumbnailData();
+    const meta = raw.metadata(true);
     const adobeRgb = !meta.dng_version && meta.metadata_common.ColorSpace === ADOBE_RGB;
     return thumbnail?.format === "jpeg" ? { jpeg: thumbnail.data, adobeRgb } : undefined;
   });

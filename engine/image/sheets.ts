@@ -57,7 +57,8 @@ async function drawCells(
   samplesOf(canvas).fill(BACKGROUND);
   captions.forEach((caption, index) => {
     const row = Math.floor(index / grid.columns);
-    const [left, top] = [GAP + index % grid.columns * (grid.width + GAP), topOf(grid, row)];
+    const left = GAP + index % grid.columns * (grid.width + GAP);
+    const top = topOf(grid, row);
     fill(index, left, top, grid.heights[row]);
     const inks = caption.map(({ text }) => typeset(text, 16));
     let pen = left + Math.max(0, grid.width - inks.reduce((sum, { width }) => sum + width, 0) >> 1);

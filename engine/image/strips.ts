@@ -4,7 +4,7 @@ export interface Strip {
   bottom: number;
 }
 
-/** The strips of a picture that this thread wins. Workers that share `counter` divide the picture as they go. */
+/** The strips of a picture that this thread claims. Workers that share `counter` divide the picture as they go. */
 export function* claimStrips(counter: Int32Array, height: number, rows: number): Generator<Strip> {
   for (let top; (top = Atomics.add(counter, 0, 1) * rows) < height;) {
     yield { top, bottom: Math.min(height, top + rows) };

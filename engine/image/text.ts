@@ -1,3 +1,4 @@
+import { type Font, openFont } from "../workarounds/imagescript_font.ts";
 import type { Size } from "./orientation.ts";
 
 /** How much of each pixel is inked, 0 to 255. */
@@ -7,16 +8,6 @@ export interface Ink extends Size {
 
 /** Draws one line of text, `size` pixels to the em. */
 export type Typesetter = (text: string, size: number) => Ink;
-
-interface Glyph {
-  buffer: Uint8Array;
-  metrics: { xmin: number; ymin: number; width: number; height: number; advance_width: number };
-}
-
-interface Font {
-  has(letter: string): boolean;
-  rasterize(letter: string, size: number): Glyph;
-}
 
 function typeset(font: Font, text: string, size: number): Ink {
   const letters = [...text.normalize().replace(/\s/g, " ")];
@@ -29,9 +20,11 @@ function typeset(font: Font, text: string, size: number): Ink {
   const coverage = new Uint8Array(width * height);
   let pen = pad;
   for (const { buffer, metrics } of glyphs) {
-    const [left, top] = [Math.round(pen) + metrics.xmin, baseline - metrics.height - metrics.ymin];
+    const left = Math.round(pen) + metrics.xmin;
+    const top = baseline - metrics.height - metrics.ymin;
     buffer.forEach((ink, i) => {
-      const [x, y] = [left + i % metrics.width, top + Math.floor(i / metrics.width)];
+      const x = left + i % metrics.width;
+      const y = top + Math.floor(i / metrics.width);
       if (x >= 0 && x < width && y >= 0 && y < height) coverage[y * width + x] = Math.max(coverage[y * width + x], ink);
     });
     pen += metrics.advance_width;
@@ -40,13 +33,8 @@ function typeset(font: Font, text: string, size: number): Ink {
 }
 
 async function load(): Promise<Typesetter> {
-  // ImageScript's font module looks for two functions that Deno no longer exposes.
-  const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-  Object.assign(Deno, { core: { encode: encoder.encode.bind(encoder), decode: decoder.decode.bind(decoder) } });
-  const { default: fonts } = await import("imagescript/wasm/node/font.js");
-  const { Font } = await fonts.init();
   const file = await Deno.readFile(new URL(import.meta.resolve("dejavu-fonts-ttf/ttf/DejaVuSans.ttf")));
-  const font = new Font(40, file) as unknown as Font;
+  const font = await openFont(file);
   return (text, size) => typeset(font, text, size);
 }
 

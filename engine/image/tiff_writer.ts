@@ -10,6 +10,7 @@ const entry = (type: number, bytes: ArrayBufferView): TiffEntry => (
 );
 
 export const textEntry = (text: string): TiffEntry => entry(2, new TextEncoder().encode(`${text}\0`));
+export const bytesEntry = (bytes: Uint8Array): TiffEntry => entry(1, bytes);
 export const byteEntry = (...values: number[]): TiffEntry => entry(1, Uint8Array.from(values));
 /** Bytes of the type "undefined", one for each character. */
 export const opaqueEntry = (bytes: string): TiffEntry => entry(7, Buffer.from(bytes, "latin1"));
@@ -34,18 +35,27 @@ function valueBytes({ type, littleEndian, bytes }: TiffEntry, wantLittle: boolea
   return copy;
 }
 
-/** A directory and its values, as they must be when they start at `offset`. */
-function directoryBytes(tags: TiffDirectory, offset: number, little: boolean): Uint8Array {
-  const table = new Uint8Array(6 + 12 * tags.size);
+/** A tag whose value stays where it is in the file. Other values are written after their directory. */
+export const keptInPlace = (entry: TiffEntry): TiffEntry => ({ ...entry, staysInPlace: true });
+
+const ENTRY_BYTES = 12;
+const isLittleEndian = (tiff: Uint8Array): boolean => latin(tiff.subarray(0, 2)) === "II";
+
+/** A directory and its values, as they must be when they start at `offset`. `next` is the following directory's. */
+function directoryBytes(tags: TiffDirectory, offset: number, little: boolean, next = 0): Uint8Array {
+  const table = new Uint8Array(2 + ENTRY_BYTES * tags.size + 4);
   const view = new DataView(table.buffer);
   const parts: Uint8Array[] = [table];
   let end = offset + table.length;
   view.setUint16(0, tags.size, little);
+  view.setUint32(table.length - 4, next, little);
   [...tags].sort(([a], [b]) => a - b).forEach(([tag, entry], index) => {
-    const [at, bytes] = [2 + 12 * index, valueBytes(entry, little)];
+    const at = 2 + ENTRY_BYTES * index;
+    const bytes = entry.staysInPlace && entry.length! > 4 ? undefined : valueBytes(entry, little);
     view.setUint16(at, tag, little);
     view.setUint16(at + 2, entry.type, little);
-    view.setUint32(at + 4, bytes.length / TYPE_SIZES[entry.type], little);
+    view.setUint32(at + 4, (bytes?.length ?? entry.length!) / TYPE_SIZES[entry.type], little);
+    if (!bytes) return view.setUint32(at + 8, entry.offset!, little);
     if (bytes.length <= 4) return table.set(bytes, at + 8);
     view.setUint32(at + 8, end, little);
     parts.push(bytes, new Uint8Array(bytes.length % 2));
@@ -54,19 +64,23 @@ function directoryBytes(tags: TiffDirectory, offset: number, little: boolean): U
   return Buffer.concat(parts);
 }
 
-/** Appends the directories to a TIFF structure and makes the main one its first. */
-function append(tiff: Uint8Array, exif: ExifToWrite): Uint8Array {
-  const little = latin(tiff.subarray(0, 2)) === "II";
+/** Appends directories to a TIFF structure and makes `main` its first, followed by the one at `next`. */
+export function appendDirectories(
+  tiff: Uint8Array,
+  exif: Pick<ExifToWrite, "main"> & Partial<ExifToWrite>,
+  next = 0,
+): Uint8Array {
+  const little = isLittleEndian(tiff);
   const main = new Map(exif.main);
   const parts = [tiff, new Uint8Array(tiff.length % 2)];
   const end = (): number => parts.reduce((sum, { length }) => sum + length, 0);
   for (const [pointer, tags] of [[EXIF_POINTER, exif.photo], [GPS_POINTER, exif.gps]] as const) {
-    if (tags.size === 0) continue;
+    if (!tags?.size) continue;
     main.set(pointer, longEntry(end()));
     parts.push(directoryBytes(tags, end(), little));
   }
   const first = end();
-  const whole = Buffer.concat([...parts, directoryBytes(main, first, little)]);
+  const whole = Buffer.concat([...parts, directoryBytes(main, first, little, next)]);
   new DataView(whole.buffer, whole.byteOffset).setUint32(4, first, little);
   return whole;
 }
@@ -76,7 +90,7 @@ export function jpegWithExif(jpeg: Uint8Array, exif: ExifToWrite): Uint8Array {
   // A JPEG's EXIF must say that its components are Y, Cb and Cr, and centred.
   const main = new Map(exif.main).set(0x213, shortEntry(1));
   const photo = new Map(exif.photo).set(0x9101, opaqueEntry("\x01\x02\x03\0"));
-  const block = append(Buffer.from("II*\0\0\0\0\0"), { ...exif, main, photo });
+  const block = appendDirectories(Buffer.from("II*\0\0\0\0\0"), { ...exif, main, photo });
   const head = Buffer.from("\xff\xe1\0\0Exif\0\0", "latin1");
   head.writeUInt16BE(block.length + 8, 2);
   return Buffer.concat([jpeg.subarray(0, 2), head, block, jpeg.subarray(2)]);
@@ -85,5 +99,5 @@ export function jpegWithExif(jpeg: Uint8Array, exif: ExifToWrite): Uint8Array {
 /** A TIFF with EXIF added, which libvips cannot write. The file's own tags win. */
 export function tiffWithExif(file: Uint8Array, exif: ExifToWrite): Uint8Array {
   const tiff = openTiff(blockBytes(file));
-  return append(file, { ...exif, main: new Map([...exif.main, ...tiff.directory(tiff.firstOffset).tags]) });
+  return appendDirectories(file, { ...exif, main: new Map([...exif.main, ...tiff.directory(tiff.firstOffset).tags]) });
 }

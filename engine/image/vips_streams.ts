@@ -50,7 +50,8 @@ export function fromVips(vips: Libvips, image: VipsImage, buffer: ArrayBufferLik
     samplesOf(raster).set(image.writeToMemory());
     return raster;
   }
-  const [bytes, target] = [new Uint8Array(buffer), new vips.TargetCustom()];
+  const bytes = new Uint8Array(buffer);
+  const target = new vips.TargetCustom();
   let written = 0;
   target.onWrite = (chunk): number => {
     bytes.set(chunk, written);
@@ -68,7 +69,8 @@ export function collectFile(
   copy: (file: Uint8Array) => Uint8Array,
 ): Uint8Array {
   const buffer = new ArrayBuffer(0, { maxByteLength: MAX_FILE_BYTES });
-  const [bytes, target] = [new Uint8Array(buffer), new vips.TargetCustom()];
+  const bytes = new Uint8Array(buffer);
+  const target = new vips.TargetCustom();
   let [at, size] = [0, 0];
   target.onWrite = (chunk): number => {
     size = Math.max(size, at + chunk.length);

@@ -5,7 +5,7 @@ import type { FromWorker, ToWorker } from "./worker_jobs.ts";
 export type Jobs = Record<string, (...args: never[]) => unknown>;
 
 /** Left to itself, V8 lets each thread's short-lived garbage grow to about 100 MB. */
-const LEAN = { resourceLimits: { maxYoungGenerationSizeMb: 6 } };
+const SMALL_HEAP = { resourceLimits: { maxYoungGenerationSizeMb: 6 } };
 
 interface Task {
   name: string;
@@ -14,7 +14,7 @@ interface Task {
   reject(error: Error): void;
 }
 
-interface Member {
+interface PoolWorker {
   worker: Worker;
   /** Threads that libraries in the worker have asked us to start. */
   threads: Map<number, Worker>;
@@ -28,7 +28,7 @@ interface Member {
 export class WorkerPool<J extends Jobs> {
   readonly size: number;
   readonly #entry: URL;
-  readonly #members: Member[] = [];
+  readonly #workers: PoolWorker[] = [];
   readonly #waiting: Task[] = [];
 
   constructor(entry: URL, size = Math.min(navigator.hardwareConcurrency, 6)) {
@@ -59,12 +59,12 @@ export class WorkerPool<J extends Jobs> {
   close(): void {
     const error = new Error("The work was stopped because its workers were closed.");
     for (const task of this.#waiting.splice(0)) task.reject(error);
-    for (const member of [...this.#members]) this.#dismiss(member, error);
+    for (const member of [...this.#workers]) this.#endWorker(member, error);
   }
 
   #dispatch(): void {
     while (this.#waiting.length > 0) {
-      const member = this.#members.find(({ task }) => !task) ?? this.#hire();
+      const member = this.#workers.find(({ task }) => !task) ?? this.#startWorker();
       if (!member) return;
       const task = member.task = this.#waiting.shift()!;
       member.worker.ref();
@@ -76,46 +76,46 @@ export class WorkerPool<J extends Jobs> {
     }
   }
 
-  #hire(): Member | undefined {
-    if (this.#members.length >= this.size) return undefined;
-    const member: Member = { worker: new Worker(this.#entry, LEAN), threads: new Map() };
+  #startWorker(): PoolWorker | undefined {
+    if (this.#workers.length >= this.size) return undefined;
+    const member: PoolWorker = { worker: new Worker(this.#entry, SMALL_HEAP), threads: new Map() };
     member.worker.on("message", (message: FromWorker) => this.#receive(member, message));
     member.worker.on("error", (error: Error) => this.#crashed(member, error.message));
     member.worker.on("exit", () => this.#crashed(member, "it exited"));
-    this.#members.push(member);
+    this.#workers.push(member);
     return member;
   }
 
-  #receive(member: Member, message: FromWorker): void {
-    if (!this.#members.includes(member)) return;
+  #receive(member: PoolWorker, message: FromWorker): void {
+    if (!this.#workers.includes(member)) return;
     if ("start" in message) {
-      const thread = new Worker(new URL(message.start), { ...message.options, ...LEAN });
+      const thread = new Worker(new URL(message.start), { ...message.options, ...SMALL_HEAP });
       thread.on("message", (data) => member.worker.postMessage({ thread: message.thread, data } satisfies ToWorker));
       thread.on("error", (error: Error) => this.#crashed(member, error.message));
       thread.unref();
       member.threads.set(message.thread, thread);
     } else if ("thread" in message) member.threads.get(message.thread)?.postMessage(message.data);
-    else if ("error" in message && message.fatal) this.#dismiss(member, new Error(message.error));
+    else if ("error" in message && message.fatal) this.#endWorker(member, new Error(message.error));
     else if ("error" in message) this.#release(member)?.reject(new Error(message.error));
     else this.#release(member)?.resolve(message.result as never);
     this.#dispatch();
   }
 
-  #release(member: Member): Task | undefined {
+  #release(member: PoolWorker): Task | undefined {
     const { task } = member;
     member.task = undefined;
     member.worker.unref();
     return task;
   }
 
-  #crashed(member: Member, cause: string): void {
-    this.#dismiss(member, new Error(`The worker crashed (${cause}).`));
+  #crashed(member: PoolWorker, cause: string): void {
+    this.#endWorker(member, new Error(`The worker crashed (${cause}).`));
     this.#dispatch();
   }
 
-  #dismiss(member: Member, error: Error): void {
-    if (!this.#members.includes(member)) return;
-    this.#members.splice(this.#members.indexOf(member), 1);
+  #endWorker(member: PoolWorker, error: Error): void {
+    if (!this.#workers.includes(member)) return;
+    this.#workers.splice(this.#workers.indexOf(member), 1);
     for (const thread of [member.worker, ...member.threads.values()]) thread.terminate();
     member.task?.reject(error);
   }

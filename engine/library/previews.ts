@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Darkroom } from "../develop/darkroom.ts";
 import type { Picture } from "../develop/picture.ts";
-import { PROCESS_VERSION } from "../develop/settings.ts";
+import { RENDERING_VERSION } from "../develop/settings.ts";
 import { RAW_EXTENSIONS } from "../image/file_info.ts";
 import { VERSION } from "../version.ts";
 import { stampOf } from "../files/disk.ts";
@@ -25,7 +25,7 @@ export class PreviewCache {
     // Not the path: a rename can hand it to the next frame of a burst, which may have the same size and date.
     const identity = JSON.stringify([
       VERSION,
-      PROCESS_VERSION,
+      RENDERING_VERSION,
       calibration,
       photo,
       stampOf(picture.path),

@@ -1,7 +1,7 @@
 // A three-way merge of what the library says (`ours`) and what a photo's files say (`theirs`).
 import type { Assignment } from "../catalog/cell.ts";
 import { lineage } from "../catalog/tree_path.ts";
-import { OWN_KEYS } from "../develop/adobe/camera_raw.ts";
+import { isOwnKey } from "../develop/settings.ts";
 import type { Metadata, StatedValues } from "../files/photo_xmp.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
 import type { Baseline } from "./sync_baseline.ts";
@@ -30,7 +30,7 @@ function compare(baseline: Parts, ours: Parts, theirs: Parts): Differences {
 function intendedParts(theirs: Metadata, baseline: Parts): Parts {
   const parts = partsOf(theirs);
   const unknownToThem = (key: string, { kind }: Part): boolean =>
-    kind === "settings" && (!theirs.settings || (OWN_KEYS.includes(key) && !theirs.savedByUs));
+    kind === "settings" && (!theirs.settings || (isOwnKey(key) && !theirs.savedByUs));
   const dropped = [...baseline].filter(([key, part]) => !parts.has(key) && unknownToThem(key, part));
   return new Map([...parts, ...dropped]);
 }

@@ -1,17 +1,16 @@
 import {
   type CallToolResult,
-  isJSONRPCErrorResponse,
   ProtocolError,
   ProtocolErrorCode,
   type RequestId,
   ResourceNotFoundError,
   Server,
   type ServerContext,
-  type Transport,
 } from "@modelcontextprotocol/server";
 import { UnknownName } from "../../engine/runtime/arguments.ts";
 import type { Call } from "../../engine/runtime/scheduler.ts";
 import { VERSION } from "../../engine/version.ts";
+import { LegacyServer } from "../../engine/workarounds/mcp_legacy_server.ts";
 import { instructions, PROMPTS } from "./guidance.ts";
 import { RESOURCES, resourceUri } from "./resources.ts";
 import { textOf, type ToolService } from "./tool_service.ts";
@@ -95,18 +94,4 @@ function callOf({ mcpReq }: ServerContext, client: string, signal: AbortSignal =
     mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress, total } }).catch(() => {});
   };
   return { client, signal, onProgress };
-}
-
-/** Revisions before 2026 call an unknown resource -32002. The SDK sends the newer code to everyone. */
-class LegacyServer extends Server {
-  override connect(transport: Transport): Promise<void> {
-    const send = transport.send.bind(transport);
-    transport.send = (message, options) => {
-      if ("error" in message && isJSONRPCErrorResponse(message) && (message.error.data as { uri?: string })?.uri) {
-        message.error.code = ProtocolErrorCode.ResourceNotFound;
-      }
-      return send(message, options);
-    };
-    return super.connect(transport);
-  }
 }

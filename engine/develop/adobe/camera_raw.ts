@@ -5,19 +5,24 @@ import { hasOldProcess, needsProcess2012, oldToneInEffect } from "./process.ts";
 import { switchingOn } from "./switches.ts";
 import { controlNamed } from "../controls.ts";
 import { parseSettings } from "../parse_settings.ts";
-import { applyPatch, type Settings, type SettingsPatch, userOrientation } from "../settings.ts";
+import {
+  applyPatch,
+  isOrientationKey,
+  isOwnKey,
+  type Settings,
+  type SettingsPatch,
+  userOrientation,
+} from "../settings.ts";
 import { isBakedIn, type XmpOrigin } from "./baked_in.ts";
 
 export type XmpPhoto = OrientedPhoto & { raw: boolean };
 export type { XmpOrigin };
 
-/** Settings without an Adobe name, which travel as JSON in `lighthand:Settings`. */
-export const OWN_KEYS = ["profile", "masks", "spots"];
 /** The process version that we give a packet that has none. */
 const PROCESS_WRITTEN = "11.0";
-/** Adobe reads a slider as a whole number, except for these. */
-const FRACTIONAL = /^(Exposure2012|SharpenRadius|Crop|Perspective(Rotate|X|Y))/;
 
+/** Adobe reads a slider as a whole number, unless it moves in smaller steps. */
+const isFractional = (name: string): boolean => name.startsWith("Crop") || (controlNamed(name)?.step ?? 1) < 1;
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** A packet's `crs:` values in the form that `fromAdobe` takes. */
@@ -65,7 +70,7 @@ export function readSettings(
   if (Object.keys({ ...patch, ...own.patch, ...oriented }).length === 0) return { unsupported };
   // Where Adobe's form had to round a value and still holds what we wrote, our exact one stands.
   const exact = Object.entries(own.patch).filter(([key]) =>
-    OWN_KEYS.includes(key) || same(own.written[key], patch[key] ?? null)
+    isOwnKey(key) || same(own.written[key], patch[key] ?? null)
   );
   const stated = { ...patch, ...Object.fromEntries(exact), ...oriented };
   return { settings: applyPatch({}, stated), patch: stated, unsupported };
@@ -79,7 +84,7 @@ export function writeSettings(packet: XmpPacket, settings: Settings, photo: XmpP
   if (keys.length === 0) return;
   // Settings that are in the pixels already are the record of how the picture was made, and stay as they are.
   if (!isBakedIn(adobeValues(packet), photo.raw, "sidecar")) writeAdobeSettings(packet, keys, settings, photo);
-  if (keys.includes("rotation") || keys.includes("mirrored")) {
+  if (keys.some(isOrientationKey)) {
     packet.set("tiff:Orientation", `${combineOrientations(photo.orientation, userOrientation(settings))}`);
   }
   writeOwnSettings(packet, settings, photo);
@@ -93,7 +98,7 @@ export function writeSettings(packet: XmpPacket, settings: Settings, photo: XmpP
 export function hiddenFromLightroom(packet: XmpPacket, photo: XmpPhoto): string | undefined {
   const [values, { patch }] = [adobeValues(packet), ownSettings(packet)];
   const keys = Object.keys(patch).filter((key) => patch[key] !== null);
-  const own = keys.filter((key) => OWN_KEYS.includes(key));
+  const own = keys.filter((key) => isOwnKey(key));
   const modern = keys.filter((key) => Object.keys(toAdobe({ [key]: patch[key] }, photo)).some(needsProcess2012));
   const [hidden, reason] = isBakedIn(values, photo.raw, "sidecar")
     ? [keys, " Adobe's settings there are in the pixels already, and were left as they are."]
@@ -109,7 +114,7 @@ function withCompanions(keys: string[], settings: Settings): SettingsPatch {
   const balance = Object.keys(settings).filter((key) => key.startsWith("wb."));
   const all = [...keys];
   if (keys.some((key) => key.startsWith("wb."))) all.push("wb.mode", ...balance);
-  if (keys.some((key) => /^(crop\.|rotation|mirrored)/.test(key))) all.push("crop.rect");
+  if (keys.some((key) => key.startsWith("crop.") || isOrientationKey(key))) all.push("crop.rect");
   const patch: SettingsPatch = Object.fromEntries(all.map((key) => [key, settings[key] ?? null]));
   if ("wb.mode" in patch && balance.length > 0) patch["wb.mode"] ??= "custom";
   return patch;
@@ -151,7 +156,7 @@ function writeValue(packet: XmpPacket, name: string, value: number | boolean | s
     const points = value.flatMap((x, i) => i % 2 ? [] : `${Math.round(x)}, ${Math.round(value[i + 1])}`);
     packet.setList(`crs:${name}`, "Seq", points);
   } else if (typeof value === "number") {
-    packet.set(`crs:${name}`, `${Number(value.toFixed(FRACTIONAL.test(name) ? 6 : 0))}`);
+    packet.set(`crs:${name}`, `${Number(value.toFixed(isFractional(name) ? 6 : 0))}`);
   } else packet.set(`crs:${name}`, typeof value === "string" ? value : value ? "True" : "False");
 }
 
@@ -164,15 +169,13 @@ function writeOwnSettings(packet: XmpPacket, settings: Settings, photo: XmpPhoto
       !same(read[key], settings[key]) && (photo.raw || key in settings || !/^wb\.(temp|tint)$/.test(key))
     );
   const written = keys.filter((key) => key in patch).map((key) => [key, patch[key]]);
-  for (
-    const [name, entries] of Object.entries({
-      Settings: keys.map((key) => [key, settings[key] ?? null]),
-      Rounded: written,
-    })
-  ) {
-    if (entries.length === 0) packet.remove(`lighthand:${name}`);
-    else packet.set(`lighthand:${name}`, JSON.stringify(Object.fromEntries(entries)));
-  }
+  writeJson(packet, "lighthand:Settings", keys.map((key) => [key, settings[key] ?? null]));
+  writeJson(packet, "lighthand:Rounded", written);
+}
+
+function writeJson(packet: XmpPacket, name: `lighthand:${string}`, entries: unknown[][]): void {
+  if (entries.length === 0) packet.remove(name);
+  else packet.set(name, JSON.stringify(Object.fromEntries(entries)));
 }
 
 function ownSettings(packet: XmpPacket): { patch: SettingsPatch; written: SettingsPatch; unsupported: string[] } {

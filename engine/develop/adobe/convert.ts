@@ -3,7 +3,9 @@ import { fromAdobeCrop, type OrientedPhoto, toAdobeCrop } from "./crop.ts";
 import { oldToneInEffect } from "./process.ts";
 import { isOn, valuesInEffect } from "./switches.ts";
 import { unrenderedSettings } from "./unrendered.ts";
-import { controlNamed, CONTROLS } from "../controls.ts";
+import { CONTROLS } from "../controls.ts";
+import { definitionOf, SETTINGS } from "../setting_table.ts";
+import { isOrientationKey, isOwnKey } from "../settings.ts";
 import { parseSettings } from "../parse_settings.ts";
 import { applyPatch, type CurvePoints, defaultValue, type Rect, WB_MODES } from "../settings.ts";
 import { type Settings, type SettingsPatch, settingValue, sliderValue, userOrientation } from "../settings.ts";
@@ -14,26 +16,15 @@ export type { OrientedPhoto };
 /** Develop settings under Adobe's names, typed as Lightroom's SDK has them. */
 export type AdobeValues = Record<string, number | boolean | string | number[]>;
 
-/** Keys that `toAdobe` cannot express. The first two are the photo's orientation there, not develop settings. */
-export const KEYS_WITHOUT_ADOBE_NAME: readonly string[] = ["rotation", "mirrored", "profile", "masks", "spots"];
-
-const CURVES = {
-  "curve.master": "ToneCurvePV2012",
-  "curve.red": "ToneCurvePV2012Red",
-  "curve.green": "ToneCurvePV2012Green",
-  "curve.blue": "ToneCurvePV2012Blue",
-};
-const CROP_EDGES = ["CropLeft", "CropTop", "CropRight", "CropBottom"];
+const CURVES = SETTINGS.filter((definition) => "isPointCurve" in definition);
+export const CROP_EDGES = ["CropLeft", "CropTop", "CropRight", "CropBottom"];
 
 const adobeMode = (mode: string): string => mode === "asShot" ? "As Shot" : mode[0].toUpperCase() + mode.slice(1);
 
-const RENDERED = new Set([
-  ...CONTROLS.map(({ adobe }) => adobe),
-  ...Object.values(CURVES),
-  ...CROP_EDGES,
-  "ConvertToGrayscale",
-  "WhiteBalance",
-]);
+const RENDERED = new Set([...SETTINGS.flatMap(({ adobe }) => adobe ?? []), ...CROP_EDGES]);
+
+/** Whether `toAdobe` has no way to express a key. */
+export const lacksAdobeForm = (key: string): boolean => isOwnKey(key) || isOrientationKey(key);
 
 /** Whether one of our settings stands for this one of Adobe's. */
 export const isRendered = (name: string): boolean => RENDERED.has(name);
@@ -52,14 +43,13 @@ export function toAdobe(patch: SettingsPatch, photo: OrientedPhoto, current: Set
   const after = applyPatch(current, patch);
   for (const key of Object.keys(patch)) {
     const value = patch[key] ?? defaultValue(key);
-    const control = controlNamed(key);
-    if (control && value !== null) values[control.adobe] = value as number;
-    else if (key === "bw.enabled") values.ConvertToGrayscale = value as boolean;
-    else if (key === "wb.mode") values.WhiteBalance = adobeMode(value as string);
-    else if (key in CURVES) {
-      values[CURVES[key as keyof typeof CURVES]] = (value as CurvePoints).flat();
-      values.ToneCurveName2012 = Object.keys(CURVES).some((curve) => curve in after) ? "Custom" : "Linear";
-    }
+    const name = definitionOf(key)?.adobe;
+    if (name === undefined || value === null) continue;
+    if (key === "wb.mode") values[name] = adobeMode(value as string);
+    else if (Array.isArray(value)) {
+      values[name] = (value as CurvePoints).flat();
+      values.ToneCurveName2012 = CURVES.some(({ id }) => id in after) ? "Custom" : "Linear";
+    } else values[name] = value;
   }
   // Lightroom ignores white balance values while the mode is "As Shot".
   if (Object.keys(patch).some((key) => key.startsWith("wb.") && patch[key] !== null)) values.WhiteBalance ??= "Custom";
@@ -107,15 +97,11 @@ export function fromAdobe(
   for (const { id, adobe } of CONTROLS) take(adobe, id, values[adobe]);
   take("ConvertToGrayscale", "bw.enabled", isOn(values.ConvertToGrayscale));
   take("WhiteBalance", "wb.mode", WB_MODES.find((mode) => adobeMode(mode) === values.WhiteBalance) ?? "custom");
-  for (const [key, name] of Object.entries(CURVES)) {
-    const flat = values[name];
-    if (Array.isArray(flat) && flat.length > 0) {
-      take(
-        name,
-        key,
-        flat.flatMap((x, i) => i % 2 ? [] : [[x, flat[i + 1]]]),
-      );
-    }
+  for (const { id, adobe } of CURVES) {
+    const flat = values[adobe!];
+    if (!Array.isArray(flat) || flat.length === 0) continue;
+    const points = flat.flatMap((x, i) => i % 2 ? [] : [[x, flat[i + 1]]]);
+    take(adobe!, id, points);
   }
 
   if (values.HasCrop !== undefined && !isOn(values.HasCrop)) delete patch["crop.angle"];

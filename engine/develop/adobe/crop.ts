@@ -23,7 +23,8 @@ function reorient({ rect, angle }: Crop, orientation: number, move: typeof toSto
 function turnCorners({ width, height }: Size, rect: Rect, degrees: number): Rect {
   const [cos, sin] = [Math.cos(degrees * Math.PI / 180), Math.sin(degrees * Math.PI / 180)];
   return [0, 2].flatMap((i) => {
-    const [x, y] = [(rect[i] - 0.5) * width, (rect[i + 1] - 0.5) * height];
+    const x = (rect[i] - 0.5) * width;
+    const y = (rect[i + 1] - 0.5) * height;
     return [0.5 + (x * cos - y * sin) / width, 0.5 + (x * sin + y * cos) / height];
   }) as Rect;
 }

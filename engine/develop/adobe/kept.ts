@@ -2,6 +2,7 @@
 // them back. Their keys are Adobe's names after a prefix.
 import { fromAdobe, isRendered, toAdobe } from "./convert.ts";
 import { switchingOn } from "./switches.ts";
+import { definitionOf } from "../setting_table.ts";
 import { groupOf, type Settings, type SettingsPatch } from "../settings.ts";
 
 export const KEPT = "adobe.";
@@ -39,5 +40,5 @@ export function settingsWithoutControl(settings: Settings): string[] {
 const LOCAL_EDITS = /^adobe\.((?!Enable).*Corrections|Retouch.*|RemoveAreas|RedEyeInfo|FilterList|.*MapInfo)$/;
 
 export function isLocalEdit(key: string): boolean {
-  return LOCAL_EDITS.test(key) || key === "masks" || key === "spots";
+  return LOCAL_EDITS.test(key) || definitionOf(key)?.perPhoto === "retouching";
 }

@@ -20,7 +20,8 @@ function expose(pixels: Float32Array, land: Landscape, shot: Shot, iso: number):
   const { stops = 0, cast = [1, 1], tiltDegrees = 0, shake = 0, drift = 0 } = shot;
   const [spareX, spareY] = land.width > land.height ? [SPARE.width, SPARE.height] : [SPARE.height, SPARE.width];
   const raster = blankRaster({ width: land.width - spareX, height: land.height - spareY }, 0);
-  const [out, { width, height }] = [samplesOf(raster), raster];
+  const out = samplesOf(raster);
+  const { width, height } = raster;
   const taps = 1 + (shake >> 1), tilt = tiltDegrees * Math.PI / 180, noise = 2 * Math.sqrt(iso / 100);
   const gains = [cast[0], 1, cast[1]].map((gain) => gain * 2 ** stops / WHITE / taps), stride = 3 * land.width;
   for (let y = 0, at = 0; y < height; y++) {

@@ -110,7 +110,10 @@ function paintColumn(land: Landscape, column: number, pixels: Float32Array, colo
   const put = (row: number, share = 1): void => {
     for (let c = 0, at = 3 * (row * width + column); c < 3; c++) pixels[at + c] += share * (color[c] - pixels[at + c]);
   };
-  let [top, shore, lastRow, lastZ] = [height, height, 4 * height, 0.4];
+  let top = height;
+  let shore = height;
+  let lastRow = 4 * height;
+  let lastZ = 0.4;
   const depths: number[] = [];
   for (let z = 0.45; z < 24; z *= 1.005) {
     const ground = heightAt(land, x * z, z);
@@ -145,7 +148,8 @@ function paintColumn(land: Landscape, column: number, pixels: Float32Array, colo
 export function paintLandscape(land: Landscape): Float32Array {
   ridges ??= fractalMap(true);
   billows ??= fractalMap(false);
-  const [pixels, color] = [new Float32Array(land.width * land.height * 3), new Float64Array(3)];
+  const pixels = new Float32Array(land.width * land.height * 3);
+  const color = new Float64Array(3);
   for (let column = 0; column < land.width; column++) paintColumn(land, column, pixels, color);
   return pixels;
 }

@@ -43,7 +43,8 @@ export function presetPatch(
   const share = amount / 100;
   return Object.fromEntries(
     Object.entries(preset.settings).map(([key, value]) => {
-      const [from, to] = [presentValue(photo, key), value ?? defaultValue(key)];
+      const from = presentValue(photo, key);
+      const to = value ?? defaultValue(key);
       const control = controlNamed(key);
       if (key.startsWith("curve.") && !control) {
         return [key, blendCurves(from as CurvePoints, to as CurvePoints, share)];

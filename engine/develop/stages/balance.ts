@@ -2,11 +2,11 @@ import { BRADFORD, D65, LUMA, WORKING_TO_XYZ } from "../../image/color_spaces.ts
 import { type Light, lightToXyz, xyzToLight } from "../../image/light.ts";
 import { diagonal, dot, IDENTITY, invert, isIdentity, keepWhite, type Matrix } from "../../image/matrix.ts";
 import { multiply, transform, transpose } from "../../image/matrix.ts";
-import type { Source } from "../../image/raster.ts";
+import type { DecodedImage } from "../../image/raster.ts";
 import { smoothstep } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
 import { NAMED_LIGHTS, shiftLight } from "../white_balance.ts";
-import { luminance, type Row, type Stage } from "./row.ts";
+import { luminance, type Row, type RowStage } from "./row.ts";
 
 const D65_LIGHT = xyzToLight(D65);
 const TO_CONES = multiply(BRADFORD, WORKING_TO_XYZ);
@@ -32,8 +32,9 @@ export function shiftMatrix(warmth: number, tint: number): Matrix {
 }
 
 /** White balance, in working colour. A raw's is worked out in its camera's own channels. */
-export function whiteBalanceMatrix({ sensor, encoding: { toWorking } }: Source, settings: Settings): Matrix {
-  const [warmth, tintShift] = [sliderValue(settings, "wb.warmth"), sliderValue(settings, "wb.tintShift")];
+export function whiteBalanceMatrix({ sensor, encoding: { toWorking } }: DecodedImage, settings: Settings): Matrix {
+  const warmth = sliderValue(settings, "wb.warmth");
+  const tintShift = sliderValue(settings, "wb.tintShift");
   if (!sensor) return shiftMatrix(warmth, tintShift);
   const base = NAMED_LIGHTS[settings["wb.mode"] as string] ?? sensor.asShot;
   const light = { temp: Number(settings["wb.temp"] ?? base.temp), tint: Number(settings["wb.tint"] ?? base.tint) };
@@ -66,7 +67,7 @@ function mixChannels({ rgb, from, to }: Row, m: Float64Array): void {
   }
 }
 
-export function matrixStage(matrix: Matrix): Stage | undefined {
+export function matrixStage(matrix: Matrix): RowStage | undefined {
   if (isIdentity(matrix)) return undefined;
   const values = Float64Array.from(matrix);
   return (row) => mixChannels(row, values);
@@ -76,7 +77,7 @@ export function matrixStage(matrix: Matrix): Stage | undefined {
  * Follows a white balance that turned `white` into the colour `tinted`. A finished picture's blown areas have no
  * colour to correct, so they go back to white.
  */
-export function blownWhiteStage(tinted: readonly number[]): Stage | undefined {
+export function blownWhiteStage(tinted: readonly number[]): RowStage | undefined {
   const peak = Math.max(...tinted), [red, green, blue] = tinted;
   if (peak - Math.min(...tinted) < 1e-6 || Math.min(...tinted) <= 0) return undefined;
   return ({ rgb, from, to }) => {
@@ -91,7 +92,7 @@ export function blownWhiteStage(tinted: readonly number[]): Stage | undefined {
 }
 
 /** Tints the shadows green or magenta. */
-export function shadowTintStage(amount: number): Stage | undefined {
+export function shadowTintStage(amount: number): RowStage | undefined {
   if (!amount) return undefined;
   return ({ rgb, from, to }) => {
     for (let i = 3 * from; i < 3 * to; i += 3) {

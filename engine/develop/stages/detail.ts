@@ -4,7 +4,7 @@ import { smoothstep } from "../curves.ts";
 import type { Scene } from "../scene.ts";
 import { sliderValue } from "../settings.ts";
 import { lightingOf } from "./lighting.ts";
-import { larger, type Row, type Stage } from "./row.ts";
+import { larger, type Row, type RowStage } from "./row.ts";
 
 /** A range of detail sizes, between two blurs, in output pixels. */
 interface Band {
@@ -26,7 +26,7 @@ export interface Detail {
   /** Rows that `prepare` needs beyond the strip, for the stages made so far. */
   margin(): number;
   prepare(base: Float32Array): void;
-  stage(band: BandName, amount: number): Stage | undefined;
+  stage(band: BandName, amount: number): RowStage | undefined;
 }
 
 function rootLuminance(base: Float32Array, weights: number[], out: Float32Array): void {
@@ -80,7 +80,9 @@ function bandsOf({ layout: { scale, longEdge }, settings, sharpen }: Scene): Rec
 export const outputSharpening = ({ sharpen }: Scene): number => OUTPUT_SHARPENING[sharpen][1];
 
 export function detailOf(scene: Scene): Detail {
-  const [bands, { width }, { weights, clip }] = [bandsOf(scene), scene.layout.window, lightingOf(scene.source)];
+  const bands = bandsOf(scene);
+  const { width } = scene.layout.window;
+  const { weights, clip } = lightingOf(scene.source);
   const planes = new Map<BandName, Float32Array>();
   return {
     margin: () => Math.max(0, ...[...planes.keys()].map((name) => blurReach(bands[name].coarse) + 1)),
@@ -97,7 +99,7 @@ export function detailOf(scene: Scene): Detail {
         planes.set(name, plane);
       }
     },
-    stage(name, amount): Stage | undefined {
+    stage(name, amount): RowStage | undefined {
       if (!amount) return undefined;
       planes.set(name, new Float32Array());
       return (row) => enhance(row, planes.get(name)!, amount);

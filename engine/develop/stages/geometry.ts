@@ -1,9 +1,9 @@
 import { toLinear } from "../../image/color_spaces.ts";
 import { combineOrientations, toStored } from "../../image/orientation.ts";
-import { type Samples, samplesOf, type Source } from "../../image/raster.ts";
+import { type DecodedImage, type Samples, samplesOf } from "../../image/raster.ts";
 import type { Strip } from "../../image/strips.ts";
 import { type Layout, locateRow } from "../layout.ts";
-import type { Stage } from "./row.ts";
+import type { RowStage } from "./row.ts";
 
 /** A source seen upright: pixel (x, y) starts at `origin + x * right + y * down`. */
 export interface Upright {
@@ -20,7 +20,7 @@ export interface Sampler extends Upright {
   tables: Float32Array[];
 }
 
-export function upright(source: Source, layout: Layout): Upright {
+export function upright(source: DecodedImage, layout: Layout): Upright {
   const { width, height } = layout.sourceSize;
   const orientation = combineOrientations(source.orientation, layout.orientation);
   const [origin, right, below] = [[0, 0], [1, 0], [0, 1]].map(([x, y]) => {
@@ -30,7 +30,7 @@ export function upright(source: Source, layout: Layout): Upright {
   return { samples: samplesOf(source), width, height, origin, right: right - origin, down: below - origin };
 }
 
-export function sampler(source: Source, layout: Layout): Sampler {
+export function sampler(source: DecodedImage, layout: Layout): Sampler {
   const top = 2 ** source.bits - 1;
   const tables = source.encoding.curves.map((curve) => {
     const table = new Float32Array(top + 1);
@@ -108,7 +108,7 @@ export function sampleStrip(source: Sampler, layout: Layout, { top, bottom }: St
 }
 
 /** Paints what lies outside the photo white. It comes last, so that no control tints it. */
-export function marginStage(layout: Layout): Stage | undefined {
+export function marginStage(layout: Layout): RowStage | undefined {
   const { warp, window } = layout;
   if (!warp?.leavesMargin) return undefined;
   const positions = new Float64Array(2 * window.width);

@@ -2,7 +2,7 @@ import { WHEELS } from "../controls.ts";
 import { clamp } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
 import { hueChannel } from "./mixer.ts";
-import { brightness, larger, luminance, type Row, smaller, type Stage } from "./row.ts";
+import { brightness, larger, luminance, type Row, type RowStage, smaller } from "./row.ts";
 
 const STEPS = 2048;
 
@@ -16,7 +16,7 @@ function gradeRow({ rgb, from, to }: Row, table: Float64Array): void {
 }
 
 /** Colour grading: a tint and a brightness for shadows, midtones, highlights and everything. */
-export function gradingStage(settings: Settings): Stage | undefined {
+export function gradingStage(settings: Settings): RowStage | undefined {
   const wheels = WHEELS.map((wheel) => {
     const [hue, saturation, lift] = ["hue", "sat", "lum"].map((part) =>
       sliderValue(settings, `grading.${wheel}.${part}`)

@@ -1,6 +1,6 @@
 import type { Layout } from "../layout.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { hash, larger, luminance, type Row, smaller, type Stage } from "./row.ts";
+import { hash, larger, luminance, type Row, type RowStage, smaller } from "./row.ts";
 
 /** Smooth noise from -0.5 to 0.5 with features one unit wide, for positions that are not negative. */
 function valueNoise(x: number, y: number): number {
@@ -26,7 +26,7 @@ function grainRow({ rgb, from, to }: Row, left: number, y: number, step: number,
 }
 
 /** Film grain, strongest in the midtones. It has the same pattern at every output size. */
-export function grainStage(settings: Settings, { frame, window }: Layout): Stage | undefined {
+export function grainStage(settings: Settings, { frame, window }: Layout): RowStage | undefined {
   const [amount, size, roughness] = ["amount", "size", "roughness"].map((name) =>
     sliderValue(settings, `grain.${name}`) / 100
   );

@@ -1,5 +1,5 @@
 import { blur } from "../../image/blur.ts";
-import type { Source } from "../../image/raster.ts";
+import type { DecodedImage } from "../../image/raster.ts";
 import { scratch } from "../../image/strips.ts";
 import { clamp } from "../curves.ts";
 import { type Layout, locateRow } from "../layout.ts";
@@ -81,12 +81,14 @@ function accumulate(sums: Float32Array, values: Float32Array, start: number, wei
 }
 
 /** Fills the guide's buffer from the source. */
-export function buildGuide(source: Source, layout: Layout, guide: Guide): void {
+export function buildGuide(source: DecodedImage, layout: Layout, guide: Guide): void {
   const { columns, rows, cell } = guide;
   const plane = columns * rows;
   const [counts, middle, mixed] = ["counts", "middle", "mixed"].map((name) => scratch(name, plane * LEVELS).fill(0));
-  const [pixels, { weights, top }] = [sampler(source, layout), lightingOf(source)];
-  const [spacing, positions] = [cell / SAMPLES_PER_SIDE, new Float64Array(2 * columns * SAMPLES_PER_SIDE)];
+  const pixels = sampler(source, layout);
+  const { weights, top } = lightingOf(source);
+  const spacing = cell / SAMPLES_PER_SIDE;
+  const positions = new Float64Array(2 * columns * SAMPLES_PER_SIDE);
   const first = (spacing - cell) / 2, scaled = weights.map((weight) => weight / top);
   for (let line = 0; line < rows * SAMPLES_PER_SIDE; line++) {
     locateRow(layout, first, first + line * spacing, spacing, positions);
@@ -133,7 +135,8 @@ export function guideReader(
   bake: (out: Float64Array, start: number) => void,
 ): (row: Row) => Float64Array {
   const length = guide.columns * LEVELS;
-  const [cells, values] = [new Float64Array(length), new Float64Array(window.width)];
+  const cells = new Float64Array(length);
+  const values = new Float64Array(window.width);
   // A thread only moves down the picture, so two rows of cells are all that it needs at once.
   const baked = [0, 1].map(() => ({ index: -1, values: new Float64Array(length) }));
   const bakedRow = (index: number): Float64Array => {

@@ -1,6 +1,6 @@
 import { LUMA } from "../../image/color_spaces.ts";
 import { transform, transpose, type Vector } from "../../image/matrix.ts";
-import type { Source } from "../../image/raster.ts";
+import type { DecodedImage } from "../../image/raster.ts";
 
 /** Cameras expose a raw to leave room for highlights; the default rendering takes that room back. */
 export const RAW_GAIN = 2.3;
@@ -15,7 +15,7 @@ export interface Lighting {
   weights: Vector;
 }
 
-export function lightingOf({ sensor, encoding }: Source): Lighting {
+export function lightingOf({ sensor, encoding }: DecodedImage): Lighting {
   const clip = sensor?.saturation ?? 1;
   return { clip, top: sensor ? 1.6 * clip : 1, weights: transform(transpose(encoding.toWorking), LUMA) };
 }

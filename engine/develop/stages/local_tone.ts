@@ -1,7 +1,8 @@
 import { clamp, smoothstep, tabulate } from "../curves.ts";
 import type { Layout } from "../layout.ts";
+import type { Adjustments } from "../masks.ts";
 import { type Guide, guideFields, guideReader, LEVELS } from "./guide.ts";
-import { amplify, larger, type Row, smaller, type Stage } from "./row.ts";
+import { amplify, larger, type Row, type RowStage, smaller } from "./row.ts";
 import { toneStage } from "./tone.ts";
 
 const STEPS = 512;
@@ -14,6 +15,11 @@ export interface Surroundings {
   top: number;
   /** The row's value for the level at which the file clips. */
   clip: number;
+}
+
+/** Whether the stages of this file will read the guide. */
+export function readsGuide({ highlights, shadows, clarity, dehaze }: Adjustments): boolean {
+  return Boolean(highlights || shadows || clarity || dehaze);
 }
 
 const shadowGain = (amount: number, light: number): number =>
@@ -40,7 +46,7 @@ export function localToneStage(
   shadows: number,
   clarity: number,
   around: () => Surroundings,
-): Stage | undefined {
+): RowStage | undefined {
   if (!highlights && !shadows && !clarity) return undefined;
   const { guide, layout, top, clip } = around();
   const { broad, near } = guideFields(guide);
@@ -76,7 +82,7 @@ function unveil({ rgb, from, to }: Row, veils: Float64Array, white: number): voi
 }
 
 /** Takes away, or adds, a white veil. */
-export function dehazeStage(amount: number, around: () => Surroundings): Stage | undefined {
+export function dehazeStage(amount: number, around: () => Surroundings): RowStage | undefined {
   if (!amount) return undefined;
   const { guide, layout, top, clip } = around();
   if (amount < 0) {

@@ -1,7 +1,7 @@
 import { type Layout, locateRow } from "../layout.ts";
 import type { Mask, Shape } from "../masks.ts";
 import { coverageOf } from "./mask_shapes.ts";
-import { newRow, type Row, type Stage } from "./row.ts";
+import { newRow, type Row, type RowStage } from "./row.ts";
 
 function combine(weights: Float64Array, cover: Float64Array, op: Shape["op"], invert = false): void {
   const offset = invert ? 1 : 0, sign = invert ? -1 : 1;
@@ -20,7 +20,7 @@ function blend(rgb: Float64Array, { rgb: adjusted, from, to }: Row, weights: Flo
 }
 
 /** Runs `stages` on a copy of the columns that the mask touches, and blends the copy back by the mask's weight. */
-export function maskStage({ shapes, invert }: Mask, layout: Layout, stages: Stage[]): Stage | undefined {
+export function maskStage({ shapes, invert }: Mask, layout: Layout, stages: RowStage[]): RowStage | undefined {
   if (stages.length === 0) return undefined;
   const { width, left, top } = layout.window;
   const coverages = shapes.map((shape) => coverageOf(shape, layout.photo));

@@ -1,7 +1,7 @@
 import { BANDS } from "../controls.ts";
 import { smoothstep, tabulate } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { brightness, larger, luminance, type Row, smaller, type Stage } from "./row.ts";
+import { brightness, larger, luminance, type Row, type RowStage, smaller } from "./row.ts";
 import { fullness } from "./saturation.ts";
 
 /** The hue of each band, and of red again. Green and blue sit where foliage and skies do. */
@@ -59,7 +59,7 @@ function mixRow({ rgb, from, to }: Row, hues: Float64Array, saturations: Float64
 }
 
 /** The colour mixer: hue, saturation and luminance by band. */
-export function mixerStage(settings: Settings): Stage | undefined {
+export function mixerStage(settings: Settings): RowStage | undefined {
   if (!Object.keys(settings).some((key) => key.startsWith("mixer."))) return undefined;
   const [hues, saturations, luminances] = ["hue", "sat", "lum"].map((part) =>
     byHue(settings, (band) => `mixer.${band}.${part}`)
@@ -80,7 +80,7 @@ function greyRow({ rgb, from, to }: Row, luminances: Float64Array): void {
 }
 
 /** Black and white, with each band's own brightness. */
-export function blackAndWhiteStage(settings: Settings): Stage {
+export function blackAndWhiteStage(settings: Settings): RowStage {
   const luminances = byHue(settings, (band) => `bw.${band}`);
   return (row) => greyRow(row, luminances);
 }

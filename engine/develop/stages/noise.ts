@@ -5,15 +5,6 @@ import type { Layout } from "../layout.ts";
 import { type Settings, sliderValue } from "../settings.ts";
 import { larger } from "./row.ts";
 
-/** The controls that this stage reads. */
-export const NOISE_KEYS = [
-  "detail.nrLuminance",
-  "detail.nrDetail",
-  "detail.nrColor",
-  "optics.defringePurple",
-  "optics.defringeGreen",
-];
-
 /** Works on whole strips of linear pixels, and spoils `margin` rows at each end. */
 export interface StripFilter {
   margin: number;
@@ -99,9 +90,11 @@ export function noiseFilter(
   { scale, window: { width } }: Layout,
   white: number,
 ): StripFilter | undefined {
-  const [luminance, detail, color, purple, green] = NOISE_KEYS.map((key, i) =>
-    sliderValue(settings, key) / (i < 3 ? 100 : 20)
-  );
+  const luminance = sliderValue(settings, "detail.nrLuminance") / 100;
+  const detail = sliderValue(settings, "detail.nrDetail") / 100;
+  const color = sliderValue(settings, "detail.nrColor") / 100;
+  const purple = sliderValue(settings, "optics.defringePurple") / 20;
+  const green = sliderValue(settings, "optics.defringeGreen") / 20;
   if (!luminance && !color && !purple && !green) return undefined;
   // Scaling down has already averaged part of the noise away.
   const unit = Math.sqrt(white), left = Math.min(1, scale) ** 0.7;

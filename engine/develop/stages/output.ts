@@ -35,7 +35,8 @@ function storeRow({ rgb, y, to }: Row, table: Float32Array, out: Samples, line: 
 /** Converts a row to the output's colour space, clips it to that gamut, and stores it as a line of `target`. */
 export function outputStage(space: ColorSpaceName, target: Raster): (row: Row, line: number) => void {
   const convert = matrixStage(invert(workingMatrix(COLOR_SPACES[space].toXyz)));
-  const [table, out] = [encodingTable(space, target.bits), samplesOf(target)];
+  const table = encodingTable(space, target.bits);
+  const out = samplesOf(target);
   return (row, line) => {
     convert?.(row);
     storeRow(row, table, out, line);

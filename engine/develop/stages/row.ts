@@ -13,7 +13,7 @@ export interface Row {
 }
 
 /** Changes a row in place. A stage at its defaults is `undefined`, and so costs nothing. */
-export type Stage = (row: Row) => void;
+export type RowStage = (row: Row) => void;
 
 export function newRow(width: number): Row {
   return { y: 0, from: 0, to: width, rgb: new Float64Array(width * 3), level: new Float64Array(width), start: 0 };

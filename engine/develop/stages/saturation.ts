@@ -1,4 +1,4 @@
-import { larger, luminance, type Row, smaller, type Stage } from "./row.ts";
+import { larger, luminance, type Row, type RowStage, smaller } from "./row.ts";
 
 /** How much of the way to the edge of the gamut a colour has gone, from 0 for grey to 1. */
 export function fullness(high: number, low: number, light: number, white: number): number {
@@ -24,7 +24,7 @@ function saturateRow({ rgb, from, to }: Row, saturation: number, vibrance: numbe
 }
 
 /** Saturation and vibrance, at constant luminance. */
-export function saturationStage(saturation: number, vibrance: number, white = 1): Stage | undefined {
+export function saturationStage(saturation: number, vibrance: number, white = 1): RowStage | undefined {
   if (!saturation && !vibrance) return undefined;
   const factor = 1 + saturation / 100 * (saturation > 0 ? 2 : 1),
     lively = vibrance / 100 * (vibrance > 0 ? 2.2 : 0.8);

@@ -1,4 +1,4 @@
-import type { Source } from "../../image/raster.ts";
+import type { DecodedImage } from "../../image/raster.ts";
 import { clamp, smoothstep } from "../curves.ts";
 import type { Layout } from "../layout.ts";
 import type { Spot } from "../masks.ts";
@@ -61,6 +61,6 @@ function retouch({ samples, width, height, origin, right, down }: Upright, spot:
 }
 
 /** Heals and clones spots, in order, in the source's own pixels. */
-export function applySpots(source: Source, layout: Layout, spots: Spot[]): void {
+export function applySpots(source: DecodedImage, layout: Layout, spots: Spot[]): void {
   for (const spot of spots) retouch(upright(source, layout), spot, 2 ** source.bits - 1);
 }

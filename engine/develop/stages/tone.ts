@@ -1,7 +1,7 @@
 import { linearToSrgb, srgbToLinear } from "../../image/color_spaces.ts";
 import { clamp, type Curve, type LightTable, lightTable, lookUp, smoothstep, spline } from "../curves.ts";
 import { type CurvePoints, type Settings, sliderValue } from "../settings.ts";
-import { larger, type Row, smaller, type Stage } from "./row.ts";
+import { larger, type Row, type RowStage, smaller } from "./row.ts";
 
 /** Middle grey as sRGB stores it. */
 const PIVOT = 0.46;
@@ -94,7 +94,7 @@ function toneRow({ rgb, from, to }: Row, { values, range, scale, endSlope }: Lig
 }
 
 /** Applies curves on linear light in turn, through one table that reaches up to `white`. */
-export function toneStage(white: number, wanted: (Curve | undefined)[]): Stage | undefined {
+export function toneStage(white: number, wanted: (Curve | undefined)[]): RowStage | undefined {
   const curves = wanted.filter((curve) => curve !== undefined);
   if (curves.length === 0) return undefined;
   const table = lightTable(Math.max(1, white), (light) => curves.reduce((value, curve) => curve(value), light));
@@ -102,8 +102,8 @@ export function toneStage(white: number, wanted: (Curve | undefined)[]): Stage |
 }
 
 /** The red, green and blue point curves. */
-export function channelCurveStages(settings: Settings): Stage[] {
-  return ["red", "green", "blue"].flatMap((name, channel): Stage[] => {
+export function channelCurveStages(settings: Settings): RowStage[] {
+  return ["red", "green", "blue"].flatMap((name, channel): RowStage[] => {
     const curve = onLinearLight(pointCurves(settings[`curve.${name}`] as CurvePoints | undefined));
     if (!curve) return [];
     const { values, range, scale, endSlope } = lightTable(1, curve);

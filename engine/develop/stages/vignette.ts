@@ -1,7 +1,7 @@
 import { smoothstep, tabulate } from "../curves.ts";
 import { type Layout, locateRow } from "../layout.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { amplify, larger, luminance, type Row, smaller, type Stage } from "./row.ts";
+import { amplify, larger, luminance, type Row, type RowStage, smaller } from "./row.ts";
 
 const STEPS = 4096;
 
@@ -24,7 +24,7 @@ function shadeRow(
 }
 
 /** The creative vignette, which follows the crop. */
-export function vignetteStage(settings: Settings, { frame, window }: Layout): Stage | undefined {
+export function vignetteStage(settings: Settings, { frame, window }: Layout): RowStage | undefined {
   const [amount, roundness, midpoint, feather, highlights] = [
     "amount",
     "roundness",
@@ -54,10 +54,11 @@ export function vignetteStage(settings: Settings, { frame, window }: Layout): St
 }
 
 /** Corrects a lens's fall-off, which follows the uncropped photo. */
-export function lensVignettingStage(amount: number, layout: Layout): Stage | undefined {
+export function lensVignettingStage(amount: number, layout: Layout): RowStage | undefined {
   if (!amount) return undefined;
   const { window, photo } = layout;
-  const [positions, gains] = [new Float64Array(2 * window.width), new Float64Array(window.width)];
+  const positions = new Float64Array(2 * window.width);
+  const gains = new Float64Array(window.width);
   const across = 4 * photo.width ** 2 / (photo.width ** 2 + photo.height ** 2), down = 4 - across;
   const strength = 0.8 * Math.abs(amount) / 100;
   return (row) => {

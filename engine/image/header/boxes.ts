@@ -11,7 +11,8 @@ export interface Box {
 export function readBoxes(source: Bytes, start: number, end: number): Box[] {
   const boxes: Box[] = [];
   for (let at = start; at + 8 <= end;) {
-    const [short, type] = [uint(source.at(at, 4)), latin(source.at(at + 4, 4))];
+    const short = uint(source.at(at, 4));
+    const type = latin(source.at(at + 4, 4));
     // Some phones append data of their own after the last box.
     if (!isFourCharacterCode(type)) break;
     const length = short === 1 ? uint(source.at(at + 8, 8)) : short || end - at;

@@ -31,7 +31,8 @@ export function blockBytes(block: Uint8Array): Bytes {
 
 /** Random access to an open file. */
 export function fileBytes(file: Deno.FsFile, size: number): Bytes {
-  let [start, window] = [0, new Uint8Array()];
+  let start = 0;
+  let window = new Uint8Array();
   return {
     size,
     at(offset, length): Uint8Array {
@@ -56,7 +57,8 @@ export function uint(bytes: Uint8Array, littleEndian = false): number {
   return littleEndian ? bytes.reduceRight(append, 0) : bytes.reduce(append, 0);
 }
 
-const [utf8Decoder, latinDecoder] = [new TextDecoder(), new TextDecoder("latin1")];
+const utf8Decoder = new TextDecoder();
+const latinDecoder = new TextDecoder("latin1");
 
 export const utf8 = (bytes: Uint8Array): string => utf8Decoder.decode(bytes);
 /** One character per byte: for signatures. */

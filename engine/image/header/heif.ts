@@ -11,7 +11,8 @@ const FLIPPED = [0, 2, 1, 4, 3, 6, 5, 8, 7];
 /** Each item's `[offset, length]` extents. */
 function readLocations(source: Bytes, iloc: Box, idat: Box | undefined): Map<number, number[][]> {
   const next = boxReader(source, iloc);
-  const [version, sizes] = [next(4) >>> 24, next(2)];
+  const version = next(4) >>> 24;
+  const sizes = next(2);
   const wide = version < 2 ? 2 : 4;
   const locations = new Map<number, number[][]>();
   for (let count = next(wide); count > 0; count--) {
@@ -99,7 +100,8 @@ export function readHeif(source: Bytes, fileType: "heic" | "avif"): Container {
   for (const infe of inside(iinf, source.at(iinf.start, 1)[0] ? 8 : 6)) {
     const body = boxBody(source, infe);
     const idEnd = body[0] > 2 ? 8 : 6;
-    const [id, kind] = [uint(body.subarray(4, idEnd)), latin(body.subarray(idEnd + 2))];
+    const id = uint(body.subarray(4, idEnd));
+    const kind = latin(body.subarray(idEnd + 2));
     const [[start, length] = []] = locations.get(id) ?? [];
     if (kind.startsWith("Exif") && length > 4) {
       (found.exifRanges ??= []).push([start + 4 + uint(source.at(start, 4)), start + length]);

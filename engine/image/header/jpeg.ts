@@ -21,7 +21,9 @@ function joinXmp(xmp: Uint8Array, pieces: Uint8Array[]): Uint8Array {
   const offsetOf = (piece: Uint8Array): number => uint(piece.subarray(36, 40));
   const own = pieces.filter((piece) => latin(piece.subarray(0, 32)) === digest);
   const more = Buffer.concat(own.sort((a, b) => offsetOf(a) - offsetOf(b)).map((piece) => piece.subarray(40)));
-  const [start, end, at] = [more.indexOf("<rdf:Description"), more.lastIndexOf(RDF_END), main.lastIndexOf(RDF_END)];
+  const start = more.indexOf("<rdf:Description");
+  const end = more.lastIndexOf(RDF_END);
+  const at = main.lastIndexOf(RDF_END);
   if (Math.min(start, end, at) < 0 || more.length !== uint(own[0].subarray(32, 36))) return xmp;
   return Buffer.concat([main.subarray(0, at), more.subarray(start, end), main.subarray(at)]);
 }

@@ -45,7 +45,8 @@ export function readPng(source: Bytes): Container {
   if (crc32(source.at(12, 17)) !== uint(source.at(29, 4))) throw damaged("its header fails its checksum");
   for (let at = 8;;) {
     if (at <= source.size && at + 8 > source.size) return { ...found, lacksEnd: true };
-    const [length, type] = [uint(source.at(at, 4)), latin(source.at(at + 4, 4))];
+    const length = uint(source.at(at, 4));
+    const type = latin(source.at(at + 4, 4));
     if (!isFourCharacterCode(type)) throw damaged("a chunk has no name");
     const body = (): Uint8Array => source.at(at + 8, length);
     if (type === "IEND") return found;

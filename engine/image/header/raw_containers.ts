@@ -26,7 +26,8 @@ export function readCr3(source: Bytes): Container {
     // The track that is not a picture holds the white balance.
     if (!format || !sizes || !offsets || latin(source.at(format.start + 12, 4)) !== "CRAW") return [];
     const [size, offset] = [boxReader(source, sizes), boxReader(source, offsets)];
-    const [[, shared], [, start]] = [[size(4), size(4), size(4)], [offset(8), offset(8)]];
+    const [, shared] = [size(4), size(4), size(4)];
+    const [, start] = [offset(8), offset(8)];
     return [[start, start + (shared || size(4))]];
   }).filter(([, end]) => end <= source.size);
   const packet = named(top, "uuid").find(({ start }) => Buffer.from(source.at(start, 16)).toString("hex") === XMP_UUID);

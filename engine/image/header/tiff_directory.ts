@@ -8,6 +8,8 @@ export interface TiffEntry {
   offset?: number;
   /** Its size there, in bytes. */
   length?: number;
+  /** For writing: the value is left at `offset`. */
+  staysInPlace?: boolean;
   bytes(limit?: number): Uint8Array;
 }
 
@@ -70,7 +72,8 @@ export function directoryReader(source: Bytes, littleEndian: boolean, word = 4):
     const end = offset + countSize + Math.min(number(offset, countSize), 4096) * (4 + 2 * word);
     let room = MAX_DIRECTORY_BYTES;
     for (let at = offset + countSize; at < end; at += 4 + 2 * word) {
-      const [tag, type] = [number(at, 2), number(at + 2, 2)];
+      const tag = number(at, 2);
+      const type = number(at + 2, 2);
       const length = number(at + 4, word) * (TYPE_SIZES[type] ?? 0);
       const start = length > word ? number(at + 4 + word, word) : at + 4 + word;
       if (length === 0 || (length > room && !isPrivate(tag))) continue;
@@ -86,7 +89,8 @@ export function directoryReader(source: Bytes, littleEndian: boolean, word = 4):
 export function tagNumbers(tags: TiffDirectory, tag: number): number[] {
   const entry = tags.get(tag);
   if (!entry) return [];
-  const [bytes, { type, littleEndian }] = [entry.bytes(), entry];
+  const bytes = entry.bytes();
+  const { type, littleEndian } = entry;
   const size = isRational(type) ? 4 : TYPE_SIZES[type];
   const values: number[] = [];
   for (let at = 0; at < bytes.length && values.length < MAX_NUMBERS; at += size) {

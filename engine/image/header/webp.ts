@@ -8,7 +8,8 @@ export function readWebp(source: Bytes): Container {
   if (end > source.size) throw truncated();
   const found: Container = { fileType: "webp", width: 0, height: 0, bits: 8 };
   for (let at = 20; at <= end;) {
-    const [type, length] = [latin(source.at(at - 8, 4)), number(at - 4, 4)];
+    const type = latin(source.at(at - 8, 4));
+    const length = number(at - 4, 4);
     if (!isFourCharacterCode(type)) break;
     if (type === "VP8X") {
       Object.assign(found, {

@@ -100,7 +100,7 @@ pixelTest("a file that changes on disk is not served from the cache", async () =
   assert.deepEqual((await preview(path)).at(25, 5), [0, 0, 200]);
 });
 
-pixelTest("E1, E5: odd and straightened photos export at the exact size, with no blank corner", async () => {
+pixelTest("odd and straightened photos export at the exact size, with no blank corner", async () => {
   using dir = scratchFolder();
   const path = await paintPng(dir.path, 2731, 401, () => [90, 120, 40]);
   for (
@@ -122,7 +122,7 @@ pixelTest("E1, E5: odd and straightened photos export at the exact size, with no
   }
 });
 
-pixelTest("E2: nothing of the first column reaches the last, at any width", async () => {
+pixelTest("nothing of the first column reaches the last, at any width", async () => {
   using dir = scratchFolder();
   const path = await paintPng(dir.path, 1001, 33, (x) => x < 500 ? [255, 0, 0] : [0, 0, 255]);
   for (const width of [17, 62, 63, 125, 126, 250, 333, 499, 500, 501, 777, 1000, 1001]) {
@@ -142,7 +142,7 @@ pixelTest("pictures of a pixel or two survive every kind of stage", async () => 
   }
 });
 
-withShared("E3: all eight orientations render and crop alike", async () => {
+withShared("all eight orientations render and crop alike", async () => {
   for (const settings of [{}, { crop: { rect: [0, 0, 0.4, 0.7], angle: 3 }, rotation: 90 }]) {
     const [first, ...others] = await Promise.all(
       [1, 2, 3, 4, 5, 6, 7, 8].map((n) => preview(sharedPhoto(`orientation/landscape-${n}.jpg`), settings, 200)),
@@ -151,7 +151,7 @@ withShared("E3: all eight orientations render and crop alike", async () => {
   }
 });
 
-withShared("E4: two reds beyond sRGB still differ as P3, in every format", async () => {
+withShared("two reds beyond sRGB still differ as P3, in every format", async () => {
   using dir = scratchFolder();
   for (const format of ["jpeg", "png", "tiff", "webp", "avif"] as const) {
     const bytes = await exported(sharedPhoto("colour/p3-red.png"), {}, {
@@ -180,7 +180,7 @@ withShared("a picture comes back from every output space and depth", async () =>
   }
 });
 
-withShared("E7: a grainy preview stays under 1 MB, and a plain one is a PNG", async () => {
+withShared("a grainy preview stays under 1 MB, and a plain one is a PNG", async () => {
   const grainy = await darkroom.render(picture(sharedPhoto("camera/canon-5d3-22mp.jpg"), { grain: { amount: 100 } }), {
     size: 1024,
   });
@@ -322,7 +322,7 @@ Deno.test("the stage cache keeps to its budget, reuses memory, and never takes w
   assert.equal(await held.stage("fails", () => Promise.resolve(1)), 1);
   using passing = cache.lease(false);
   const fresh = () => Promise.resolve("fresh");
-  assert.deepEqual([await passing.stage("kept", fresh), await passing.stage("kept", fresh, "unchanged")], [
+  assert.deepEqual([await passing.stage("kept", fresh), await passing.stage("kept", fresh, "readOnly")], [
     "fresh",
     kept,
   ]);

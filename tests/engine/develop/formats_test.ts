@@ -79,7 +79,7 @@ withShared("HEIC, WebP and AVIF are turned exactly once", async () => {
   assert(tower.at(75, 75)[2] > tower.at(75, 75)[0] + 80);
 });
 
-withShared("E17: Kelvin goes through the camera's matrix", async () => {
+withShared("Kelvin goes through the camera's matrix", async () => {
   for (const name of ["raw/lg-g4.dng", "raw/canon-550d-colorchart.dng"]) {
     const path = sharedPhoto(name);
     const asShot = (await darkroom.inspect(path)).asShot!;

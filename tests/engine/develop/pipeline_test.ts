@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { CONTROLS } from "../../../engine/develop/controls.ts";
 import { developedSize, turnedSize } from "../../../engine/develop/crop.ts";
 import { planLayout } from "../../../engine/develop/layout.ts";
-import { planLook } from "../../../engine/develop/look.ts";
+import { planRows } from "../../../engine/develop/row_plan.ts";
 import { adjustmentsSchema } from "../../../engine/develop/masks.ts";
 import { developStrips } from "../../../engine/develop/pipeline.ts";
 import type { Scene } from "../../../engine/develop/scene.ts";
@@ -17,16 +17,16 @@ import { noiseFilter } from "../../../engine/develop/stages/noise.ts";
 import { hash, newRow } from "../../../engine/develop/stages/row.ts";
 import { COLOR_SPACES, encodingOf, srgbToLinear, WORKING_TO_XYZ } from "../../../engine/image/color_spaces.ts";
 import { invert, multiply } from "../../../engine/image/matrix.ts";
-import { blankRaster, samplesOf, type Source } from "../../../engine/image/raster.ts";
+import { blankRaster, type DecodedImage, samplesOf } from "../../../engine/image/raster.ts";
 import { companionsOf } from "./companions.ts";
 
-function paint(width: number, height: number, color: (x: number, y: number) => number[]): Source {
+function paint(width: number, height: number, color: (x: number, y: number) => number[]): DecodedImage {
   const source = { ...blankRaster({ width, height }, 0), encoding: encodingOf(COLOR_SPACES.srgb), orientation: 1 };
   for (let i = 0; i < width * height; i++) samplesOf(source).set(color(i % width, Math.floor(i / width)), 3 * i);
   return source;
 }
 
-function sceneOf(source: Source, given: object, top = 0): Scene {
+function sceneOf(source: DecodedImage, given: object, top = 0): Scene {
   const settings = applyPatch({}, parseSettings(given));
   const frame = developedSize(source, settings);
   const layout = {
@@ -40,7 +40,7 @@ function sceneOf(source: Source, given: object, top = 0): Scene {
 }
 
 /** Runs the pipeline on this thread, from row `top` down. */
-function develop(source: Source, settings: object, top = 0) {
+function develop(source: DecodedImage, settings: object, top = 0) {
   const scene = sceneOf(source, settings, top);
   const target = blankRaster(scene.layout.window, 0);
   developStrips(new Int32Array(1), scene, target);
@@ -51,7 +51,7 @@ const linearHue = (color: number[]) =>
   60 * hueOf(...color.map((level) => srgbToLinear(level / 255)) as [number, number, number]);
 
 /** The same pixels in the channels of a typical camera. */
-function asRaw(source: Source): Source {
+function asRaw(source: DecodedImage): DecodedImage {
   const toWorking = [1.7, -0.6, -0.1, -0.2, 1.6, -0.4, 0, -0.5, 1.5],
     fromXyz = invert(multiply(WORKING_TO_XYZ, toWorking));
   const sensor = { fromXyz, asShot: { temp: 6500, tint: 10 }, saturation: 1, baselineExposure: 0 };
@@ -168,7 +168,7 @@ Deno.test("any valid settings give finite pixels", async () => {
       (sliders, mono, adjust) => {
         const scene = sceneOf(source, { ...sliders, "bw.enabled": mono, masks: [{ id: 1, shapes: [WHOLE], adjust }] });
         const [detail, row] = [detailOf(scene), newRow(colors.length)];
-        const { stages, matrix } = planLook(scene, detail);
+        const { stages, matrix } = planRows(scene, detail);
         row.rgb.set(colors.flat());
         row.level.forEach((_, x) => row.level[x] = x % 23);
         detail.prepare(Float32Array.from(row.rgb));

@@ -8,6 +8,7 @@ import { locate, planLayout } from "../../../engine/develop/layout.ts";
 import { checkOutput, outputSize } from "../../../engine/develop/output_options.ts";
 import { BUILT_IN_PRESETS } from "../../../engine/develop/presets/built_in.ts";
 import { presetPatch } from "../../../engine/develop/presets/preset.ts";
+import { SETTINGS } from "../../../engine/develop/setting_table.ts";
 import { parseSettings } from "../../../engine/develop/parse_settings.ts";
 import { applyPatch, nestSettings } from "../../../engine/develop/settings.ts";
 import { fitToPhoto } from "../../../engine/develop/white_balance.ts";
@@ -68,7 +69,7 @@ Deno.test("Kelvin and tint match the standard illuminants, both ways", () => {
   assert(Math.abs(back.temp - 3800) < 1 && Math.abs(back.tint + 40) < 0.1);
 });
 
-Deno.test("a crop takes an aspect, and refuses a sliver (E6)", () => {
+Deno.test("a crop takes an aspect, and refuses a sliver", () => {
   assert.deepEqual(developedSize(PHOTO, applyPatch({}, planCrop(PHOTO, {}, { aspect: "4:5" }))), {
     width: 1600,
     height: 2000,
@@ -153,4 +154,11 @@ Deno.test("twenty presets give valid settings at any amount", () => {
     }
   }
   assert.equal(presetPatch(BUILT_IN_PRESETS[1], 50, { settings: { "light.contrast": 10 } })["light.contrast"], 20);
+});
+
+Deno.test("every setting has a place in XMP, and a default that its own schema takes", () => {
+  for (const { id, adobe, savedAs, default: initial } of SETTINGS) {
+    assert(Boolean(adobe) !== Boolean(savedAs), id);
+    assert.deepEqual(parseSettings({ [id]: initial }), { [id]: initial });
+  }
 });

@@ -5,7 +5,7 @@ import { convertToDng } from "../../../engine/image/dng/convert.ts";
 import { readWithoutPixels } from "../../../engine/image/header/without_pixels.ts";
 import { pictureArea, type RawMetadata } from "../../../engine/image/libraw.ts";
 import { transform } from "../../../engine/image/matrix.ts";
-import { samplesOf, type Source } from "../../../engine/image/raster.ts";
+import { type DecodedImage, samplesOf } from "../../../engine/image/raster.ts";
 import { processRaw, readMosaic } from "../../../engine/image/raw_decode.ts";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
 import { byteEntry, decimalEntry, longEntry, rationalEntry, shortEntry } from "../../../engine/image/tiff_writer.ts";
@@ -15,7 +15,7 @@ import { HEIGHT, PATCHES, WHITE, WIDTH, writeDng } from "./synthetic_dng.ts";
 
 const X_TRANS = ["110112", "112110", "201021", "112110", "110112", "021201"];
 
-async function decodeRaw(path: string, half = false): Promise<Source> {
+async function decodeRaw(path: string, half = false): Promise<DecodedImage> {
   const info = await readFileInfo(path);
   const room = () => new ArrayBuffer(info.width * info.height * 6);
   const mosaic = await readMosaic(path, info, room());
@@ -26,7 +26,7 @@ async function decodeRaw(path: string, half = false): Promise<Source> {
 }
 
 /** Checks each patch near the picture's corner and near its centre, in linear sRGB. */
-function assertPatches(source: Source, name: string, patches = PATCHES, insets = [0.05, 0.45]) {
+function assertPatches(source: DecodedImage, name: string, patches = PATCHES, insets = [0.05, 0.45]) {
   for (const inset of insets) {
     patches.forEach((wanted, i) => {
       const [x, y] = [i % 2, i >> 1].map((far) => far ? 1 - inset : inset);

@@ -13,12 +13,13 @@ export const NEUTRAL = [0.5, 1, 0.625];
 /** Four patches in linear sRGB, row by row. */
 export const PATCHES = [[0.4, 0.1, 0.05], [0.1, 0.3, 0.1], [0.05, 0.1, 0.4], [0.2, 0.2, 0.2]];
 
-const sceneAt = (x: number, y: number) => PATCHES[Math.floor(2 * y / HEIGHT) * 2 + Math.floor(2 * x / WIDTH)];
+const patchAt = (x: number, y: number) => PATCHES[Math.floor(2 * y) * 2 + Math.floor(2 * x)];
 
-/** Writes a DNG of the patches. `pattern` is the colour filter's rows; without one, each pixel has `samples` values. */
+/** Writes a DNG of `scene`. `pattern` is the colour filter's rows; without one, each pixel has `samples` values. */
 export function writeDng(folder: string, {
   pattern = ["01", "12"],
   samples = 1,
+  scene = patchAt,
   neutral = NEUTRAL,
   record = (light: number, _x: number, _y: number) => light * WHITE,
   tags = {},
@@ -26,7 +27,7 @@ export function writeDng(folder: string, {
   const values = Uint16Array.from({ length: WIDTH * HEIGHT * samples }, (_, i) => {
     const [x, y] = [Math.floor(i / samples) % WIDTH, Math.floor(i / samples / WIDTH)];
     const color = pattern ? Number(pattern[y % pattern.length][x % pattern.length]) % 3 : samples > 1 ? i % 3 : 1;
-    return Math.round(record(sceneAt(x, y)[color] * neutral[color], x, y));
+    return Math.round(record(scene(x / WIDTH, y / HEIGHT)[color] * neutral[color], x, y));
   });
   const all = {
     254: longs(0),

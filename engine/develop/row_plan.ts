@@ -9,37 +9,46 @@ import { marginStage } from "./stages/geometry.ts";
 import { gradingStage } from "./stages/grading.ts";
 import { grainStage } from "./stages/grain.ts";
 import { lightingOf, RAW_GAIN } from "./stages/lighting.ts";
-import { dehazeStage, gainAtClip, localToneStage, type Surroundings } from "./stages/local_tone.ts";
+import { dehazeStage, gainAtClip, localToneStage, readsGuide, type Surroundings } from "./stages/local_tone.ts";
 import { maskStage } from "./stages/masking.ts";
 import { blackAndWhiteStage, mixerStage } from "./stages/mixer.ts";
-import type { Stage } from "./stages/row.ts";
+import type { RowStage } from "./stages/row.ts";
 import { saturationStage } from "./stages/saturation.ts";
 import { basicCurves, channelCurveStages, filmCurve, onLinearLight, parametricCurves } from "./stages/tone.ts";
 import { pointCurves, shoulder, toneStage, unfoldShoulder } from "./stages/tone.ts";
 import { lensVignettingStage, vignetteStage } from "./stages/vignette.ts";
 
-const GUIDED = ["highlights", "shadows", "clarity", "dehaze"] as const;
-
 /** What settings do to each row: a matrix out of the source's channels, then stages in order. */
-export interface Look {
+export interface RowPlan {
   matrix: Matrix;
-  stages: Stage[];
+  stages: RowStage[];
 }
 
-/** Whether any control in use looks at a pixel's surroundings. */
+/** Whether any control in use, on the whole photo or in a mask, looks at a pixel's surroundings. */
 export function needsGuide(settings: Settings): boolean {
   const masks = (settings.masks ?? []) as Mask[];
-  return GUIDED.some((name) =>
-    settings[`light.${name}`] || settings[`effects.${name}`] || masks.some(({ adjust }) => adjust[name])
-  );
+  return [localAmounts(settings), ...masks.map(({ adjust }) => adjust)].some(readsGuide);
+}
+
+/** The whole photo's values of the sliders that `localStages` applies. */
+function localAmounts(settings: Settings): Adjustments {
+  const value = (id: string): number => sliderValue(settings, id);
+  return {
+    highlights: value("light.highlights"),
+    shadows: value("light.shadows"),
+    clarity: value("effects.clarity"),
+    dehaze: value("effects.dehaze"),
+    texture: value("effects.texture"),
+    sharpness: value("detail.sharpenAmount"),
+  };
 }
 
 const scaled = (matrix: Matrix, gain: number): Matrix => matrix.map((value) => value * gain);
 const isFilmic = ({ source, settings }: Scene): boolean => !!source.sensor && settings.profile !== "linear";
-const present = (stages: (Stage | undefined)[]): Stage[] => stages.filter((stage) => stage !== undefined);
+const present = (stages: (RowStage | undefined)[]): RowStage[] => stages.filter((stage) => stage !== undefined);
 
 /** The stages that whole photos and masks share. `gain` is from the source's values to the row's. */
-function localStages(scene: Scene, detail: Detail, gain: number, amounts: Adjustments): (Stage | undefined)[] {
+function localStages(scene: Scene, detail: Detail, gain: number, amounts: Adjustments): (RowStage | undefined)[] {
   const { highlights = 0, shadows = 0, clarity = 0, dehaze = 0, texture = 0, sharpness = 0 } = amounts;
   const { top, clip } = lightingOf(scene.source);
   const around = (): Surroundings => ({
@@ -57,7 +66,7 @@ function localStages(scene: Scene, detail: Detail, gain: number, amounts: Adjust
 }
 
 /** Masks work before the shoulder, so they can bring back highlights; each rolls its own excess off below `white`. */
-function adjustmentStage(scene: Scene, detail: Detail, gain: number, white: number, mask: Mask): Stage | undefined {
+function adjustmentStage(scene: Scene, detail: Detail, gain: number, white: number, mask: Mask): RowStage | undefined {
   const { exposure = 0, warmth = 0, tint = 0, contrast = 0, whites = 0, blacks = 0, saturation = 0 } = mask.adjust;
   const ceiling = Math.max(1, white);
   const reached = white * 2 ** exposure * Math.max(1, gainAtClip(mask.adjust.highlights ?? 0, white));
@@ -71,11 +80,11 @@ function adjustmentStage(scene: Scene, detail: Detail, gain: number, white: numb
 }
 
 /** The masks, and then the curves that take `white` to the output's. */
-function toneStages(scene: Scene, detail: Detail, gain: number, white: number): (Stage | undefined)[] {
+function toneStages(scene: Scene, detail: Detail, gain: number, white: number): (RowStage | undefined)[] {
   const { source, settings, profile } = scene;
   const value = (name: string): number => sliderValue(settings, `light.${name}`);
   const masks = (settings.masks ?? []) as Mask[];
-  const masked = (some: Mask[], white: number): (Stage | undefined)[] =>
+  const masked = (some: Mask[], white: number): (RowStage | undefined)[] =>
     some.map((mask) => adjustmentStage(scene, detail, gain, white, mask));
   const curves = onLinearLight([
     ...pointCurves(profile?.curve.map((y, i) => [255 * i / (profile.curve.length - 1), 255 * y])),
@@ -98,7 +107,7 @@ function toneStages(scene: Scene, detail: Detail, gain: number, white: number): 
   ];
 }
 
-export function planLook(scene: Scene, detail: Detail): Look {
+export function planRows(scene: Scene, detail: Detail): RowPlan {
   const { source, settings, layout, profile } = scene;
   const value = (id: string): number => sliderValue(settings, id);
   const { sensor, encoding } = source;
@@ -113,14 +122,7 @@ export function planLook(scene: Scene, detail: Detail): Look {
     blownWhiteStage(tinted),
     lensVignettingStage(value("optics.vignetting"), layout),
     shadowTintStage(value("calibration.shadowsTint")),
-    ...localStages(scene, detail, gain, {
-      highlights: value("light.highlights"),
-      shadows: value("light.shadows"),
-      clarity: value("effects.clarity"),
-      dehaze: value("effects.dehaze"),
-      texture: value("effects.texture"),
-      sharpness: value("detail.sharpenAmount"),
-    }),
+    ...localStages(scene, detail, gain, localAmounts(settings)),
     detail.stage("output", outputSharpening(scene)),
     ...toneStages(scene, detail, gain, white),
     // As in Lightroom, the colour sliders rest while the picture is black and white.

@@ -6,8 +6,8 @@ import { buildGuide, guideShape } from "./stages/guide.ts";
 
 const SIZE = { width: 256, height: 64 };
 
-/** Develops a scrap, so that the common kernels are compiled by the time a photo has been decoded. */
-export function rehearse(): void {
+/** Develops a tiny generated picture, so that V8 has compiled the common kernels by the time a photo has been decoded. */
+export function warmUpKernels(): void {
   const settings = { "light.exposure": 0.5, "light.shadows": 20, "color.vibrance": 20 };
   const source = { ...blankRaster(SIZE, 0), encoding: encodingOf(COLOR_SPACES.srgb), orientation: 1 };
   samplesOf(source).forEach((_, i, samples) => samples[i] = i * 7);
