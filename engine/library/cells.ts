@@ -116,7 +116,7 @@ function writeField(store: Store, photo: number, field: keyof PhotoFields, value
 
 function writeSetting(store: Store, photo: number, key: string, value: SettingValue | null): void {
   store.run(
-    "UPDATE photos SET settings = json_patch(settings, ?), process_version = ?, edited_at = ? WHERE id = ?",
+    "UPDATE photos SET settings = json_patch(settings, ?), edited_at = ? WHERE id = ?",
     JSON.stringify({ [key]: null, ...applyPatch({}, { [key]: value }) }),
     ...[RENDERING_VERSION, Date.now(), photo],
   );

@@ -101,8 +101,8 @@ export function insertPhoto(
   const { rating, flag, label, gps, ...texts } = { ...NO_FIELDS, ...metadata.fields };
   const id = store.run(
     `INSERT INTO photos (${FILE_COLUMNS}, path, folder_key, name_key, imported_at, rating, flag, label, gps,
-       process_version, settings, texts, synced)
-     VALUES (${FILE_VALUES}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+       settings, texts, synced)
+     VALUES (${FILE_VALUES}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...fileValues(file),
     ...[path, ...fileKeys(path), importedAt, rating, flag, label],
     ...[gps && JSON.stringify(gps), RENDERING_VERSION, JSON.stringify(metadata.settings ?? {})],
@@ -163,8 +163,7 @@ function addFileFacets(store: Store, { info: { camera, lens, utcOffset } }: File
 export function copyPhoto(store: Store, source: number, name: string | undefined): number {
   const master = photoRow(store, source).master ?? source;
   const copies = store.value<number>("SELECT count(*) FROM photos WHERE master = ?", master)!;
-  const shared = `${FILE_COLUMNS}, path, folder_key, name_key, edited_at, rating, flag, label, gps, process_version,
-    settings, texts`;
+  const shared = `${FILE_COLUMNS}, path, folder_key, name_key, edited_at, rating, flag, label, gps, settings, texts`;
   const id = store.run(
     `INSERT INTO photos (master, copy_name, imported_at, ${shared}) SELECT ?, ?, ?, ${shared} FROM photos WHERE id = ?`,
     ...[master, name ?? `Copy ${copies + 1}`, Date.now(), source],

@@ -100,6 +100,9 @@ const FORMAT_2 = `
   ${RECORDS_FORMAT_2};
   CREATE INDEX photos_by_name ON photos (name_key);
 
+  ALTER TABLE photos DROP COLUMN process_version;
+  ALTER TABLE snapshots DROP COLUMN process_version;
+
   DROP INDEX photos_by_date;
   ALTER TABLE photos ADD COLUMN local_ms REAL;
   ALTER TABLE photos ADD COLUMN offset_ms INTEGER;
