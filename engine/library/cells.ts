@@ -3,7 +3,7 @@ import { type Cell, type CellOf, type Change, type NameCell, photoOf, type Value
 import type { CollectionKind } from "../catalog/collection.ts";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { showPath, type TreePath } from "../catalog/tree_path.ts";
-import { applyPatch, RENDERING_VERSION, type SettingValue } from "../develop/settings.ts";
+import { applyPatch, type SettingValue } from "../develop/settings.ts";
 import { masterAt, photosAt } from "./originals.ts";
 import { indexWords, NO_FIELDS, photoRow, repoint, SEARCHED } from "./photo_rows.ts";
 import { hasSnapshot, writeSnapshot } from "./snapshots.ts";
@@ -118,7 +118,8 @@ function writeSetting(store: Store, photo: number, key: string, value: SettingVa
   store.run(
     "UPDATE photos SET settings = json_patch(settings, ?), edited_at = ? WHERE id = ?",
     JSON.stringify({ [key]: null, ...applyPatch({}, { [key]: value }) }),
-    ...[RENDERING_VERSION, Date.now(), photo],
+    Date.now(),
+    photo,
   );
 }
 

@@ -6,7 +6,6 @@ import type { Tally } from "../catalog/catalog.ts";
 import type { DevelopState, Flag, Label, PhotoDetails, PhotoFields, PhotoSummary } from "../catalog/photo.ts";
 import { TEXT_FIELDS, type TextField } from "../catalog/photo.ts";
 import { fold, lineage, showPath } from "../catalog/tree_path.ts";
-import { RENDERING_VERSION } from "../develop/settings.ts";
 import { momentOf } from "../metadata/capture_order.ts";
 import { baselineText } from "./sync_baseline.ts";
 import { fileKeys, photosAt } from "./originals.ts";
@@ -105,7 +104,7 @@ export function insertPhoto(
      VALUES (${FILE_VALUES}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...fileValues(file),
     ...[path, ...fileKeys(path), importedAt, rating, flag, label],
-    ...[gps && JSON.stringify(gps), RENDERING_VERSION, JSON.stringify(metadata.settings ?? {})],
+    ...[gps && JSON.stringify(gps), JSON.stringify(metadata.settings ?? {})],
     JSON.stringify(texts, (_, value) => value || undefined),
     baselineText(metadata, file),
   );
