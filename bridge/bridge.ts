@@ -20,7 +20,7 @@ const NOT_CONNECTED =
 const STOPPED = "The user stopped Lighthand in Lightroom. Do not retry: only they can turn it on again, in the " +
   "Plug-in Manager.";
 
-export const factsSchema = z.object({
+export const pluginInfoSchema = z.object({
   version: z.string(),
   lightroom: z.string(),
   /** When the plug-in's loop started. It names the loop, and the newest wins. */
@@ -36,7 +36,7 @@ export const factsSchema = z.object({
 });
 
 /** What a plug-in says of itself when it registers. */
-export type Facts = z.output<typeof factsSchema>;
+export type PluginInfo = z.output<typeof pluginInfoSchema>;
 
 /** The reply to a claim. After one that `waited`, the plug-in claims again without a ring. */
 export interface Offer {
@@ -66,11 +66,11 @@ export class Bridge {
   /** Called when a plug-in becomes ready for work. */
   onReady?: () => void;
   /** Resolves when no plug-in has been here for a long while, or none will come back. */
-  readonly forsaken: Promise<void>;
+  readonly abandoned: Promise<void>;
   readonly #home: string;
-  readonly #forsake: () => void;
+  readonly #abandon: () => void;
   #queue?: Queue;
-  #plugin?: Facts & { registration: string };
+  #plugin?: PluginInfo & { registration: string };
   #absence = NOT_CONNECTED;
   #pluginVersion?: string;
   #doorbell?: Doorbell;
@@ -78,27 +78,27 @@ export class Bridge {
   /** Ways to end the requests that are being held. */
   readonly #held: { claim?: () => void; watch?: () => void } = {};
   #lastAgentCall?: string;
-  #watch?: ReturnType<typeof setTimeout>;
+  #absenceTimer?: ReturnType<typeof setTimeout>;
 
   constructor(home: string, timing: Timing) {
     this.#home = home;
     this.timing = timing;
     this.token = new AgentToken(privateFolder(home, "lightroom"));
     const { promise, resolve } = Promise.withResolvers<void>();
-    [this.forsaken, this.#forsake] = [promise, resolve];
+    [this.abandoned, this.#abandon] = [promise, resolve];
   }
 
   /** Call it once the port is ours: a second server that fails to get it must leave the first one's queue alone. */
   open(port: number): void {
     this.#queue = new Queue(join(this.#home, "lightroom", `queue-${port}.db`), this.timing);
-    this.#after(this.timing.alone, this.#forsake);
+    this.#setAbsenceTimer(this.timing.alone, this.#abandon);
   }
 
   get queue(): Queue {
     return this.#queue!;
   }
 
-  get plugin(): Facts | undefined {
+  get plugin(): PluginInfo | undefined {
     return this.#plugin;
   }
 
@@ -124,7 +124,7 @@ export class Bridge {
     return {
       registered: plugin !== undefined,
       closedBecause: this.closedBecause(),
-      doorbell: this.#rings(),
+      doorbell: this.#doorbellWorks(),
       permissions: plugin &&
         { readOnly: plugin.readOnly, developer: plugin.developer, warningAccepted: this.#warningAccepted() },
       versions: { server: VERSION, plugin: this.#pluginVersion, lightroom: plugin?.lightroom },
@@ -139,11 +139,11 @@ export class Bridge {
   }
 
   /** Has the plug-in do something, and gives its result. */
-  async send<Result>(order: PluginRequest): Promise<Result> {
-    const result = this.queue.add(order, this.catalog);
+  async send(request: PluginRequest): Promise<unknown> {
+    const result = this.queue.add(request, this.catalog);
     if (this.#held.claim) this.#held.claim();
     else this.#doorbell?.ring();
-    return await result as Result;
+    return await result;
   }
 
   /** Turns away a plug-in of another version, and says why. */
@@ -151,26 +151,26 @@ export class Bridge {
     const message = `The Lightroom plug-in is version ${version}, but the running server is ${VERSION}. Run ` +
       "`lighthand setup` from the newer one, then restart Lightroom. The old server exits within five minutes.";
     // A server from before an upgrade makes way for the one that the new plug-in starts.
-    if ((this.#pluginVersion ?? version) !== version) this.#forsake();
+    if ((this.#pluginVersion ?? version) !== version) this.#abandon();
     [this.#absence, this.#pluginVersion] = [message, version];
     return message;
   }
 
   /** Gives the registration token, or nothing if a newer loop is registered. A loop keeps its token. */
-  register(facts: Facts): string | undefined {
+  register(info: PluginInfo): string | undefined {
     const previous = this.#plugin;
-    if (previous && previous.startedAt > facts.startedAt) return undefined;
-    const sameLoop = previous?.startedAt === facts.startedAt;
+    if (previous && previous.startedAt > info.startedAt) return undefined;
+    const sameLoop = previous?.startedAt === info.startedAt;
     const registration = sameLoop ? previous.registration : crypto.randomUUID();
-    this.#plugin = { ...facts, catalog: facts.catalog ?? (sameLoop ? previous.catalog : undefined), registration };
-    this.#pluginVersion = facts.version;
+    this.#plugin = { ...info, catalog: info.catalog ?? (sameLoop ? previous.catalog : undefined), registration };
+    this.#pluginVersion = info.version;
     if (!sameLoop) {
-      log(`Lightroom ${facts.lightroom} has registered.`);
+      log(`Lightroom ${info.lightroom} has registered.`);
       this.#releaseAll();
     }
-    if (!sameLoop || facts.doorbell !== this.#doorbell?.port) this.#connectDoorbell(facts.doorbell);
+    if (!sameLoop || info.doorbell !== this.#doorbell?.port) this.#connectDoorbell(info.doorbell);
     this.#heardFromPlugin();
-    if ((!sameLoop || previous.catalog !== facts.catalog) && !this.closedBecause()) this.onReady?.();
+    if ((!sameLoop || previous.catalog !== info.catalog) && !this.closedBecause()) this.onReady?.();
     return registration;
   }
 
@@ -182,7 +182,7 @@ export class Bridge {
   /** The next command as JSON. Without a doorbell that the plug-in hears, this waits for one. */
   async claim(registration: string, heard: boolean, hungUp: AbortSignal): Promise<Offer> {
     this.#doorbellHeard = heard;
-    const waited = !this.#rings();
+    const waited = !this.#doorbellWorks();
     return { command: await this.#offer(registration, waited ? this.timing.ping : 0, hungUp), waited };
   }
 
@@ -197,7 +197,7 @@ export class Bridge {
     if (this.queue.working?.id !== id) return;
     this.#heardFromPlugin();
     await this.#hold(WATCH_PINGS * this.timing.ping, hungUp, "watch");
-    if (hungUp.aborted && this.#plugin) this.#doubt();
+    if (hungUp.aborted && this.#plugin) this.#expectContact();
   }
 
   /** A plug-in that says goodbye still answers for a change that it has started; one that has vanished cannot. */
@@ -209,12 +209,12 @@ export class Bridge {
     this.#releaseAll();
     this.queue.abandon(this.#absence, why !== "vanished");
     // After a move to another port, relays must not find this server any more.
-    this.#after(why === "moved" ? 0 : this.timing.alone, this.#forsake);
+    this.#setAbsenceTimer(why === "moved" ? 0 : this.timing.alone, this.#abandon);
   }
 
   close(): void {
     this.#plugin = undefined;
-    clearTimeout(this.#watch);
+    clearTimeout(this.#absenceTimer);
     this.#doorbell?.close();
     this.#releaseAll();
     this.#queue?.close();
@@ -224,14 +224,14 @@ export class Bridge {
     return this.#plugin?.warningAccepted === WARNING_VERSION || isWarningAccepted(this.#home);
   }
 
-  #rings(): boolean {
+  #doorbellWorks(): boolean {
     return this.#doorbellHeard && this.#doorbell?.connected === true;
   }
 
   #connectDoorbell(port: number | undefined): void {
     this.#doorbell?.close();
     this.#doorbellHeard = false;
-    this.#doorbell = port === undefined ? undefined : new Doorbell(port, this.timing.ping, () => this.#doubt());
+    this.#doorbell = port === undefined ? undefined : new Doorbell(port, this.timing.ping, () => this.#expectContact());
     // Ending the long poll lets the plug-in say that it has heard the first ping.
     if (port) setTimeout(() => this.#held.claim?.(), FIRST_PING_MS);
   }
@@ -244,7 +244,7 @@ export class Bridge {
     await this.#hold(ms, hungUp, "claim");
     if (this.loopOf(registration) === undefined) return undefined;
     if (!hungUp.aborted) return this.queue.claim();
-    this.#doubt();
+    this.#expectContact();
   }
 
   #releaseAll(): void {
@@ -267,20 +267,20 @@ export class Bridge {
 
   /** A dialog can keep Lightroom silent for hours. While its doorbell is open, or it has work in hand, it is alive. */
   #heardFromPlugin(): void {
-    this.#after(this.timing.silence, () => {
+    this.#setAbsenceTimer(this.timing.silence, () => {
       if (this.#doorbell?.connected || this.queue.length > 0) this.#heardFromPlugin();
       else this.leave("vanished");
     });
   }
 
   /** A connection closed. A plug-in that is still there registers or claims again at once. */
-  #doubt(): void {
+  #expectContact(): void {
     const holding = (): boolean => Object.keys(this.#held).length > 0;
-    this.#after(this.timing.grace, () => holding() ? this.#heardFromPlugin() : this.leave("vanished"));
+    this.#setAbsenceTimer(this.timing.grace, () => holding() ? this.#heardFromPlugin() : this.leave("vanished"));
   }
 
-  #after(ms: number, action: () => void): void {
-    clearTimeout(this.#watch);
-    this.#watch = setTimeout(action, ms);
+  #setAbsenceTimer(ms: number, action: () => void): void {
+    clearTimeout(this.#absenceTimer);
+    this.#absenceTimer = setTimeout(action, ms);
   }
 }

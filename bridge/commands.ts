@@ -1,16 +1,10 @@
 import { z } from "zod";
-import type { Catalog } from "../engine/catalog/catalog.ts";
-import { type Command, command, photoTargets } from "../engine/runtime/command.ts";
-import type { LightroomCatalog } from "./lightroom_catalog.ts";
+import { command } from "../engine/runtime/command.ts";
 import { logTail } from "./logs.ts";
+import "./plugin_parts.ts";
 
 const MAX_SHOWN = 20_000;
 const MAX_OUTPUT = 30_000;
-
-/** Each command here `needs` the plug-in, so it runs on no other host. */
-function lightroom(catalog: Catalog): LightroomCatalog {
-  return catalog as LightroomCatalog;
-}
 
 const show = command({
   id: "photo.show",
@@ -18,20 +12,17 @@ const show = command({
   description: 'Show the user photos: fills a collection in the "Lighthand" set, replacing what it held, and opens ' +
     "it. Nothing else changes, so it works when read-only.",
   effect: "view",
-  needs: "plugin",
+  needs: ["plugin"],
+  onlyOn: "lightroom",
+  targets: "photos",
   params: {
-    ...photoTargets,
     name: z.string().trim().regex(/^[^>\p{Cc}]{1,100}$/u).default("Results").describe("The collection's name"),
   },
   async run({ photos, name }, { catalog, task }) {
     if (photos.length > MAX_SHOWN) {
       throw new Error(`At most ${MAX_SHOWN} photos can be shown, but there are ${photos.length}. Narrow the search.`);
     }
-    const { records, send } = lightroom(catalog).session;
-    const params = { uuids: records.uuids(photos), name };
-    const order = { action: "show_photos", kind: "change", title: "Show photos", params, signal: task.signal } as const;
-    const { count } = await send<{ count: number }>(order);
-    return { collection: `Lighthand > ${name}`, shown: count };
+    return { collection: `Lighthand > ${name}`, shown: await catalog.plugin.show(photos, name, task) };
   },
 });
 
@@ -41,15 +32,13 @@ const test = command({
   description: "Run the plug-in's own tests inside Lightroom. They only read, unless writes is true: then they " +
     "change the active or first photo and put it back. Ask the user before that.",
   effect: "view",
-  needs: "plugin",
+  needs: ["plugin"],
+  onlyOn: "lightroom",
   params: { writes: z.boolean().default(false) },
-  run({ writes }, { catalog, task: { signal } }) {
-    const refusal = writes && catalog.lacks("write");
+  run({ writes }, { catalog, task }) {
+    const refusal = writes && catalog.writer?.whyReadOnly?.();
     if (refusal) throw new Error(refusal);
-    const order = { title: "Run the tests", params: {}, signal };
-    return lightroom(catalog).session.send<object>(
-      writes ? { ...order, action: "run_write_tests", kind: "change" } : { ...order, action: "run_tests" },
-    );
+    return catalog.plugin.runTests(writes, task);
   },
 });
 
@@ -58,13 +47,14 @@ const logs = command({
   title: "Get logs",
   description: "The last lines of the plug-in's and the server's logs, and the last commands sent to Lightroom.",
   effect: "read",
-  needs: "plugin",
+  needs: ["plugin"],
+  onlyOn: "lightroom",
   immediate: true,
   params: { lines: z.int().min(1).max(200).default(30) },
   run: async ({ lines }, { catalog, home }) => ({
     plugin: await logTail(home, "plugin", lines),
     server: await logTail(home, "server", lines),
-    commands: lightroom(catalog).bridge.queue.recent(lines),
+    commands: catalog.plugin.recentCommands(lines),
   }),
 });
 
@@ -74,13 +64,12 @@ const evaluate = command({
   description: "Run Lua 5.1 in a task of the plug-in, with print and _PLUGIN. Answers its values and output. " +
     "Nothing that it does can be undone. dryRun only compiles it.",
   effect: "write",
-  needs: "developer",
+  needs: ["developer"],
+  onlyOn: "lightroom",
   accumulates: true,
   params: { code: z.string().min(1).max(200_000) },
-  async run({ code }, { catalog, dryRun, task: { signal } }) {
-    const order = { action: "eval_lua", kind: "change", title: "Run Lua", params: { code, dryRun }, signal } as const;
-    const { values, output, error } = await lightroom(catalog).session
-      .send<{ values: unknown[]; output: string; error?: string }>(order);
+  async run({ code }, { catalog, dryRun, task }) {
+    const { values, output, error } = await catalog.developer.evaluate(code, dryRun, task);
     const size = JSON.stringify(values).length + output.length;
     if (error) throw new Error(`${error}\n${output}`.trim().slice(0, MAX_OUTPUT));
     if (size > MAX_OUTPUT) throw new Error(`The code ran, but gave ${size} characters. At most ${MAX_OUTPUT} fit.`);
@@ -94,11 +83,10 @@ const reload = command({
   description: "Read the plug-in's Lua files again and use their functions from the next command on. The bridge's " +
     "own loop changes only when it restarts, and a new file needs a restart of Lightroom.",
   effect: "view",
-  needs: "developer",
+  needs: ["developer"],
+  onlyOn: "lightroom",
   params: {},
-  run: async (_, { catalog }) => ({
-    reloaded: await lightroom(catalog).session.send({ action: "reload_modules", title: "Reload modules", params: {} }),
-  }),
+  run: async (_, { catalog }) => ({ reloaded: await catalog.developer.reloadModules() }),
 });
 
-export const commands: Command[] = [show, test, logs, evaluate, reload];
+export const commands = [show, test, logs, evaluate, reload];

@@ -6,8 +6,8 @@ import { dormantIn, neutralValue } from "../engine/develop/adobe/switches.ts";
 import { controlNamed, CONTROLS } from "../engine/develop/controls.ts";
 import { definitionOf } from "../engine/develop/setting_table.ts";
 import { applyPatch, type Settings, type SettingsPatch, type SettingValue } from "../engine/develop/settings.ts";
-import type { Key, Row } from "./session.ts";
 import type { LightroomRecords } from "./records.ts";
+import type { Key, Row } from "./rows.ts";
 
 /** What `developState` needs of a photo. */
 export const DEVELOP_KEYS: Key[] = ["develop", "dimensions", "fileFormat"];

@@ -1,7 +1,7 @@
-import { FLAGS, type Label, LABELS, type PhotoFields, TEXT_FIELDS, type TextField } from "../engine/catalog/photo.ts";
 import type { Value } from "../engine/catalog/cell.ts";
+import { FLAGS, type Label, LABELS, type PhotoFields, TEXT_FIELDS, type TextField } from "../engine/catalog/photo.ts";
 import { type CaptureTime, mostExactTime, parseCaptureTime } from "../engine/metadata/capture_time.ts";
-import type { Key, Row } from "./session.ts";
+import type { Key, Row } from "./rows.ts";
 
 type Field = keyof PhotoFields;
 

@@ -2,16 +2,20 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import type { HostPreset, IncomingFile, Original, Skipped } from "../engine/catalog/catalog.ts";
+import { chunksOf } from "../engine/catalog/chunks.ts";
+import type { AddedFile, HostPreset } from "../engine/catalog/parts.ts";
+import type { FileSize, OriginalFile } from "../engine/catalog/photo.ts";
+import type { Skipped } from "../engine/catalog/plan.ts";
 import type { Task } from "../engine/catalog/task.ts";
 import { fold } from "../engine/catalog/tree_path.ts";
 import { awaitsAuto } from "./develop_state.ts";
-import { runGate, snapshotName } from "./edits.ts";
 import { photoReading, readRows } from "./photos.ts";
+import type { Edit } from "./protocol.ts";
 import { OutcomeUnknown } from "./queue.ts";
+import { type Row, rowsOf } from "./rows.ts";
 import { findRows } from "./search.ts";
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import { type Columns, type Row, rowsOf, type Session } from "./session.ts";
+import type { Session } from "./session.ts";
+import { snapshotName } from "./snapshot_name.ts";
 import { PHOTOS_PER_GATE } from "./writing.ts";
 
 const FILES_PER_GATE = 20;
@@ -27,14 +31,14 @@ async function inChunks<Item, Outcome>(
   skip: (item: Item, reason: string) => Outcome,
 ): Promise<Outcome[]> {
   const outcomes: Outcome[][] = [];
-  for (const [turn, chunk] of chunksOf(items, size).entries()) {
+  for (const [number, chunk] of chunksOf(items, size).entries()) {
     try {
       outcomes.push(await work(chunk));
     } catch (error) {
-      if (turn === 0 || error instanceof OutcomeUnknown) throw error;
-      return outcomes.flat().concat(items.slice(turn * size).map((item) => skip(item, (error as Error).message)));
+      if (number === 0 || error instanceof OutcomeUnknown) throw error;
+      return outcomes.flat().concat(items.slice(number * size).map((item) => skip(item, (error as Error).message)));
     }
-    if (items.length > size) task.progress(turn * size + chunk.length, items.length);
+    if (items.length > size) task.progress(number * size + chunk.length, items.length);
   }
   return outcomes.flat();
 }
@@ -64,20 +68,23 @@ export function applyPreset(
     const stills = chunk.filter((_, index) => formats[index]?.fileFormat !== "VIDEO");
     const uuids = session.records.uuids(stills);
     const reading = photoReading(uuids, ["develop"]);
-    const edits = uuids.map((uuid) => ({
+    const edits = uuids.map((uuid): Edit => ({
       op: "preset",
       uuid,
       preset: preset.id,
       amount,
       snapshot: snapshotName(label),
     }));
-    const { before, after, problems } = await runGate(session, label, { edits, reading }, task.signal);
+    const { before, after, problems } = await session.send("change_catalog", { edits, reading }, {
+      title: label,
+      signal: task.signal,
+    });
     const [old, rows] = [rowsOf(before.photos), rowsOf(after.photos)];
     // AI masks that a preset brings are computed only on request, and in a later gate. The user's own are left alone.
     const masked = rows.filter((row, index) => !isDeepStrictEqual(masksOf(row), masksOf(old[index])));
     if (masked.length > 0) {
-      const updates = masked.map(({ uuid }) => ({ op: "updateMasks", uuid }));
-      await runGate(session, label, { edits: updates, reading: photoReading(uuids, []) });
+      const updates = masked.map(({ uuid }): Edit => ({ op: "updateMasks", uuid }));
+      await session.send("change_catalog", { edits: updates, reading: photoReading(uuids, []) }, { title: label });
     }
     await awaitAuto(session, session.records.ids(rows.filter(awaitsAuto).map(({ uuid }) => uuid)));
     return chunk.flatMap((id) => {
@@ -91,13 +98,7 @@ export function restoreSnapshot(session: Session, ids: number[], name: string, t
   const title = `Restore snapshot ${name}`;
   return inChunks(ids, 1, task, async ([id]) => {
     const params = { uuid: session.records.uuids([id])[0], name, snapshot: snapshotName(title) };
-    const found = await session.send({
-      action: "restore_snapshot",
-      kind: "change",
-      title,
-      params,
-      signal: task.signal,
-    });
+    const found = await session.send("restore_snapshot", params, { title, signal: task.signal });
     return found ? [] : [skipped(id, `It has no snapshot "${name}".`)];
   }, skipped);
 }
@@ -110,13 +111,7 @@ export async function createVirtualCopies(
   { signal }: Task,
 ): Promise<number[]> {
   const params = { uuids: records.uuids(ids), name };
-  const columns = await send<Columns>({
-    action: "copy_photos",
-    kind: "change",
-    title: "Make virtual copies",
-    params,
-    signal,
-  });
+  const columns = await send("copy_photos", params, { signal });
   if (columns.uuid.length === 0) {
     throw new Error("Lightroom made no copies: the selection changed meanwhile. Ask again.");
   }
@@ -131,11 +126,14 @@ export function addFiles(
   session: Session,
   paths: string[],
   task: Task,
-): Promise<({ id: number } | { reason: string })[]> {
+): Promise<AddedFile[]> {
   return inChunks(paths, FILES_PER_GATE, task, async (chunk) => {
-    const edits = chunk.map((path) => ({ op: "addPhoto", path }));
+    const edits = chunk.map((path): Edit => ({ op: "addPhoto", path }));
     const reading = { ...photoReading([], []), paths: chunk };
-    const { after, problems } = await runGate(session, "Import photos", { edits, reading }, task.signal);
+    const { after, problems } = await session.send("change_catalog", { edits, reading }, {
+      title: "Import photos",
+      signal: task.signal,
+    });
     const added = after.paths!.map((uuid, index) => !problems[index] && uuid);
     const ids = session.records.ids(added.filter((uuid) => uuid !== false)).values();
     return added.map((uuid, index) =>
@@ -145,7 +143,7 @@ export function addFiles(
 }
 
 /** Lightroom cannot search by size, so this reads every photo's, in one batch. */
-export async function lookalikes(session: Session, files: IncomingFile[]): Promise<Original[]> {
+export async function lookalikes(session: Session, files: FileSize[]): Promise<OriginalFile[]> {
   const nameOf = (path: string): string => fold(basename(path));
   const [names, sizes] = [new Set(files.map(({ path }) => nameOf(path))), new Set(files.map(({ bytes }) => bytes))];
   const rows = (await findRows(session, {}, ["path", "fileSize", "isVirtualCopy"]))
@@ -160,7 +158,7 @@ export async function originalsAmong({ send }: Session, paths: string[]): Promis
   for (const chunk of chunksOf(paths, PATHS_PER_READ)) {
     const real = await Promise.all(chunk.map((path) => Deno.realPath(path).catch(() => path)));
     const params = { paths: [...chunk, ...real] };
-    const found = await send<(string | false)[]>({ action: "photos_at", title: "Check file names", params });
+    const found = await send("photos_at", params);
     originals.push(...chunk.filter((_, index) => found[index] || found[chunk.length + index]));
   }
   return originals;

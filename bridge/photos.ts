@@ -1,11 +1,13 @@
+import { chunksOf } from "../engine/catalog/chunks.ts";
 import type { DevelopState, PhotoDetails, PhotoSummary } from "../engine/catalog/photo.ts";
-import { showPath, type TreePath } from "../engine/catalog/tree_path.ts";
+import { showPath } from "../engine/catalog/tree_path.ts";
 import { ASSUMED, DEVELOP_KEYS, developState, isEdited } from "./develop_state.ts";
 import { capturedOf, FIELDS, fieldsOf, fileTypeOf } from "./fields.ts";
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import { type Columns, type Key, type Row, rowsOf, type Session, wanted } from "./session.ts";
+import type { ReadReply, ReadRequest } from "./protocol.ts";
+import { type Key, type Row, rowsOf, wanted } from "./rows.ts";
+import type { Session } from "./session.ts";
 
-/** So many photos keep Lightroom for about a second, after which another call gets its turn. */
+/** So many photos keep Lightroom for about a second, after which another call may come between. */
 const PHOTOS_PER_READ = 250;
 
 const SUMMARY_KEYS: Key[] = [
@@ -19,42 +21,20 @@ const DETAIL_KEYS: Key[] = [
   ...["aperture", "shutterSpeed", "focalLength", "exposureBias", "keywords", "collections", "masterPhoto"] as const,
 ];
 
-/** What the plug-in is to read: by itself, or before and after a change. */
-export interface Reading {
-  uuids: string[];
-  wanted: object;
-  keywords?: TreePath[];
-  collections?: TreePath[];
-  /** Files, whose photos' uuids are wanted. */
-  paths?: string[];
-}
-
-export interface Readout {
-  photos: Columns;
-  /** Each one's name as the catalog spells it. */
-  keywords: (string | false)[];
-  collections: ({ name: string; type: "collection" | "set" | "smart"; rules: object | false } | false)[];
-  paths?: (string | false)[];
-}
-
-export function photoReading(uuids: string[], keys: Key[]): Reading {
+export function photoReading(uuids: string[], keys: Key[]): ReadRequest {
   const defaults = keys.includes("develop") ? ASSUMED : undefined;
   return { uuids: uuids.filter(Boolean), wanted: { ...wanted(keys), defaults } };
 }
 
-export function rowsByUuid({ photos }: Readout): Map<string, Row> {
+export function rowsByUuid({ photos }: ReadReply): Map<string, Row> {
   return new Map(rowsOf(photos).map((row) => [row.uuid, row]));
-}
-
-export function readCatalog({ send }: Session, reading: Reading): Promise<Readout> {
-  return send({ action: "read_catalog", title: "Read the catalog", params: reading });
 }
 
 /** Each photo's values; undefined for one that is not in the catalog. */
 export async function readRows(session: Session, ids: number[], keys: Key[]): Promise<(Row | undefined)[]> {
   const rows: (Row | undefined)[] = [];
   for (const uuids of chunksOf(session.records.uuids(ids), PHOTOS_PER_READ)) {
-    const found = rowsByUuid(await readCatalog(session, photoReading(uuids, keys)));
+    const found = rowsByUuid(await session.send("read_catalog", photoReading(uuids, keys)));
     rows.push(...uuids.map((uuid) => found.get(uuid)));
   }
   return rows;

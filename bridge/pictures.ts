@@ -1,14 +1,17 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename, extname, join } from "node:path";
-import type { ExportedFile, Skipped } from "../engine/catalog/catalog.ts";
+import { chunksOf } from "../engine/catalog/chunks.ts";
+import type { ExportedFile, Thumbnail } from "../engine/catalog/parts.ts";
+import type { Skipped } from "../engine/catalog/plan.ts";
 import type { Task } from "../engine/catalog/task.ts";
 import { checkOutput, type OutputOptions } from "../engine/develop/output_options.ts";
 import type { Picture } from "../engine/develop/picture.ts";
 import { privateFolder } from "../engine/home.ts";
 import { exportSettings } from "./export_settings.ts";
 import { readRows } from "./photos.ts";
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import type { Row, Session } from "./session.ts";
+import type { Rendition } from "./protocol.ts";
+import type { Row } from "./rows.ts";
+import type { Session } from "./session.ts";
 
 /** Lightroom renders a few photos side by side. More in one command would keep other calls waiting. */
 const PHOTOS_PER_EXPORT = 4;
@@ -17,8 +20,6 @@ const PHOTOS_PER_THUMBNAILS = 50;
 const STALE_MS = 60_000;
 /** Callers read their pictures at once. Older ones than this are removed when more are made. */
 const KEPT_MS = 600_000;
-
-type Rendition = { uuid: string; path?: string; problem?: string };
 
 function obstacle(row: Row | undefined, { format }: OutputOptions): string | undefined {
   if (!row) return "It has left the catalog.";
@@ -40,7 +41,7 @@ async function exported(id: number, row: Row, folder: string, rendition?: Rendit
   return { id, file, width, height, sidecar: existsSync(sidecar) ? sidecar : undefined };
 }
 
-/** `Catalog.exportFiles`. After a cancel it starts no more. */
+/** `Exporter.exportFiles`. After a cancel it starts no more. */
 export async function* exportFiles(
   session: Session,
   ids: number[],
@@ -48,8 +49,8 @@ export async function* exportFiles(
   folder: string,
   { signal }: Task,
 ): AsyncGenerator<ExportedFile | Skipped> {
-  for (const [turn, chunk] of chunksOf(ids, PHOTOS_PER_EXPORT).entries()) {
-    const first = turn * PHOTOS_PER_EXPORT;
+  for (const [number, chunk] of chunksOf(ids, PHOTOS_PER_EXPORT).entries()) {
+    const first = number * PHOTOS_PER_EXPORT;
     const title = ids.length === 1
       ? "Render a photo"
       : `Render photos ${first + 1} to ${first + chunk.length} of ${ids.length}`;
@@ -64,14 +65,14 @@ export async function* exportFiles(
         const destination = Deno.makeTempDirSync({ dir: folder });
         const settings = { ...settingsOf(group[0]), LR_export_destinationPathPrefix: destination };
         const params = { uuids: group.map(({ row }) => row.uuid), settings };
-        const made = await session.send<Rendition[]>({ action: "export_photos", title, params, signal });
+        const made = await session.send("export_photos", params, { title, signal });
         for (const { id, row } of group) {
           outcomes.push(await exported(id, row, destination, made.find(({ uuid }) => uuid === row.uuid)));
         }
       }
     } catch (error) {
       if (signal.aborted) return;
-      if (turn === 0 && outcomes.length === 0) throw error;
+      if (number === 0 && outcomes.length === 0) throw error;
       const reason = (error as Error).message;
       yield* outcomes;
       yield* ids.slice(first).filter((id) => !outcomes.some((it) => it.id === id)).map((id) => ({ id, reason }));
@@ -114,14 +115,13 @@ export class Pictures {
     ids: number[],
     size: number,
     task: Task,
-  ): Promise<({ id: number; path: string } | Skipped)[]> {
+  ): Promise<(Thumbnail | Skipped)[]> {
     const folder = this.#newFolder();
-    const thumbnails = new Map<number, { id: number; path: string } | Skipped>();
+    const thumbnails = new Map<number, Thumbnail | Skipped>();
     const settled = ids.filter((id) => Date.now() - (this.#editedAt.get(id) ?? 0) > STALE_MS);
     for (const chunk of chunksOf(settled, PHOTOS_PER_THUMBNAILS)) {
       const params = { uuids: session.records.uuids(chunk), size, folder };
-      const order = { action: "get_thumbnails", title: "Look at thumbnails", params, signal: task.signal };
-      const saved = await session.send<string[]>(order);
+      const saved = await session.send("get_thumbnails", params, { signal: task.signal });
       params.uuids.forEach((uuid, at) => {
         if (saved.includes(uuid)) thumbnails.set(chunk[at], { id: chunk[at], path: join(folder, `${uuid}.jpg`) });
       });

@@ -1,5 +1,6 @@
 // Lightroom's own option takes out no serial numbers, and nothing at all from a raw that it copies.
-import type { ExportedFile, Skipped } from "../engine/catalog/catalog.ts";
+import type { ExportedFile } from "../engine/catalog/parts.ts";
+import type { Skipped } from "../engine/catalog/plan.ts";
 import { blankCopy, writeDated } from "../engine/files/export/blank_copy.ts";
 import { loadSidecar } from "../engine/files/photo_file.ts";
 import { removePrivateProperties } from "../engine/metadata/private/blank_xmp.ts";

@@ -1,6 +1,7 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { openDatabase } from "../engine/catalog/database.ts";
 import type { Caller } from "../engine/catalog/task.ts";
+import { type Action, ACTIONS } from "./protocol.ts";
 import type { Timing } from "./timing.ts";
 
 const MIGRATIONS = [`
@@ -22,12 +23,10 @@ const UNKNOWN = "It is not known whether the change was made, so look before you
 
 /** Work for the plug-in. */
 export interface PluginRequest {
-  action: string;
+  action: Action;
   /** For people: it names the step in Lightroom's history, and is shown in the activity bar. */
   title: string;
   params: object;
-  /** A change must ask before it starts, and is then seen through. Anything else is safe to run twice. */
-  kind?: "change";
   signal?: AbortSignal;
   caller?: Caller;
 }
@@ -45,13 +44,17 @@ export class OutcomeUnknown extends Error {}
 
 interface Entry extends PromiseWithResolvers<unknown> {
   id: string;
-  order: PluginRequest;
+  request: PluginRequest;
   queuedAt: number;
   claimed?: boolean;
   /** The loop that was allowed to start it. No other ever is. */
   startedBy?: number;
   timer?: ReturnType<typeof setTimeout>;
   onAbort(): void;
+}
+
+function isChange({ request }: Entry): boolean {
+  return ACTIONS[request.action].changes === true;
 }
 
 /**
@@ -86,8 +89,8 @@ export class Queue {
     return this.#entries.size;
   }
 
-  add(order: PluginRequest, catalog: string): Promise<unknown> {
-    const { action, title, params, signal } = order;
+  add(request: PluginRequest, catalog: string): Promise<unknown> {
+    const { action, title, params, signal } = request;
     signal?.throwIfAborted();
     const [id, queuedAt] = [crypto.randomUUID(), Date.now()];
     const payload = { id, action, title, params, catalog, deadline: (queuedAt + this.#timing.start) / 1000 };
@@ -97,10 +100,10 @@ export class Queue {
     const onAbort = (): void => {
       if (entry.startedBy === undefined) this.#fail(entry, signal!.reason.message);
     };
-    const entry: Entry = { id, order, queuedAt, onAbort, ...Promise.withResolvers() };
+    const entry: Entry = { id, request, queuedAt, onAbort, ...Promise.withResolvers() };
     signal?.addEventListener("abort", onAbort);
     this.#entries.set(id, entry);
-    this.#allow(entry, this.#timing.start);
+    this.#setTimeLimit(entry, this.#timing.start);
     return entry.promise;
   }
 
@@ -110,11 +113,11 @@ export class Queue {
     this.working = undefined;
     if (!row) return undefined;
     const entry = this.#entries.get(row.id)!;
-    this.working = { id: row.id, title: entry.order.title, since: Date.now(), caller: entry.order.caller };
+    this.working = { id: row.id, title: entry.request.title, since: Date.now(), caller: entry.request.caller };
     if (!entry.claimed) {
       entry.claimed = true;
       this.#sql.mark.run("claimed", row.id);
-      if (entry.order.kind !== "change") this.#allow(entry, this.#timing.start);
+      if (!isChange(entry)) this.#setTimeLimit(entry, this.#timing.start);
     }
     return entry.startedBy === undefined ? row.payload : JSON.stringify({ id: row.id, started: true });
   }
@@ -125,7 +128,7 @@ export class Queue {
     if (!entry || (entry.startedBy ?? loop) !== loop) return false;
     entry.startedBy = loop;
     this.#sql.mark.run("started", id);
-    this.#allow(entry, this.#timing.silence);
+    this.#setTimeLimit(entry, this.#timing.silence);
     return true;
   }
 
@@ -133,8 +136,8 @@ export class Queue {
   progress(id: string): boolean {
     const entry = this.#entries.get(id);
     if (!entry) return false;
-    if (entry.order.kind !== "change" || entry.startedBy !== undefined) this.#allow(entry, this.#timing.silence);
-    return !entry.order.signal?.aborted;
+    if (!isChange(entry) || entry.startedBy !== undefined) this.#setTimeLimit(entry, this.#timing.silence);
+    return !entry.request.signal?.aborted;
   }
 
   /** A loop that is no longer `current` is heard only about a change that has started. */
@@ -148,7 +151,7 @@ export class Queue {
     }
     // Without the server's answer to its request to start, the plug-in does not.
     if (refused === "cancelled") entry.startedBy = undefined;
-    if (refused === "late" || refused === "busy") this.#fail(entry, this.#delay(entry));
+    if (refused === "late" || refused === "busy") this.#fail(entry, this.#explainDelay(entry));
     else this.#fail(entry, refused ? error! : `Lightroom reported an error: ${error}`);
   }
 
@@ -172,17 +175,17 @@ export class Queue {
     this.#db.close();
   }
 
-  #allow(entry: Entry, ms: number): void {
+  #setTimeLimit(entry: Entry, ms: number): void {
     clearTimeout(entry.timer);
-    entry.timer = setTimeout(() => this.#fail(entry, this.#delay(entry)), ms);
+    entry.timer = setTimeout(() => this.#fail(entry, this.#explainDelay(entry)), ms);
   }
 
-  #delay({ id, queuedAt, order }: Entry): string {
+  #explainDelay({ id, queuedAt, request }: Entry): string {
     const seconds = (since: number): number => Math.round((Date.now() - since) / 1000);
     const dialog = "A dialog may be open in Lightroom, such as the Plug-in Manager: close it and try again.";
     const { working } = this;
     if (!working || working.id === id) {
-      return `Lightroom has not got through "${order.title}" in ${seconds(queuedAt)} s. ${dialog}`;
+      return `Lightroom has not got through "${request.title}" in ${seconds(queuedAt)} s. ${dialog}`;
     }
     const job = working.caller?.job();
     const advice = job ? `Wait for it with get_job, or cancel job ${job} with job.cancel.` : dialog;
@@ -193,12 +196,12 @@ export class Queue {
     const started = entry.startedBy !== undefined;
     this.#remove(entry, started ? "unknown" : "failed", reason);
     if (started) entry.reject(new OutcomeUnknown(`${reason} ${UNKNOWN}`));
-    else entry.reject(new Error(entry.order.kind === "change" ? `${reason} The change was not made.` : reason));
+    else entry.reject(new Error(isChange(entry) ? `${reason} The change was not made.` : reason));
   }
 
   #remove(entry: Entry, state: string, error?: string): void {
     clearTimeout(entry.timer);
-    entry.order.signal?.removeEventListener("abort", entry.onAbort);
+    entry.request.signal?.removeEventListener("abort", entry.onAbort);
     this.#entries.delete(entry.id);
     this.#sql.finish.run(state, error ?? null, entry.id);
   }

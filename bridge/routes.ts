@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { VERSION } from "../engine/version.ts";
-import { type Bridge, factsSchema, type Offer } from "./bridge.ts";
+import { type Bridge, type Offer, pluginInfoSchema } from "./bridge.ts";
 
 const progressSchema = z.object({ start: z.boolean().optional() });
 const reasonSchema = z.enum(["stopped", "unloaded", "moved"]).catch("unloaded");
@@ -29,12 +29,12 @@ export function pluginRoutes(bridge: Bridge): (request: Request) => Response | P
     .post("/bridge", async (c) => {
       const body = await c.req.json();
       // Checked first: another version may say other things.
-      const { version } = factsSchema.pick({ version: true }).parse(body);
+      const { version } = pluginInfoSchema.pick({ version: true }).parse(body);
       if (version !== VERSION) return c.json({ error: "version", message: bridge.refuseVersion(version) }, 409);
-      const facts = factsSchema.parse(body);
-      const registration = bridge.register(facts);
+      const info = pluginInfoSchema.parse(body);
+      const registration = bridge.register(info);
       if (!registration) return c.json({ error: "superseded" }, 409);
-      const issued = facts.tokenHash && !facts.newToken ? bridge.token.adopt(facts.tokenHash) : bridge.token.renew();
+      const issued = info.tokenHash && !info.newToken ? bridge.token.adopt(info.tokenHash) : bridge.token.renew();
       const { ping, quiet } = bridge.timing;
       return c.json({ registration, pingSeconds: ping / 1000, quietSeconds: quiet / 1000, ...issued ?? {} });
     })

@@ -1,16 +1,18 @@
 import { isAbsolute } from "node:path";
-import type { Tally } from "../engine/catalog/catalog.ts";
 import { type Collection, findCollection } from "../engine/catalog/collection.ts";
 import { type Filter, isWithinDates, NEWEST_FIRST, type Sort } from "../engine/catalog/filter.ts";
+import type { Tally } from "../engine/catalog/photo.ts";
 import { containsNames, fold, parsePath, showPath } from "../engine/catalog/tree_path.ts";
 import { userPath } from "../engine/home.ts";
 import { momentOf, sortMoments } from "../engine/metadata/capture_order.ts";
 import { capturedOf, fieldsOf, fileTypeOf } from "./fields.ts";
+import type { Search } from "./protocol.ts";
+import { type Key, type Row, rowsOf, wanted } from "./rows.ts";
 import { isSearchableType, narrowingRules } from "./search_rules.ts";
-import { type Columns, type Key, type Row, rowsOf, type Session, wanted } from "./session.ts";
+import type { Session } from "./session.ts";
 
 /** A part of a filter that Lightroom's search cannot decide, and the values that do. */
-type Sieve = [keys: Key[], passes: (row: Row) => boolean];
+type PostFilter = [keys: Key[], passes: (row: Row) => boolean];
 
 const SEARCHED_TEXT = ["fileName", "title", "caption", "location", "city", "stateProvince", "country"] as const;
 
@@ -35,42 +37,43 @@ function inFolder(folder: string): (row: Row) => boolean {
   };
 }
 
-function sievesFor(filter: Filter): Sieve[] {
+function postFiltersFor(filter: Filter): PostFilter[] {
   const { text, keywords = [], folder, camera, lens, fileName, fileType, dateFrom, dateTo } = filter;
-  const containing = (key: "cameraModel" | "lens" | "fileName", part?: string): Sieve[] =>
+  const containing = (key: "cameraModel" | "lens" | "fileName", part?: string): PostFilter[] =>
     part ? [[[key], (row) => fold(row[key] ?? "").includes(fold(part))]] : [];
-  const sieves = [
+  const postFilters = [
     ...containing("cameraModel", camera),
     ...containing("lens", lens),
     ...containing("fileName", fileName),
   ];
   if (text) {
     const words = fold(text).split(/\s+/);
-    sieves.push([[...SEARCHED_TEXT, "keywords"], (row) => {
+    postFilters.push([[...SEARCHED_TEXT, "keywords"], (row) => {
       const all = fold([...SEARCHED_TEXT.map((key) => row[key]), ...row.keywords?.map(showPath) ?? []].join("\n"));
       return words.every((word) => all.includes(word));
     }]);
   }
   for (const names of keywords.map(parsePath)) {
-    sieves.push([["keywords"], (row) => row.keywords?.some((path) => containsNames(path, names)) ?? false]);
+    postFilters.push([["keywords"], (row) => row.keywords?.some((path) => containsNames(path, names)) ?? false]);
   }
   if (dateFrom || dateTo) {
     // A year or a month alone is a whole period here, and a single day to Lightroom's search.
-    sieves.push([["dateTimeOriginalISO8601"], (row) => isWithinDates(capturedOf(row).captured ?? "", filter)]);
+    postFilters.push([["dateTimeOriginalISO8601"], (row) => isWithinDates(capturedOf(row).captured ?? "", filter)]);
   }
-  if (folder) sieves.push([["path"], inFolder(folder)]);
-  if (fileType && !isSearchableType(fileType)) sieves.push([["fileFormat"], (row) => fileTypeOf(row) === fileType]);
-  return sieves;
+  if (folder) postFilters.push([["path"], inFolder(folder)]);
+  if (fileType && !isSearchableType(fileType)) {
+    postFilters.push([["fileFormat"], (row) => fileTypeOf(row) === fileType]);
+  }
+  return postFilters;
 }
 
 export function listCollections({ send }: Session, counts: boolean): Promise<Collection[]> {
-  return send({ action: "list_collections", title: "List collections", params: { counts } });
+  return send("list_collections", { counts });
 }
 
 /** One search in Lightroom and one batched read of its hits. */
-export async function findRows({ send }: Session, params: object, keys: Key[]): Promise<Row[]> {
-  const order = { action: "find_photos", title: "Find photos" };
-  return rowsOf(await send<Columns>({ ...order, params: { ...params, wanted: wanted(["uuid", ...keys]) } }));
+export async function findRows({ send }: Session, search: Search, keys: Key[]): Promise<Row[]> {
+  return rowsOf(await send("find_photos", { ...search, wanted: wanted(["uuid", ...keys]) }));
 }
 
 /** The ids that match, among all photos or those in Lightroom's open sources. */
@@ -80,15 +83,17 @@ export async function find(session: Session, filter: Filter, sort: Sort, view = 
     throw new Error("Lightroom does not tell import dates. Sort by captureDate, editDate, fileName or rating.");
   }
   const [sortKey, valueOf] = sorting;
-  const sieves = sievesFor(filter);
+  const postFilters = postFiltersFor(filter);
   const params = {
     view,
     rules: narrowingRules(filter),
     folder: filter.folder && folderPath(filter.folder),
-    collection: filter.collection && findCollection(await listCollections(session, false), filter.collection).path,
+    collection: filter.collection
+      ? findCollection(await listCollections(session, false), filter.collection).path
+      : undefined,
   };
-  const rows = (await findRows(session, params, [sortKey, ...sieves.flatMap(([keys]) => keys)]))
-    .filter((row) => sieves.every(([, passes]) => passes(row)));
+  const rows = (await findRows(session, params, [sortKey, ...postFilters.flatMap(([keys]) => keys)]))
+    .filter((row) => postFilters.every(([, passes]) => passes(row)));
   const ids = session.records.ids(rows.map(({ uuid }) => uuid));
   if (sort.key === "captureDate") {
     return sortMoments(ids.map((id, index) => ({ id, ...momentOf(capturedOf(rows[index])) })), sort.ascending);

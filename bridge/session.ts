@@ -1,69 +1,14 @@
-import type { TreePath } from "../engine/catalog/tree_path.ts";
-import type { PluginRequest } from "./queue.ts";
+import type { Action, ParamsOf, ReplyTo } from "./protocol.ts";
 import type { LightroomRecords } from "./records.ts";
+
+export interface SendOptions {
+  /** Shown in the activity bar, and names a change in Lightroom's history. */
+  title?: string;
+  signal?: AbortSignal;
+}
 
 /** The way to one open catalog. If another is opened meanwhile, `send` fails. */
 export interface Session {
   records: LightroomRecords;
-  send<Result>(order: PluginRequest): Promise<Result>;
-}
-
-/** A photo's values as the plug-in reads them, under the SDK's keys. What a photo lacks is left out. */
-export interface Row extends Partial<Record<TextKey, string> & Record<NumberKey, number>> {
-  uuid: string;
-  dimensions?: { width: number; height: number };
-  croppedDimensions?: { width: number; height: number };
-  gps?: { latitude: number; longitude: number };
-  isVirtualCopy?: true;
-  keywords?: TreePath[];
-  available?: true;
-  collections?: TreePath[];
-  snapshots?: string[];
-  develop?: Record<string, unknown>;
-}
-
-type TextKey =
-  | "path"
-  | "fileFormat"
-  | "colorNameForLabel"
-  | "dateTimeOriginalISO8601"
-  | "masterPhoto"
-  | FormattedKey;
-type NumberKey =
-  | "rating"
-  | "pickStatus"
-  | "fileSize"
-  | "isoSpeedRating"
-  | "aperture"
-  | "shutterSpeed"
-  | "focalLength"
-  | "exposureBias"
-  | "lastEditTime";
-
-/** Each key can be read on one side only, and a wrong one fails the whole batch. */
-const FORMATTED = [
-  ...["fileName", "cameraModel", "lens", "label", "copyName", "title", "caption", "altTextAccessibility"],
-  ...["creator", "copyright", "location", "city", "stateProvince", "country"],
-] as const;
-/** These cost one SDK call for each photo. */
-const EXTRA: readonly string[] = ["available", "collections", "snapshots", "develop"];
-
-type FormattedKey = (typeof FORMATTED)[number];
-export type Key = keyof Row;
-export type Columns = Record<string, unknown[]>;
-
-/** Keys in the form that the plug-in takes. */
-export function wanted(keys: Iterable<Key>): Record<"raw" | "formatted" | "extra", Key[]> {
-  const side = (key: Key): string =>
-    FORMATTED.includes(key as FormattedKey) ? "formatted" : EXTRA.includes(key) ? "extra" : "raw";
-  return { raw: [], formatted: [], extra: [], ...Object.groupBy(new Set(keys), side) };
-}
-
-export function rowsOf(columns: Columns): Row[] {
-  const keys = Object.keys(columns);
-  return columns.uuid.map((_, index) => {
-    const row: Record<string, unknown> = {};
-    for (const key of keys) if (columns[key][index] !== false) row[key] = columns[key][index];
-    return row as unknown as Row;
-  });
+  send<Name extends Action>(action: Name, params: ParamsOf<Name>, options?: SendOptions): Promise<ReplyTo<Name>>;
 }

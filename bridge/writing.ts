@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Written } from "../engine/catalog/catalog.ts";
 import { type Change, photoOf } from "../engine/catalog/cell.ts";
+import type { Written } from "../engine/catalog/parts.ts";
 import type { Task } from "../engine/catalog/task.ts";
 import type { SettingsPatch } from "../engine/develop/settings.ts";
+import { kindOf, whyImpossible } from "./cell_kinds.ts";
 import { batchByPhoto, CellBatch, readCells } from "./cells.ts";
 import { adobeValues, dependsOnPhoto, DEVELOP_KEYS } from "./develop_state.ts";
-import { type Edit, editFor, impossibility, runGate, snapshotName } from "./edits.ts";
 import { readRows } from "./photos.ts";
+import type { Edit } from "./protocol.ts";
 import { OutcomeUnknown } from "./queue.ts";
 import type { Session } from "./session.ts";
+import { snapshotName } from "./snapshot_name.ts";
 
 /** A gate blocks Lightroom's own work, so it is kept to about two seconds. */
 export const PHOTOS_PER_GATE = 50;
@@ -20,13 +22,13 @@ const CHANGED_MEANWHILE = "It was changed in Lightroom meanwhile, and was left s
  */
 function planGates(changes: Change[]): number[][] {
   const cells = changes.map(({ cell }) => cell);
-  const possible = [...changes.keys()].filter((position) => !impossibility(changes[position]));
-  const turnOf = ({ cell, after }: Change): number => {
+  const possible = [...changes.keys()].filter((position) => !whyImpossible(changes[position]));
+  const orderOf = ({ cell, after }: Change): number => {
     if ("photo" in cell) return 0;
     const depth = "path" in cell ? cell.path.length : cell.parent.length + 1;
     return after ? depth - 1000 : 1000 - depth;
   };
-  return [...Map.groupBy(possible, (position) => turnOf(changes[position]))]
+  return [...Map.groupBy(possible, (position) => orderOf(changes[position]))]
     .sort(([a], [b]) => a - b)
     .flatMap(([, positions]) => batchByPhoto(cells, positions, PHOTOS_PER_GATE));
 }
@@ -37,7 +39,7 @@ async function editsFor(
   label: string,
   changes: Change[],
   batch: CellBatch,
-): Promise<{ edits: Edit[]; makers: number[] }> {
+): Promise<{ edits: Edit[]; editIndexes: number[] }> {
   const patches = new Map<number, SettingsPatch>();
   for (const { cell, after } of changes) {
     if (cell.kind !== "develop") continue;
@@ -48,37 +50,44 @@ async function editsFor(
 
   const edits: Edit[] = [];
   const developed = new Map<number, number>();
-  const maker = (change: Change): number => {
-    const photo = photoOf(change.cell);
-    const uuid = photo === undefined ? undefined : batch.uuidOf(photo);
-    if (change.cell.kind !== "develop") return edits.push({ ...editFor(session.records, change), uuid }) - 1;
-    if (!developed.has(photo!)) {
-      const settings = adobeValues(session.records, photo!, patches.get(photo!)!, rows[particular.indexOf(photo!)]);
-      developed.set(photo!, edits.length);
+  const addEdit = (change: Change): number => {
+    const { cell } = change;
+    const uuid = "photo" in cell ? batch.uuidOf(cell.photo) : "";
+    if (cell.kind !== "develop") return edits.push(kindOf(cell).edit!(cell, change, uuid, session.records)) - 1;
+    const { photo } = cell;
+    if (!developed.has(photo)) {
+      const settings = adobeValues(session.records, photo, patches.get(photo)!, rows[particular.indexOf(photo)]);
+      developed.set(photo, edits.length);
       edits.push({ op: "develop", uuid, settings, snapshot: snapshotName(label), history: `Lighthand: ${label}` });
     }
-    return developed.get(photo!)!;
+    return developed.get(photo)!;
   };
-  return { edits, makers: session.records.together(() => changes.map(maker)) };
+  return { edits, editIndexes: session.records.together(() => changes.map(addEdit)) };
 }
 
 async function writeGate(session: Session, label: string, changes: Change[], task: Task): Promise<Written[]> {
   const batch = new CellBatch(session.records, changes.map(({ cell }) => cell));
-  const { edits, makers } = await editsFor(session, label, changes, batch);
-  const outcome = await runGate(session, label, { edits, reading: batch.reading }, task.signal);
+  const { edits, editIndexes } = await editsFor(session, label, changes, batch);
+  const outcome = await session.send("change_catalog", { edits, reading: batch.reading }, {
+    title: label,
+    signal: task.signal,
+  });
   const before = batch.values(outcome.before);
   let after = batch.values(outcome.after);
 
   // Reports differ on which of a snapshot's two ids deletes it.
-  const stubborn = edits.filter(({ op }, at) => op === "deleteSnapshot" && after[makers.indexOf(at)]);
+  const stubborn = edits.filter(({ op }, at) => op === "deleteSnapshot" && after[editIndexes.indexOf(at)]);
   if (stubborn.length > 0) {
-    const again = { edits: stubborn.map((edit) => ({ ...edit, by: "snapshotID" })), reading: batch.reading };
-    after = await runGate(session, label, again).then((second) => batch.values(second.after), () => after);
+    const again = { edits: stubborn.map((edit) => ({ ...edit, by: "snapshotID" as const })), reading: batch.reading };
+    after = await session.send("change_catalog", again, { title: label }).then(
+      (second) => batch.values(second.after),
+      () => after,
+    );
   }
   return changes.map((change, at) => ({
     value: after[at],
     before: isDeepStrictEqual(before[at], change.before) ? undefined : before[at],
-    reason: outcome.problems[makers[at]] || undefined,
+    reason: outcome.problems[editIndexes[at]] || undefined,
   }));
 }
 
@@ -87,15 +96,15 @@ function photosOf(changes: Change[], gates: number[][]): string {
   return ids.length > 60 ? `${ids.slice(0, 60).join(", ")} and ${ids.length - 60} more` : ids.join(", ") || "none";
 }
 
-/** `Catalog.write`: one gate after another, each read back, with other calls free to come between. */
+/** `Writer.write`: one gate after another, each read back, with other calls free to come between. */
 export async function writeChanges(session: Session, label: string, changes: Change[], task: Task): Promise<Written[]> {
-  const written = changes.map((change): Written => ({ value: change.before, reason: impossibility(change) }));
+  const written = changes.map((change): Written => ({ value: change.before, reason: whyImpossible(change) }));
   const gates = planGates(changes);
   const photosIn = (positions: number[]): number =>
     new Set(positions.flatMap((at) => photoOf(changes[at].cell) ?? [])).size;
   const total = photosIn(gates.flat());
   let done = 0;
-  for (const [turn, positions] of gates.entries()) {
+  for (const [number, positions] of gates.entries()) {
     if (total > PHOTOS_PER_GATE) task.progress(done, total);
     try {
       // A long write gives the user time to change what it has yet to reach. Their value stands.
@@ -111,12 +120,12 @@ export async function writeChanges(session: Session, label: string, changes: Cha
       const { message } = error as Error;
       if (error instanceof OutcomeUnknown && gates.length > 1) {
         throw new OutcomeUnknown(
-          `${message} Photos written: ${photosOf(changes, gates.slice(0, turn))}. ` +
-            `Not known: ${photosOf(changes, [positions])}. Not written: ${photosOf(changes, gates.slice(turn + 1))}.`,
+          `${message} Photos written: ${photosOf(changes, gates.slice(0, number))}. ` +
+            `Not known: ${photosOf(changes, [positions])}. Not written: ${photosOf(changes, gates.slice(number + 1))}.`,
         );
       }
-      if (error instanceof OutcomeUnknown || turn === 0) throw error;
-      for (const position of gates.slice(turn).flat()) written[position].reason = message;
+      if (error instanceof OutcomeUnknown || number === 0) throw error;
+      for (const position of gates.slice(number).flat()) written[position].reason = message;
       return written;
     }
   }

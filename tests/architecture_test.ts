@@ -12,7 +12,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   "server/table/": ["engine/"],
   "bridge/": ["engine/"],
   "engine/commands/": ["engine/"],
-  "engine/runtime/": ["engine/catalog/", "engine/develop/", "engine/files/", "engine/index/", "engine/metadata/"],
+  "engine/runtime/": ["engine/catalog/", "engine/develop/darkroom.ts"],
   "engine/catalog/": ["engine/develop/", "engine/metadata/"],
   "engine/library/": ["engine/files/", "engine/catalog/", "engine/develop/", "engine/metadata/", "engine/image/"],
   "engine/files/": ["engine/catalog/", "engine/develop/", "engine/metadata/", "engine/image/"],

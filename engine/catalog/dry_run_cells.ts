@@ -1,18 +1,18 @@
-import type { Catalog, Written } from "./catalog.ts";
 import type { Cell, Change, NameCell, Value } from "./cell.ts";
+import type { Writer, Written } from "./parts.ts";
 import { fold, isWithin, type TreePath } from "./tree_path.ts";
 
 /** Stands in for a catalog in a dry run of several steps: it changes nothing, but reads as if its writes were made. */
-export class DryRunCells implements Pick<Catalog, "read" | "write"> {
+export class DryRunCells implements Pick<Writer, "read" | "write"> {
   readonly #values = new Map<string, Value>();
   /** The latest first. */
   readonly #renames: NameCell[] = [];
 
-  constructor(readonly catalog: Catalog) {}
+  constructor(readonly writer: Writer) {}
 
   async read(cells: Cell[]): Promise<Value[]> {
     const stored = cells.map((cell) => this.#beforeRenames(cell));
-    const values = await this.catalog.read(stored);
+    const values = await this.writer.read(stored);
     for (const [index, cell] of cells.entries()) {
       const key = keyOf(stored[index]);
       if ("names" in cell) values[index] = await this.#nameIn(cell);
@@ -45,7 +45,7 @@ export class DryRunCells implements Pick<Catalog, "read" | "write"> {
     const exists = await this.read(cell.names.map((name) => ({ kind, path: [...cell.parent, name] })));
     const name = cell.names.find((_, index) => exists[index]);
     if (!name || fold(cell.names[0]) !== fold(cell.names[1])) return name ?? null;
-    return this.#values.get(spellingKey(cell, name)) ?? (await this.catalog.read([cell]))[0] ?? name;
+    return this.#values.get(spellingKey(cell, name)) ?? (await this.writer.read([cell]))[0] ?? name;
   }
 }
 

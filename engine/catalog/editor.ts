@@ -1,29 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
 import pLimit, { type LimitFunction } from "p-limit";
-import type { Catalog, Skipped, Written } from "./catalog.ts";
+import type { CatalogWith } from "./catalog.ts";
 import { type Assignment, cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { type Actor, Journal, type Watched } from "./journal.ts";
+import type { Written } from "./parts.ts";
+import type { Plan, Remarks, Skipped } from "./plan.ts";
 import type { Task } from "./task.ts";
-import { type Remarks, type WriteResult, writeResult } from "./write_result.ts";
+import { type WriteResult, writeResult } from "./write_result.ts";
 
 /** Who is changing a catalog, and how. */
 export interface Editing {
-  catalog: Catalog;
+  catalog: CatalogWith<"writer">;
   actor: Actor;
   task: Task;
   dryRun: boolean;
 }
 
-export interface Plan extends Remarks {
-  assignments: Assignment[];
-}
-
-const turns = new WeakMap<Catalog, LimitFunction>();
+const writeLocks = new WeakMap<CatalogWith<"writer">, LimitFunction>();
 
 /** Runs `work` while no other write does, and only once the journal knows the outcome of every earlier one. */
-export function withJournal<T>(catalog: Catalog, work: (journal: Journal) => T | Promise<T>): Promise<T> {
-  if (!turns.has(catalog)) turns.set(catalog, pLimit(1));
-  return turns.get(catalog)!(async () => {
+export function withJournal<T>(catalog: CatalogWith<"writer">, work: (journal: Journal) => T | Promise<T>): Promise<T> {
+  if (!writeLocks.has(catalog)) writeLocks.set(catalog, pLimit(1));
+  return writeLocks.get(catalog)!(async () => {
     const journal = new Journal(await catalog.records());
     for (const { id } of journal.steps("pending", -1)) await settle(catalog, journal, id);
     return work(journal);
@@ -39,15 +37,15 @@ export function write(editing: Editing, label: string, plan: Plan | (() => Promi
   return withJournal(catalog, async (journal) => {
     const { assignments, skipped = [], warnings = [] } = typeof plan === "function" ? await plan() : plan;
     const changes = await changesFor(catalog, assignments);
-    if (dryRun || changes.length === 0) return writeResult(catalog, changes, dryRun, { skipped, warnings });
+    if (dryRun || changes.length === 0) return writeResult(catalog.writer, changes, dryRun, { skipped, warnings });
 
     task.signal.throwIfAborted();
     const step = journal.begin(label, actor, changes);
-    const written = await catalog.write(label, changes, task, step);
+    const written = await catalog.writer.write(label, changes, task, step);
     const made = whatWasMade(changes, written);
     journal.finish(step, made);
     const missed = shortfall(changes, written);
-    return writeResult(catalog, made, false, {
+    return writeResult(catalog.writer, made, false, {
       skipped: [...skipped, ...missed.skipped],
       warnings: [...warnings, ...missed.warnings],
     });
@@ -65,12 +63,14 @@ export function observe(
   return withJournal(catalog, async (journal) => {
     if (dryRun) {
       const warnings = ["The new values are known only once they are applied."];
-      return { ...writeResult(catalog, [], dryRun, { skipped, warnings }), changed: photos.length };
+      return { ...writeResult(catalog.writer, [], dryRun, { skipped, warnings }), changed: photos.length };
     }
     const states = await catalog.developStates(photos);
     const step = journal.begin(label, actor, [], Object.fromEntries(states.map((it) => [it.id, it.settings])));
     const refused = await action();
-    return writeResult(catalog, await settle(catalog, journal, step), false, { skipped: [...skipped, ...refused] });
+    return writeResult(catalog.writer, await settle(catalog, journal, step), false, {
+      skipped: [...skipped, ...refused],
+    });
   });
 }
 
@@ -79,13 +79,13 @@ export function record(editing: Editing, label: string, changes: Change[], remar
   const { catalog, actor, dryRun } = editing;
   return withJournal(catalog, (journal) => {
     if (!dryRun) journal.finish(journal.begin(label, actor, changes), changes);
-    return writeResult(catalog, changes, dryRun, remarks);
+    return writeResult(catalog.writer, changes, dryRun, remarks);
   });
 }
 
 /** The changes that the assignments come to, less those whose cells already hold the value. */
-export async function changesFor(catalog: Catalog, assignments: Assignment[]): Promise<Change[]> {
-  const present = await catalog.read(assignments.map(({ cell }) => cell));
+export async function changesFor(catalog: CatalogWith<"writer">, assignments: Assignment[]): Promise<Change[]> {
+  const present = await catalog.writer.read(assignments.map(({ cell }) => cell));
   return assignments.map(({ cell, value }, index) => ({ cell, before: present[index], after: value })).filter(isReal);
 }
 
@@ -130,9 +130,9 @@ function nearly(a: Value, b: Value): boolean {
 }
 
 /** Finds out what came of a pending step by reading the catalog. */
-async function settle(catalog: Catalog, journal: Journal, step: number): Promise<Change[]> {
+async function settle(catalog: CatalogWith<"writer">, journal: Journal, step: number): Promise<Change[]> {
   const { changes, watched } = journal.contents(step);
-  const present = await catalog.read(changes.map(({ cell }) => cell));
+  const present = await catalog.writer.read(changes.map(({ cell }) => cell));
   const made = watched ? await differences(catalog, watched) : changes
     .flatMap((change, index) => nearly(present[index], change.after) ? { ...change, after: present[index] } : [])
     .filter(isReal);
@@ -140,7 +140,7 @@ async function settle(catalog: Catalog, journal: Journal, step: number): Promise
   return made;
 }
 
-async function differences(catalog: Catalog, watched: Watched): Promise<Change[]> {
+async function differences(catalog: CatalogWith<"writer">, watched: Watched): Promise<Change[]> {
   const photos = Object.keys(watched).map(Number);
   const gone = new Set(await catalog.unknown(photos));
   const states = await catalog.developStates(photos.filter((id) => !gone.has(id)));

@@ -1,5 +1,5 @@
-import type { Catalog } from "./catalog.ts";
 import type { Assignment } from "./cell.ts";
+import type { Writer } from "./parts.ts";
 import { fold, lineage, parsePath, pathKey, showPath, type TreePath } from "./tree_path.ts";
 
 const MAX_DEPTH = 20;
@@ -21,10 +21,10 @@ export function checkKeywordName(name: string, typed: string = name): void {
  * What typed keywords mean. A path starts at the top. A bare name means the top-level keyword of that name, else the
  * only keyword of that name anywhere, else a new one at the top; between several it does not guess.
  */
-export async function resolveKeywords(catalog: Catalog, typed: string[]): Promise<Map<string, TreePath>> {
+export async function resolveKeywords(writer: Writer, typed: string[]): Promise<Map<string, TreePath>> {
   const paths = new Map<string, TreePath>(typed.map((text) => [text, parsePath(text)]));
   const bare = [...paths].filter(([, path]) => path.length === 1);
-  const existing = bare.length > 0 ? await catalog.keywordsNamed(bare.map(([, [name]]) => name)) : [];
+  const existing = bare.length > 0 ? await writer.keywordsNamed(bare.map(([, [name]]) => name)) : [];
   const byName = Map.groupBy(existing, (path) => fold(path.at(-1)!));
   for (const [text, [name]] of bare) {
     const matches = byName.get(fold(name)) ?? [];
@@ -45,7 +45,7 @@ export interface Tagging {
 }
 
 /** Makes the keywords that are missing, parents first and each once, then tags and untags. */
-export async function planTagging(catalog: Catalog, taggings: Tagging[]): Promise<Assignment[]> {
+export async function planTagging(writer: Writer, taggings: Tagging[]): Promise<Assignment[]> {
   const added = [...new Set(taggings.flatMap(({ add = [] }) => add))];
   const removed = [...new Set(taggings.flatMap(({ remove = [] }) => remove))];
   for (const text of added) {
@@ -53,7 +53,7 @@ export async function planTagging(catalog: Catalog, taggings: Tagging[]): Promis
     if (path.length > MAX_DEPTH) throw new Error(`A keyword may be at most ${MAX_DEPTH} levels deep.`);
     for (const name of path) checkKeywordName(name, text);
   }
-  const paths = await resolveKeywords(catalog, [...added, ...removed]);
+  const paths = await resolveKeywords(writer, [...added, ...removed]);
 
   // The first spelling of a name is the one that is kept, for its children too.
   const keywords = new Map<string, TreePath>();

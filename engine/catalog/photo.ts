@@ -86,3 +86,19 @@ export interface DevelopState {
   /** Why this photo cannot be developed, such as being a video. */
   locked?: string;
 }
+
+/** How many photos have these marks. */
+export type Tally = Pick<PhotoSummary, "rating" | "flag" | "label" | "edited"> & { photos: number };
+
+/** A file, known only by its place and size. */
+export interface FileSize {
+  path: string;
+  bytes: number;
+}
+
+/** A photo's original, with the size that the catalog has for it. */
+export type OriginalFile = FileSize & { id: number; removed?: boolean };
+
+/** What `{seq}` in a name counts by: the time that the photos were taken, or their order in the call. */
+export const SEQ_ORDERS = ["capture", "given"] as const;
+export type SeqOrder = (typeof SEQ_ORDERS)[number];

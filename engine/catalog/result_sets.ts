@@ -58,12 +58,14 @@ export function loadSet({ db, catalog }: Records, name: string): ResultSet {
   return { name, photos, scores: row.scores ? Array.from(new Float64Array(row.scores.slice().buffer)) : undefined };
 }
 
+export type SetListing = { set: string; total: number; origin: string };
+
 /** The latest sets, newest first. */
-export function listSets({ db, catalog }: Records, limit: number): { set: string; total: number; origin: string }[] {
+export function listSets({ db, catalog }: Records, limit: number): SetListing[] {
   return db.prepare(
     `SELECT 's' || id AS "set", length(photos) / 4 AS total, origin FROM result_sets
      WHERE catalog = ? ORDER BY id DESC LIMIT ?`,
-  ).all(catalog, limit) as { set: string; total: number; origin: string }[];
+  ).all(catalog, limit) as SetListing[];
 }
 
 function bytesOf(numbers: Uint32Array | Float64Array): Uint8Array {

@@ -5,12 +5,13 @@ import { DryRunCells } from "./dry_run_cells.ts";
 import { type Editing, sameValue, whatWasMade, withJournal } from "./editor.ts";
 import { countChanged, type Journal, type Step } from "./journal.ts";
 import { photosWorkedOn } from "./later_work.ts";
+import type { Writer } from "./parts.ts";
 import { type ChangeReport, reportChange } from "./write_result.ts";
 
 const WORKED_ON = "The photo has been worked on since, so it stays. photo.remove takes it out all the same.";
 
 type Direction = "undo" | "redo";
-type Cells = Pick<Catalog, "read" | "write">;
+type Cells = Pick<Writer, "read" | "write">;
 
 /** A value that undo or redo did not touch. */
 export interface Left {
@@ -43,7 +44,7 @@ export function undoOrRedo(
     const steps: UndoResult["steps"] = [];
     const moves: Change[][] = [];
     const lefts: Left[][] = [];
-    const cells = editing.dryRun ? new DryRunCells(editing.catalog) : editing.catalog;
+    const cells = editing.dryRun ? new DryRunCells(editing.catalog.writer) : editing.catalog.writer;
     for (const step of chooseSteps(journal, editing, direction, count, chosen)) {
       if (steps.length > 0 && editing.task.signal.aborted) break;
       const spared = await photosToSpare(editing.catalog, journal, step, direction, steps.map(({ step }) => step));
@@ -120,7 +121,7 @@ async function photosToSpare(
   const leaving = journal.contents(step.id).changes
     .filter(({ cell, after }) => cell.kind === "presence" && after === (direction === "undo"))
     .map(({ cell }) => photoOf(cell)!);
-  if (leaving.length === 0 || catalog.lacks("library")) return new Set();
+  if (leaving.length === 0 || !catalog.files) return new Set();
   // A dry run leaves the steps that it has passed marked as they were.
   const later = new Set(journal.doneAfter(step.id)).difference(new Set(passed));
   return (await photosWorkedOn(catalog, journal, [...later])).intersection(new Set(leaving));
@@ -183,7 +184,7 @@ async function reverseStep(
   const oriented = (changes: Change[]): Change[] => direction === "undo" ? reversed(changes) : changes;
   const wanted = oriented(journal.contents(step.id).changes);
   const obstacleTo = (change: Change): string | undefined => {
-    const impossible = direction === "undo" ? catalog.irreversible(reversed([change])[0]) : undefined;
+    const impossible = direction === "undo" ? catalog.writer.irreversible(reversed([change])[0]) : undefined;
     return impossible ?? (spared.has(photoOf(change.cell)!) ? WORKED_ON : undefined);
   };
   const { possible, finished, replaced, left } = await sortChanges(cells, wanted, obstacleTo);

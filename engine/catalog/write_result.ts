@@ -1,7 +1,8 @@
 import { shortened } from "./answer_budget.ts";
-import type { Catalog, Skipped } from "./catalog.ts";
 import { cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { countChanged } from "./journal.ts";
+import type { Writer } from "./parts.ts";
+import type { Remarks, Skipped } from "./plan.ts";
 
 export interface ChangeReport {
   id?: number;
@@ -21,13 +22,7 @@ export interface WriteResult {
   cannotUndo?: string[];
 }
 
-/** What a command already knows will not go as asked. */
-export interface Remarks {
-  skipped?: Skipped[];
-  warnings?: string[];
-}
-
-export function writeResult(catalog: Catalog, changes: Change[], dryRun: boolean, remarks: Remarks = {}): WriteResult {
+export function writeResult(writer: Writer, changes: Change[], dryRun: boolean, remarks: Remarks = {}): WriteResult {
   const warnings = [...new Set(remarks.warnings)];
   const listed = <T>(items: T[], noun: string): T[] | undefined => {
     const kept = shortened(items);
@@ -36,7 +31,7 @@ export function writeResult(catalog: Catalog, changes: Change[], dryRun: boolean
     }
     return kept.length > 0 ? kept : undefined;
   };
-  const reasons = new Set(changes.flatMap((change) => catalog.irreversible(change) ?? []));
+  const reasons = new Set(changes.flatMap((change) => writer.irreversible(change) ?? []));
   return {
     changed: countChanged(changes),
     ...(dryRun && { dryRun, changes: listed(changes.map(reportChange), "changes") }),

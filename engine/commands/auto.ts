@@ -1,20 +1,23 @@
 import pLimit from "p-limit";
 import { z } from "zod";
-import type { Skipped } from "../catalog/catalog.ts";
-import { LISTED } from "../catalog/answer_budget.ts";
-import { clamp } from "../develop/curves.ts";
 import { autoTone, autoWhiteBalance, neutralize } from "../auto/corrections.ts";
 import { matchLook } from "../auto/match.ts";
-import { type Measures, percentile } from "../develop/measure.ts";
 import { addChange, type Correction, SAMPLE_SIZE, trialOf } from "../auto/solver.ts";
+import { LISTED } from "../catalog/answer_budget.ts";
+import type { Skipped } from "../catalog/plan.ts";
+import type { WriteResult } from "../catalog/write_result.ts";
+import { clamp } from "../develop/curves.ts";
+import { type Measures, percentile } from "../develop/measure.ts";
 import type { Picture } from "../develop/picture.ts";
 import type { Rect, SettingsPatch } from "../develop/settings.ts";
 import { NAMED_LIGHTS } from "../develop/white_balance.ts";
-import { type Command, command, type Context, ImageResult, paging, photoId, photoTargets } from "../runtime/command.ts";
+import { command, ImageResult } from "../runtime/command.ts";
+import type { Context, WriteContext } from "../runtime/context.ts";
 import { photoPage } from "../runtime/page.ts";
-import { pictureOf } from "./picture.ts";
+import { paging, photoId } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 import { resolvePhoto } from "../runtime/targets.ts";
+import { pictureOf } from "./picture.ts";
 
 const MEASURED_SIZE = 1024;
 /** The picture that a host is asked for, to take samples from. */
@@ -27,7 +30,7 @@ const PICK_REACH = 0.008;
 
 /** Works on each photo's picture. One that fails is skipped, with the reason, unless it is the only one. */
 async function eachPicture<T>(
-  { catalog, task }: Context,
+  { catalog, task }: Context<"renderer">,
   photos: number[],
   size: number,
   work: (picture: Picture, id: number) => Promise<T>,
@@ -36,13 +39,18 @@ async function eachPicture<T>(
   task.progress(0, photos.length);
   for (let start = 0; start < photos.length; start += BATCH) {
     const ids = photos.slice(start, start + BATCH);
-    await pLimit(2).map(await catalog.pictures(ids, size, { ...task, progress: () => {} }), async (picture, i) => {
-      task.signal.throwIfAborted();
-      const failed = (error: Error): Skipped => ({ id: ids[i], reason: error.message });
-      const outcome = "reason" in picture ? picture : await work(picture, ids[i]).then((value) => ({ value }), failed);
-      outcomes.set(ids[i], outcome);
-      task.progress(outcomes.size, photos.length);
-    });
+    await pLimit(2).map(
+      await catalog.renderer.pictures(ids, size, { ...task, progress: () => {} }),
+      async (picture, i) => {
+        task.signal.throwIfAborted();
+        const failed = (error: Error): Skipped => ({ id: ids[i], reason: error.message });
+        const outcome = "reason" in picture
+          ? picture
+          : await work(picture, ids[i]).then((value) => ({ value }), failed);
+        outcomes.set(ids[i], outcome);
+        task.progress(outcomes.size, photos.length);
+      },
+    );
   }
   const ordered = photos.map((id) => ({ id, ...outcomes.get(id)! }));
   if (ordered.length === 1 && "reason" in ordered[0]) throw new Error(ordered[0].reason);
@@ -54,12 +62,12 @@ async function eachPicture<T>(
 
 /** Solves for a change to each photo's picture, and adds it to the photo's settings, all as one step. */
 async function correct(
-  context: Context,
+  context: WriteContext<"renderer">,
   label: string,
   photos: number[],
   solve: (picture: Picture, id: number) => Promise<Correction>,
   size = SOLVED_SIZE,
-): Promise<object> {
+): Promise<WriteResult & { photos: { id: number; values: SettingsPatch }[] }> {
   const { done, skipped } = await eachPicture(context, photos, size, solve);
   const values: { id: number; values: SettingsPatch }[] = [];
   const result = await context.develop(label, photos, (state) => {
@@ -95,8 +103,9 @@ const measure = command({
     "colour cast (+warmth is yellow, +tint magenta, in wb.warmth and wb.tintShift units), saturation and sharpness " +
     `(0-1; compare like photos). ${MEASURED_PHOTOS} photos a call.`,
   effect: "read",
+  needs: ["renderer"],
+  targets: "photos",
   params: {
-    ...photoTargets,
     offset: paging.offset,
     histogram: z.boolean().optional().describe("Add a picture of the histograms"),
   },
@@ -128,9 +137,11 @@ const auto = command({
   description: "Correct each photo's exposure, tonal range and any plain cool or green cast, on top of its edits. " +
     "Leaves a sound photo nearly alone, and keeps warm light warm. Look at the result.",
   effect: "write",
+  needs: ["renderer"],
   accumulates: true,
   menu: "Develop",
-  params: photoTargets,
+  targets: "photos",
+  params: {},
   run: ({ photos }, context) =>
     correct(context, "Auto-correct", photos, (it) => trialOf(context.darkroom, it).then(autoTone)),
 });
@@ -141,13 +152,14 @@ const whiteBalance = command({
   description: "Set white balance automatically, to a named light, or from a point that should be grey. A photo that " +
     "is not raw is taken to be balanced for daylight.",
   effect: "write",
+  needs: ["renderer"],
   menu: "Develop",
+  targets: "photos",
   params: {
-    ...photoTargets,
     mode: z.enum(["auto", "asShot", ...Object.keys(NAMED_LIGHTS)]).optional().describe("Default: auto"),
     point: z.array(z.number().min(0).max(1)).length(2).optional().describe("[x,y], 0 to 1 in the picture as shown"),
   },
-  run({ photos, mode, point }, context) {
+  run({ photos, mode, point }, context): Promise<WriteResult> {
     const { darkroom } = context;
     if (mode && point) throw new Error("Give mode or point, not both.");
     if (point) {
@@ -171,8 +183,10 @@ const match = command({
   description: "Solve each photo's exposure, white balance, contrast and saturation so that it looks like the " +
     "reference. For a series of one subject. If the reference is edited, use develop.copy first.",
   effect: "write",
+  needs: ["renderer"],
   menu: "Develop",
-  params: { ...photoTargets, reference: photoId },
+  targets: "photos",
+  params: { reference: photoId },
   async run({ photos, reference }, context) {
     const others = photos.filter((id) => id !== reference);
     if (others.length === 0) throw new Error("Name the photos that should look like the reference.");
@@ -191,4 +205,4 @@ const match = command({
   },
 });
 
-export const commands: Command[] = [measure, auto, whiteBalance, match];
+export const commands = [measure, auto, whiteBalance, match];

@@ -4,8 +4,9 @@ import type { Assignment } from "../catalog/cell.ts";
 import { type Collection, type CollectionKind, findCollection, matchCollections } from "../catalog/collection.ts";
 import { filterSchema, NEWEST_FIRST } from "../catalog/filter.ts";
 import { isWithin, lineage, parsePath, pathKey, showPath, type TreePath } from "../catalog/tree_path.ts";
-import { type Command, command, fittedPaging, ownTargets } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
 import { pageOf } from "../runtime/page.ts";
+import { fittedPaging, photoParams } from "../runtime/params.ts";
 import { resolvePhotos } from "../runtime/targets.ts";
 
 const MAX_NAME = 255;
@@ -90,7 +91,7 @@ const list = command({
   params: fittedPaging,
   async run(page, { catalog }) {
     const all = (await catalog.collections({ counts: true })).map(({ path, type, count }) => ({
-      name: path.at(-1),
+      name: path.at(-1)!,
       path: showPath(path),
       type,
       count,
@@ -112,7 +113,7 @@ const manage = command({
     collection_set: z.string().optional().describe("The set that holds it"),
     newName: z.string().optional().describe("For rename: what name becomes"),
     filter: filterSchema.omit({ person: true }).optional().describe("With create, makes a smart collection"),
-    ...ownTargets,
+    ...photoParams,
   },
   async run({ action: asked, name: own, collection_set, newName, filter, id, ids, set }, { catalog, write }) {
     const named = (id ?? ids ?? set) !== undefined;
@@ -159,4 +160,4 @@ const manage = command({
   },
 });
 
-export const commands: Command[] = [list, manage];
+export const commands = [list, manage];

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { planCrop, planRotation } from "../develop/reframing.ts";
 import { developedSize, effectiveCrop } from "../develop/crop.ts";
+import { planCrop, planRotation } from "../develop/reframing.ts";
 import { applyPatch, type Settings, settingValue } from "../develop/settings.ts";
-import { type Command, command, photoId, photoTargets } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
+import { photoId, photoParams } from "../runtime/params.ts";
 import { resolvePhoto, resolvePhotos } from "../runtime/targets.ts";
 
 const crop = command({
@@ -14,7 +15,7 @@ const crop = command({
   shortcut: "R",
   params: {
     id: photoId.optional().describe("Default: the active photo"),
-    ids: photoTargets.ids,
+    ids: photoParams.ids,
     set: z.string().optional(),
     rect: z.array(z.number().min(0).max(1)).length(4).optional()
       .describe("[x0, y0, x1, y1] in the whole upright picture"),
@@ -49,12 +50,13 @@ const rotate = command({
   title: "Rotate photos",
   description: "Turn photos clockwise by quarter turns. To straighten, use crop.",
   effect: "write",
-  needs: "engine",
+  needs: ["developEngine"],
   accumulates: true,
   menu: "Photo",
-  params: { ...photoTargets, degrees: z.literal([90, 180, 270, -90]).default(90) },
+  targets: "photos",
+  params: { degrees: z.literal([90, 180, 270, -90]).default(90) },
   run: ({ photos, degrees }, { develop }) =>
     develop(`Rotate ${degrees}°`, photos, ({ settings }) => planRotation(settings, (degrees + 360) % 360)),
 });
 
-export const commands: Command[] = [crop, rotate];
+export const commands = [crop, rotate];

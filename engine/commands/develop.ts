@@ -6,6 +6,7 @@ import { withWarnings } from "../catalog/write_result.ts";
 import { KEPT, settingsWithoutControl } from "../develop/adobe/kept.ts";
 import { inWords } from "../develop/adobe/unrendered.ts";
 import { controlNamed, CONTROLS, findControl } from "../develop/controls.ts";
+import type { Mask } from "../develop/masks.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
 import {
   groupOf,
@@ -16,7 +17,8 @@ import {
   type SettingsPatch,
 } from "../develop/settings.ts";
 import { presentValue, shiftFromPresent } from "../develop/white_balance.ts";
-import { type Command, command, photoId, photoTarget, photoTargets } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
+import { photoId } from "../runtime/params.ts";
 import { resolvePhoto } from "../runtime/targets.ts";
 
 /** Shown even at their defaults, because nearly every edit starts with them. */
@@ -24,6 +26,13 @@ const BASIC_SECTIONS = ["light", "color", "effects"];
 /** A step that sets more than this many is named after their groups. */
 const LABELLED_VALUES = 3;
 const SECTIONS = [...new Set(CONTROLS.map(({ section }) => section))];
+
+/** Settings by group. Only those that callers read by name are spelt out. */
+interface NestedSettings extends Record<string, unknown> {
+  crop?: { angle?: number };
+  bw?: { enabled?: boolean };
+  masks?: Mask[];
+}
 
 const groups = z.array(z.enum(GROUPS)).min(1);
 
@@ -59,12 +68,14 @@ const get = command({
   title: "Get develop settings",
   description: "A photo's develop settings: the basic sliders, and everything else that is not at its default.",
   effect: "read",
-  params: photoTarget,
+  targets: "photo",
+  params: {},
   async run({ photo }, { catalog }) {
     const state = await stateOf(catalog, photo);
     const basics = CONTROLS.filter(({ section }) => BASIC_SECTIONS.includes(section)).map(({ id }) => id);
     const keys = [...basics, ...keysIn(GROUPS, state.settings)];
-    const settings = nestSettings(Object.fromEntries(keys.map((key) => [key, presentValue(state, key)])));
+    const values = Object.fromEntries(keys.map((key) => [key, presentValue(state, key)]));
+    const settings: NestedSettings = nestSettings(values);
     return { id: photo, raw: state.raw, asShot: state.asShot, settings };
   },
 });
@@ -77,8 +88,8 @@ const set = command({
     'any photo, wb.temp (Kelvin) raws only. Black and white: {"bw.enabled": true}. ' +
     "Look at the result afterwards.",
   effect: "write",
+  targets: "photos",
   params: {
-    ...photoTargets,
     values: z.record(z.string(), z.union([z.number(), z.boolean()])).optional(),
     settings: z.record(z.string(), z.unknown()).optional().describe(
       "Nested, merged deeply; null resets. Also takes point curves: {curve: {master: [[0,0],[255,255]]}}",
@@ -111,7 +122,8 @@ const adjust = command({
     "0.3 EV. A photo that would leave a slider's range is skipped.",
   effect: "write",
   accumulates: true,
-  params: { ...photoTargets, deltas: z.record(z.string(), z.number()) },
+  targets: "photos",
+  params: { deltas: z.record(z.string(), z.number()) },
   run({ photos, deltas }, { develop }) {
     const moves = Object.entries(deltas).map(([name, delta]) => ({ ...findControl(name), delta }));
     if (moves.length === 0) throw new Error('deltas is empty. Give at least one, such as {"light.exposure": 0.3}.');
@@ -140,7 +152,8 @@ const reset = command({
   description: 'Put photos back to unedited, wholly or in the given groups: groups ["crop"] removes only the crop.',
   effect: "write",
   menu: "Develop",
-  params: { ...photoTargets, groups: groups.optional() },
+  targets: "photos",
+  params: { groups: groups.optional() },
   async run({ photos, groups }, { develop }) {
     const left = new Set<string>();
     const result = await develop(groups ? `Reset ${groups.join(", ")}` : "Reset develop settings", photos, (state) => {
@@ -158,7 +171,8 @@ const copy = command({
     "names them. For photos in different light, follow it with develop.match.",
   effect: "write",
   menu: "Develop",
-  params: { ...photoTargets, from: photoId, groups: groups.optional() },
+  targets: "photos",
+  params: { from: photoId, groups: groups.optional() },
   async run({ photos, from, groups }, { catalog, develop }) {
     const source = await stateOf(catalog, await resolvePhoto(catalog, from));
     if (source.locked) throw new Error(`Photo ${from} has no settings to copy. ${source.locked}`);
@@ -181,7 +195,7 @@ const controls = command({
   effect: "read",
   params: { section: z.enum(SECTIONS).optional(), id: photoId.optional() },
   async run({ section, id }, { catalog }) {
-    const photo = id === undefined ? (await catalog.view()).active : await resolvePhoto(catalog, id);
+    const photo = id === undefined ? (await catalog.filmstrip?.state())?.active : await resolvePhoto(catalog, id);
     const state = photo === undefined ? undefined : await stateOf(catalog, photo);
     return {
       id: photo,
@@ -191,10 +205,10 @@ const controls = command({
         max: control.max,
         step: control.step === 1 ? undefined : control.step,
         default: control.default ?? undefined,
-        value: (state && presentValue(state, control.id)) ?? undefined,
+        value: (state && presentValue(state, control.id) as number | null) ?? undefined,
       })),
     };
   },
 });
 
-export const commands: Command[] = [get, set, adjust, reset, copy, controls];
+export const commands = [get, set, adjust, reset, copy, controls];

@@ -4,8 +4,9 @@ import { photoOf } from "../catalog/cell.ts";
 import { withJournal } from "../catalog/editor.ts";
 import { undoOrRedo } from "../catalog/undo.ts";
 import { reportChange } from "../catalog/write_result.ts";
-import { type Command, command, paging, photoId } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
 import { pageOf } from "../runtime/page.ts";
+import { paging, photoId } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 
 const params = {
@@ -51,6 +52,7 @@ const history = command({
     "The journal, newest first: each step with who made it and when. With step, that step's values. With id, " +
     "only what was changed in that photo.",
   effect: "read",
+  needs: ["writer"],
   params: { step: z.int().min(1).optional(), id: photoId.optional(), ...paging },
   run: ({ step, id: photo, offset, limit }, { catalog }) =>
     withJournal(catalog, (journal) => {
@@ -66,4 +68,4 @@ const history = command({
     }),
 });
 
-export const commands: Command[] = [undo, redo, history];
+export const commands = [undo, redo, history];

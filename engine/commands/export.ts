@@ -5,7 +5,8 @@ import { sizeWarnings } from "../files/export/size_warnings.ts";
 import { formatOfPath } from "../files/export/extensions.ts";
 import { CONFLICTS } from "../files/output_file.ts";
 import { parseNaming } from "../files/templates.ts";
-import { command, photoTargets, seqOrder } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
+import { seqOrder } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 
 const text = z.string().min(1).max(4096).optional();
@@ -18,9 +19,10 @@ const exportPhotos = command({
     "3000 px without location, under a new name if theirs is taken. Format original copies the file with an XMP " +
     "sidecar; dng embeds a raw's edits. Originals are never overwritten.",
   effect: "file",
+  needs: ["exporter"],
   accumulates: true,
+  targets: "photos",
   params: {
-    ...photoTargets,
     path: text.describe("For one photo; the extension gives the format"),
     dir: text,
     naming: text.describe("With dir: a template such as {date}_{seq:3}; default {name}"),
@@ -45,7 +47,7 @@ const exportPhotos = command({
       format: path ? formatOfPath(path, args.format, photos[0].path) : args.format,
       watermark: watermark?.image ? { ...watermark, image: callerPath(watermark.image) } : watermark,
     });
-    catalog.checkExport(options);
+    catalog.exporter.check(options);
 
     const { exportPhotos } = await import("../files/export/export_photos.ts");
     const { files, failed, skipped } = await exportPhotos(catalog, { photos, where, options, conflict, dryRun }, task);

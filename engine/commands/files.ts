@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { Assignment } from "../catalog/cell.ts";
 import { LISTED } from "../catalog/answer_budget.ts";
+import type { Assignment } from "../catalog/cell.ts";
 import { callerPath } from "../files/caller_path.ts";
-import type { LocalLibrary } from "../library/local_library.ts";
 import { CONFLICTS } from "../files/output_file.ts";
 import { parseNaming, TOKENS } from "../files/templates.ts";
-import { command, paging, photoId, photoIds, photoTargets, seqOrder } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
 import { pageOf } from "../runtime/page.ts";
+import { paging, photoId, photoIds, seqOrder } from "../runtime/params.ts";
 
 const text = z.string().min(1).max(4096);
 
@@ -21,19 +21,18 @@ const rename = command({
     "follow: a raw's JPEG, sidecars, a Live Photo's video. The extension stays. A name that is taken gets a number: " +
     "nothing is overwritten.",
   effect: "write",
-  needs: "library",
+  needs: ["files"],
+  targets: "photos",
   params: {
-    ...photoTargets,
     template: text.describe("Such as {date}_{seq:3}"),
     start: z.int().min(0).default(1).describe("The first {seq}"),
     seqOrder,
   },
   run: async ({ photos, template, start, seqOrder }, { catalog, write, dryRun }) => {
     const naming = parseNaming(template, { folders: false });
-    const { planRenaming } = await import("../library/renaming.ts");
     const result = await write(
       `Rename to ${template}`,
-      () => planRenaming(catalog as LocalLibrary, photos, naming, start, seqOrder),
+      () => catalog.files.planRenaming(photos, { naming, start, order: seqOrder }),
     );
     if (dryRun) return result;
     const named = await catalog.summaries(photos.slice(0, LISTED));
@@ -46,7 +45,7 @@ const renameTokens = command({
   title: "List template tokens",
   description: "The tokens for the name and folder templates of import, rename and export.",
   effect: "read",
-  needs: "library",
+  needs: ["files"],
   params: {},
   run: () => ({ tokens: Object.entries(TOKENS).map(([token, description]) => ({ token, description })) }),
 });
@@ -57,11 +56,12 @@ const remove = command({
   description: "Take photos, and their virtual copies, out of the library. Files are never deleted, and " +
     "photo.restore brings a photo back with everything it had.",
   effect: "write",
-  needs: "library",
-  params: photoTargets,
+  needs: ["files"],
+  targets: "photos",
+  params: {},
   run: ({ photos }, { catalog, write }) =>
     write("Remove from the library", async () => ({
-      assignments: presence(photos.concat(await (catalog as LocalLibrary).copiesOf(photos)), false),
+      assignments: presence(photos.concat(await catalog.files.copiesOf(photos)), false),
     })),
 });
 
@@ -70,11 +70,11 @@ const restore = command({
   title: "Restore photos",
   description: "Bring removed photos back into the library. Without ids, lists those that can be restored.",
   effect: "write",
-  needs: "library",
+  needs: ["files"],
   params: { id: photoId.optional(), ids: photoIds.min(1).optional(), offset: paging.offset },
   run: async ({ id, ids, offset }, { catalog, write }) => {
     if (id && ids) throw new Error("Name the photos with id or ids, not with both.");
-    const removed = await (catalog as LocalLibrary).removed();
+    const removed = await catalog.files.removed();
     const photos = id ? [id] : ids;
     if (!photos) {
       const { items, ...page } = pageOf(removed, { offset, limit: LISTED });
@@ -93,11 +93,11 @@ const relink = command({
   description: "Tell the library where moved files are now: give one photo its file, or give a folder to search for " +
     'the missing ones among the photos (set "all" covers the library). No file is moved.',
   effect: "write",
-  needs: "library",
-  params: { ...photoTargets, path: text.describe("A file or a folder") },
+  needs: ["files"],
+  targets: "photos",
+  params: { path: text.describe("A file or a folder") },
   run: async ({ photos, path }, { catalog, task, write }) => {
-    const { planRelinking } = await import("../library/relinking.ts");
-    return write("Relink", await planRelinking(catalog as LocalLibrary, photos, callerPath(path), task));
+    return write("Relink", await catalog.files.planRelinking(photos, callerPath(path), task));
   },
 });
 
@@ -106,7 +106,7 @@ const backup = command({
   title: "Back up the library",
   description: "Copy the library's database, with all edits and history but not the photos' files.",
   effect: "file",
-  needs: "library",
+  needs: ["files"],
   accumulates: true,
   params: {
     path: text.optional().describe("A file, or an existing folder; default: the library's Backups"),

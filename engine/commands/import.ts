@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { z } from "zod";
-import type { Catalog } from "../catalog/catalog.ts";
+import type { Catalog, CatalogWith } from "../catalog/catalog.ts";
 import { type Change, photoOf } from "../catalog/cell.ts";
 import { changesFor, whatWasMade, withJournal } from "../catalog/editor.ts";
 import { saveSet } from "../catalog/result_sets.ts";
@@ -10,10 +10,11 @@ import { requireDestination } from "../files/drives.ts";
 import { ImportReport } from "../files/import/report.ts";
 import type { Filing } from "../files/import/transfer.ts";
 import { parseNaming, parseTemplate } from "../files/templates.ts";
-import { planAddToCollection } from "./collection.ts";
-import { command, type Context } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
+import type { WriteContext } from "../runtime/context.ts";
 import { counted } from "../runtime/page.ts";
 import { shortLists } from "../runtime/short_lists.ts";
+import { planAddToCollection } from "./collection.ts";
 
 const LAYOUTS = new Map([["date", "{date:%Y}/{date:%Y-%m-%d}"], ["month", "{date:%Y}/{date:%Y-%m}"], ["flat", "."]]);
 
@@ -45,7 +46,7 @@ async function planFiling(catalog: Catalog, args: z.output<z.ZodObject<typeof pa
       `organize must be date, month, flat or a template such as {date:%Y}/{camera}, but is "${organize}".`,
     );
   }
-  const { originals, named } = await catalog.status() as { originals?: string; named?: boolean };
+  const { originalsFolder: originals, named } = catalog.files ?? {};
   if (!destination && !originals) throw new Error(`Mode ${mode} needs a destination: the folder to put the files in.`);
   if (!destination && mode === "move" && !named) {
     throw new Error(
@@ -63,10 +64,10 @@ async function planFiling(catalog: Catalog, args: z.output<z.ZodObject<typeof pa
   return filing;
 }
 
-function addToAlbum(catalog: Catalog, album: string, photos: number[]): Promise<Change[]> {
+function addToAlbum(catalog: CatalogWith<"writer">, album: string, photos: number[]): Promise<Change[]> {
   return withJournal(catalog, async () => {
     const changes = await changesFor(catalog, await planAddToCollection(catalog, album, photos));
-    return whatWasMade(changes, await catalog.write("Import", changes, UNWATCHED));
+    return whatWasMade(changes, await catalog.writer.write("Import", changes, UNWATCHED));
   });
 }
 
@@ -75,7 +76,11 @@ function arrival(photo: number): Change {
 }
 
 /** Makes the new photos, their album and the relinked photos one step. Returns what went wrong with the album. */
-async function recordImport({ catalog, record }: Context, report: ImportReport, album?: string): Promise<string[]> {
+async function recordImport(
+  { catalog, record }: WriteContext,
+  report: ImportReport,
+  album?: string,
+): Promise<string[]> {
   const { photos, links } = report;
   const relinks = links.filter(({ before, after }) => before !== after);
   if (photos.length === 0) {
@@ -91,7 +96,8 @@ async function recordImport({ catalog, record }: Context, report: ImportReport, 
     `Import ${counted(photos.length, "photo")}`,
     photos.map(arrival).concat(filed, relinks),
   );
-  if (!catalog.lacks("library")) await catalog.select([photos[0]], photos[0]);
+  // The selection in Lightroom moves only when that is what was asked for.
+  if (catalog.files) await catalog.filmstrip?.select([photos[0]], photos[0]);
   return warnings;
 }
 
@@ -102,6 +108,7 @@ const importPhotos = command({
     "their XMP. Duplicates, by content, are left out and named. A missing photo's file is relinked, not imported " +
     "anew. A move deletes a file only once its verified copy is in the catalog. Undo leaves files where they now are.",
   effect: "write",
+  needs: ["importer"],
   params,
   run: async (args, context) => {
     const { catalog, task, dryRun } = context;
@@ -133,7 +140,7 @@ const importPhotos = command({
       ...(dryRun && { files: planned }),
       ...(mode === "move" && { moved, kept }),
     };
-    const irreversible = imported > 0 ? catalog.irreversible(arrival(photos[0] ?? 0)) : undefined;
+    const irreversible = imported > 0 ? catalog.writer.irreversible(arrival(photos[0] ?? 0)) : undefined;
     return {
       ...(dryRun ? { dryRun } : { set: saveSet(await catalog.records(), "import", photos).name }),
       changed: imported + links.length,

@@ -1,16 +1,18 @@
 import { z } from "zod";
-import type { Catalog, Skipped } from "../catalog/catalog.ts";
+import type { Catalog } from "../catalog/catalog.ts";
 import { filterSchema, NEWEST_FIRST } from "../catalog/filter.ts";
+import type { Skipped } from "../catalog/plan.ts";
 import { saveSet } from "../catalog/result_sets.ts";
 import { speciesOf } from "../index/knowledge.ts";
-import type { ModelShelf } from "../vision/models.ts";
 import { existingIndex, openIndex, type PhotoIndex } from "../index/photo_index.ts";
 import type { Hit } from "../index/ranking.ts";
 import { type IndexTask, notAnalysed, TASKS } from "../index/schema.ts";
-import { type Command, command, paging, photoTarget, photoTargets } from "../runtime/command.ts";
-import { counted, pageOf, type Paging, setPage } from "../runtime/page.ts";
-import { findPhotos } from "./query.ts";
+import { command } from "../runtime/command.ts";
+import { counted, pageOf, type Paging, type SetPage, setPage } from "../runtime/page.ts";
+import { paging } from "../runtime/params.ts";
 import { resolveSet } from "../runtime/targets.ts";
+import type { ModelShelf } from "../vision/models.ts";
+import { findPhotos } from "./query.ts";
 
 /** The lists of one answer share about 10,000 tokens. */
 const LISTED = { failures: 20, species: 30, flawed: 30, ids: 24, reasons: 6 };
@@ -23,11 +25,11 @@ async function shelfOf(index: PhotoIndex | undefined, home: string): Promise<Mod
   return index ? index.shelf ??= new ModelShelf(home) : new ModelShelf(home);
 }
 
-function failures(failed: Skipped[]): object {
+function failures(failed: Skipped[]): { failed?: Skipped[] } {
   return failed.length > 0 ? { failed: failed.slice(0, LISTED.failures) } : {};
 }
 
-async function rankedPage(catalog: Catalog, origin: string, hits: Hit[], page: Paging): Promise<object> {
+async function rankedPage(catalog: Catalog, origin: string, hits: Hit[], page: Paging): Promise<SetPage> {
   const scores = hits.map(({ score }) => Math.round(score * 1000) / 1000);
   return await setPage(catalog, saveSet(await catalog.records(), origin, hits.map(({ id }) => id), scores), page);
 }
@@ -49,9 +51,10 @@ const analyze = command({
   description: "Index photos on this computer: embeddings (for search_photos), cull, species, and faces only if the " +
     "user asks. Skips what is up to date. The first use downloads models (up to 167 MB).",
   effect: "view",
+  needs: ["renderer"],
   online: true,
+  targets: "photos",
   params: {
-    ...photoTargets,
     tasks: z.array(z.enum(TASKS)).min(1).default(["embeddings", "cull"]),
     species: z.array(z.string().trim().min(1).max(100)).min(2).max(1000).optional().describe("Names to choose among"),
   },
@@ -100,8 +103,9 @@ const similar = command({
   description: "Rank photos by likeness to one: by content if it has embeddings, else by look (shapes and colours), " +
     "which needs no model and measures the photos itself.",
   effect: "read",
+  needs: ["renderer"],
+  targets: "photo",
   params: {
-    ...photoTarget,
     by: z.enum(["content", "look"]).optional(),
     set: z.string().optional().describe('Where to look. Default "all"'),
     ...ranked,
@@ -124,7 +128,9 @@ const cull = command({
   description: "Group bursts and near-duplicates and choose the best of each by sharpness and exposure; brackets are " +
     "kept whole. Answers a page of groups, and the sets picks and rejects. Advises only, and needs no model.",
   effect: "read",
-  params: { ...photoTargets, offset: paging.offset, limit: z.int().min(0).max(50).default(30) },
+  needs: ["renderer"],
+  targets: "photos",
+  params: { offset: paging.offset, limit: z.int().min(0).max(50).default(30) },
   async run({ photos, offset, limit }, { catalog, task }) {
     const { cull } = await import("../index/cull.ts");
     const { verdicts, failed, favoured } = await cull(await openIndex(catalog), photos, task);
@@ -163,4 +169,4 @@ const cull = command({
   },
 });
 
-export const commands: Command[] = [analyze, search, similar, cull];
+export const commands = [analyze, search, similar, cull];

@@ -1,11 +1,13 @@
 import { z } from "zod";
-import { type Command, command, ImageResult } from "../runtime/command.ts";
+import { command, ImageResult } from "../runtime/command.ts";
 import { endsWithin, type Job } from "../runtime/jobs.ts";
 
 /** Below the minute after which clients give up. */
 const LONGEST_WAIT_S = 40;
 
-export function describeJob({ id, title, state, done, total, startedAt }: Job): object {
+type JobReport = Pick<Job, "title" | "state" | "done" | "total"> & { job: number; seconds?: number };
+
+export function describeJob({ id, title, state, done, total, startedAt }: Job): JobReport {
   const seconds = state === "running" ? Math.round((Date.now() - startedAt) / 1000) : undefined;
   return { job: id, title, state, done, total, seconds };
 }
@@ -50,4 +52,4 @@ const cancel = command({
   },
 });
 
-export const commands: Command[] = [get, cancel];
+export const commands = [get, cancel];

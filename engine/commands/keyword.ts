@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { checkKeywordName, resolveKeywords } from "../catalog/keywords.ts";
 import { fold, showPath } from "../catalog/tree_path.ts";
-import { type Command, command, fittedPaging } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
 import { pageOf } from "../runtime/page.ts";
+import { fittedPaging } from "../runtime/params.ts";
 
 const list = command({
   id: "keyword.list",
@@ -29,12 +30,12 @@ const rename = command({
   run: ({ keyword, name }, { catalog, write }) =>
     write(`Rename keyword to ${name}`, async () => {
       checkKeywordName(name);
-      const path = (await resolveKeywords(catalog, [keyword])).get(keyword)!;
+      const path = (await resolveKeywords(catalog.writer, [keyword])).get(keyword)!;
       const [parent, old] = [path.slice(0, -1), path.at(-1)!];
-      const [exists, taken] = await catalog.read([{ kind: "keyword", path }, {
-        kind: "keyword",
-        path: [...parent, name],
-      }]);
+      const [exists, taken] = await catalog.writer.read([
+        { kind: "keyword", path },
+        { kind: "keyword", path: [...parent, name] },
+      ]);
       if (!exists) throw new Error(`There is no keyword "${keyword}". keyword.list shows them all.`);
       if (taken && fold(name) !== fold(old)) {
         throw new Error(`"${showPath([...parent, name])}" already exists. To merge them, retag the photos instead.`);
@@ -43,4 +44,4 @@ const rename = command({
     }),
 });
 
-export const commands: Command[] = [list, rename];
+export const commands = [list, rename];

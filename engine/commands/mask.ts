@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { findSpotSource } from "../auto/spot_source.ts";
+import type { WriteResult } from "../catalog/write_result.ts";
 import {
   adjustmentsSchema,
   type Mask,
@@ -9,8 +10,9 @@ import {
   type Spot,
   spotSchema,
 } from "../develop/masks.ts";
-import { type Command, command, type Context, photoTarget } from "../runtime/command.ts";
-import { pictureOf } from "./picture.ts";
+import { command } from "../runtime/command.ts";
+import type { Writes } from "../runtime/context.ts";
+import { originalOf } from "./picture.ts";
 
 const POSITIONS = "Positions are 0 to 1 in the upright, uncropped photo, which render_preview shows with settings " +
   '{"crop":null,"geometry":null}.';
@@ -23,12 +25,12 @@ type Lists = { masks: Mask; spots: Spot };
 
 /** Changes a photo's list of masks or of spots, as one step. */
 function change<Key extends keyof Lists>(
-  { develop }: Context,
+  { develop }: Writes,
   label: string,
   photo: number,
   key: Key,
   edit: (items: Lists[Key][]) => Lists[Key][],
-): Promise<object> {
+): Promise<WriteResult> {
   return develop(label, [photo], ({ settings }) => {
     const items = edit((settings[key] ?? []) as Lists[Key][]);
     if (items.length > LIMITS[key]) throw new Error(`A photo can have ${LIMITS[key]} ${key}. Remove one first.`);
@@ -50,9 +52,10 @@ const addMask = command({
   description: `Adjust part of a photo, chosen by gradients, brush strokes, brightness or colour. ${POSITIONS} ` +
     'A darker sky: shapes [{"kind":"linear","from":[0.5,0.1],"to":[0.5,0.5]}], adjust {"exposure":-0.7}.',
   effect: "write",
-  needs: "engine",
+  needs: ["developEngine"],
   accumulates: true,
-  params: { ...photoTarget, ...maskSchema.omit({ id: true }).shape },
+  targets: "photo",
+  params: { ...maskSchema.omit({ id: true }).shape },
   async run({ photo, name, shapes, invert, adjust }, context) {
     let mask = 0;
     const result = await change(context, "Add a mask", photo, "masks", (masks) => [
@@ -69,9 +72,9 @@ const updateMask = command({
   description:
     "Change a mask. shapes replaces its shapes; adjust is merged into its adjustments. develop.get lists masks.",
   effect: "write",
-  needs: "engine",
+  needs: ["developEngine"],
+  targets: "photo",
   params: {
-    ...photoTarget,
     mask: itemId,
     ...maskSchema.pick({ name: true, shapes: true, invert: true }).partial().shape,
     adjust: adjustmentsSchema.optional(),
@@ -95,8 +98,9 @@ const removeMask = command({
   title: "Remove a mask",
   description: "Remove a mask and its adjustments.",
   effect: "write",
-  needs: "engine",
-  params: { ...photoTarget, mask: itemId },
+  needs: ["developEngine"],
+  targets: "photo",
+  params: { mask: itemId },
   run: ({ photo, mask }, context) =>
     change(context, `Remove mask ${mask}`, photo, "masks", (masks) => masks.toSpliced(indexOf(masks, mask, "mask"), 1)),
 });
@@ -107,10 +111,10 @@ const addSpot = command({
   description: "Retouch dust or a blemish: cover the round spot at [x,y] with pixels from elsewhere. heal blends " +
     `them in; clone copies them. ${POSITIONS}`,
   effect: "write",
-  needs: "engine",
+  needs: ["developEngine"],
   accumulates: true,
+  targets: "photo",
   params: {
-    ...photoTarget,
     ...spotSchema.pick({ at: true, feather: true, opacity: true }).shape,
     radius: spotSchema.shape.radius.default(0.015).describe("A share of the long edge"),
     mode: spotSchema.shape.mode.default("heal"),
@@ -118,11 +122,8 @@ const addSpot = command({
   },
   async run({ photo, at, radius, mode, feather, opacity, source: given }, context) {
     const choose = async (): Promise<number[]> => {
-      const { path, settings: { rotation = 0, mirrored = false, spots = [] } } = await pictureOf(
-        context,
-        photo,
-        SEARCHED_SIZE,
-      );
+      const { path, settings } = await originalOf(context.catalog.developEngine, photo);
+      const { rotation = 0, mirrored = false, spots = [] } = settings;
       const uncropped = await context.darkroom.sample({ path, settings: { rotation, mirrored, spots } }, {
         size: SEARCHED_SIZE,
       });
@@ -144,10 +145,11 @@ const removeSpot = command({
   title: "Remove a spot",
   description: "Take a healed or cloned spot away again. develop.get lists spots.",
   effect: "write",
-  needs: "engine",
-  params: { ...photoTarget, spot: itemId },
+  needs: ["developEngine"],
+  targets: "photo",
+  params: { spot: itemId },
   run: ({ photo, spot }, context) =>
     change(context, `Remove spot ${spot}`, photo, "spots", (spots) => spots.toSpliced(indexOf(spots, spot, "spot"), 1)),
 });
 
-export const commands: Command[] = [addMask, updateMask, removeMask, addSpot, removeSpot];
+export const commands = [addMask, updateMask, removeMask, addSpot, removeSpot];

@@ -4,10 +4,11 @@ import { saveSet } from "../catalog/result_sets.ts";
 import { eraseFaces, listPeople, namePerson, photosOf, portraitOf, requireFaces } from "../index/people.ts";
 import { existingIndex } from "../index/photo_index.ts";
 import { notAnalysed } from "../index/schema.ts";
-import { type Command, command, ownTargets, photoIds } from "../runtime/command.ts";
-import { shortPaging } from "./index.ts";
+import { command } from "../runtime/command.ts";
 import { pageOf, setPage } from "../runtime/page.ts";
+import { photoIds, photoParams } from "../runtime/params.ts";
 import { requireKnown, resolvePhotos, resolveSet } from "../runtime/targets.ts";
+import { shortPaging } from "./index.ts";
 
 const LISTED_GROUPS = 10;
 
@@ -25,7 +26,7 @@ const list = command({
   params: { set: within, ...shortPaging },
   async run({ set, ...page }, { catalog }) {
     const [photos, index] = [await resolveSet(catalog, set), await existingIndex(catalog)];
-    const named = await catalog.namedPeople?.() ?? [];
+    const named = await catalog.people?.named() ?? [];
     const { items, total, nextOffset } = pageOf(listPeople(index?.db, named, new Set(photos)), page);
     const people = items.map((it) => ({
       name: it.name,
@@ -83,7 +84,7 @@ const erase = command({
     "catalog are untouched, names in their metadata included. Undo does not bring the names back.",
   // Destructive, and yet allowed when the catalog is read-only.
   effect: "file",
-  params: { ...ownTargets, dryRun: z.boolean().optional() },
+  params: { ...photoParams, dryRun: z.boolean().optional() },
   async run({ dryRun = false, ...targets }, { catalog }) {
     // "all" takes in the faces of photos that have since left the catalog.
     const everything = targets.set === "all" && (targets.id ?? targets.ids) === undefined;
@@ -93,4 +94,4 @@ const erase = command({
   },
 });
 
-export const commands: Command[] = [list, find, name, erase];
+export const commands = [list, find, name, erase];

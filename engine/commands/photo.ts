@@ -2,12 +2,13 @@ import { z } from "zod";
 import { fitting } from "../catalog/answer_budget.ts";
 import type { Change } from "../catalog/cell.ts";
 import { planTagging } from "../catalog/keywords.ts";
-import { FLAGS, LABELS, TEXT_FIELDS, type TextField } from "../catalog/photo.ts";
+import { FLAGS, LABELS, type PhotoDetails, TEXT_FIELDS, type TextField } from "../catalog/photo.ts";
+import { assignFields } from "../catalog/plan.ts";
 import { knowledgeOf } from "../index/knowledge.ts";
 import { existingIndex } from "../index/photo_index.ts";
-import { type Command, command, fittedPaging, ownTargets, photoId, photoTargets } from "../runtime/command.ts";
-import { assignFields } from "../runtime/context.ts";
+import { command } from "../runtime/command.ts";
 import { counted, pageOf } from "../runtime/page.ts";
+import { fittedPaging, photoId, photoParams } from "../runtime/params.ts";
 import { requireKnown, resolvePhotos } from "../runtime/targets.ts";
 
 const MAX_TEXT = 20_000;
@@ -30,23 +31,27 @@ const updates = z.strictObject({
   removeKeywords: keywords,
 }).partial();
 
+type FilledDetails = Omit<PhotoDetails, TextField | "gps"> & Partial<Pick<PhotoDetails, TextField | "gps">>;
+
+function withoutEmpty(photo: PhotoDetails): FilledDetails {
+  const filled = Object.entries(photo).filter(([, value]) => value !== "" && value !== null);
+  return Object.fromEntries(filled) as FilledDetails;
+}
+
 const inspect = command({
   id: "photo.inspect",
   title: "Get photo details",
   description: "File, camera, IPTC text, GPS, keywords and collections of photos, and what the index knows of them.",
   effect: "read",
-  params: { ...photoTargets, ...fittedPaging },
+  targets: "photos",
+  params: { ...fittedPaging },
   async run({ photos, offset, limit }, { catalog }) {
     const { items } = pageOf(photos, { offset, limit: limit ?? DETAILS_PAGE });
-    const filled = ([, value]: [string, unknown]): boolean => value !== "" && value !== null;
     // A damaged index must not hide what the catalog knows.
     let warnings: string[] | undefined;
     const known = await existingIndex(catalog).then((index) => index && knowledgeOf(index.db, items))
       .catch((error) => void (warnings = [error.message]));
-    const details = (await catalog.details(items)).map((photo, at) => ({
-      ...Object.fromEntries(Object.entries(photo).filter(filled)),
-      index: known?.[at],
-    }));
+    const details = (await catalog.details(items)).map((photo, at) => ({ ...withoutEmpty(photo), index: known?.[at] }));
     const kept = limit ? details : fitting(details);
     const { total, nextOffset } = pageOf(photos, { offset, limit: kept.length });
     return { total, nextOffset, photos: kept, warnings };
@@ -60,7 +65,7 @@ const update = command({
     'undo step. Keywords are paths, "Trips > Rome", created as needed. For different values per photo, use each.',
   effect: "write",
   params: {
-    ...ownTargets,
+    ...photoParams,
     ...updates.shape,
     each: z.array(updates.extend({ id: photoId })).min(1).max(10_000).optional(),
   },
@@ -80,22 +85,15 @@ const update = command({
 
     const { addKeywords: addToAll = [], removeKeywords: removeFromAll = [], ...common } = shared;
     const label = `Set ${[...new Set(names.map((name) => name.replace(/^\w+Keywords$/, "keywords")))].join(", ")}`;
-    return write(label, async () => ({
-      assignments: rows
-        .flatMap(({ id, addKeywords: _add, removeKeywords: _remove, ...own }) =>
-          assignFields(id, { ...common, ...own })
-        )
-        .concat(
-          await planTagging(
-            catalog,
-            rows.map(({ id, addKeywords = [], removeKeywords = [] }) => ({
-              photo: id,
-              add: [...addToAll, ...addKeywords],
-              remove: [...removeFromAll, ...removeKeywords],
-            })),
-          ),
-        ),
+    const fields = rows.flatMap(({ id, addKeywords: _add, removeKeywords: _remove, ...own }) =>
+      assignFields(id, { ...common, ...own })
+    );
+    const taggings = rows.map(({ id, addKeywords = [], removeKeywords = [] }) => ({
+      photo: id,
+      add: [...addToAll, ...addKeywords],
+      remove: [...removeFromAll, ...removeKeywords],
     }));
+    return write(label, async () => ({ assignments: fields.concat(await planTagging(catalog.writer, taggings)) }));
   },
 });
 
@@ -106,7 +104,8 @@ const rate = command({
   effect: "write",
   menu: "Photo",
   shortcut: "0 to 5",
-  params: { ...photoTargets, rating },
+  targets: "photos",
+  params: { rating },
   run: ({ photos, rating }, { edit }) =>
     edit(rating ? `Rate ${counted(rating, "star")}` : "Clear rating", photos, { rating }),
 });
@@ -118,7 +117,8 @@ const flag = command({
   effect: "write",
   menu: "Photo",
   shortcut: "P, X, U",
-  params: { ...photoTargets, flag: z.enum(FLAGS) },
+  targets: "photos",
+  params: { flag: z.enum(FLAGS) },
   run: ({ photos, flag }, { edit }) => edit(flag === "none" ? "Unflag" : `Flag as ${flag}`, photos, { flag }),
 });
 
@@ -129,7 +129,8 @@ const label = command({
   effect: "write",
   menu: "Photo",
   shortcut: "6 to 9",
-  params: { ...photoTargets, label: z.enum(LABELS) },
+  targets: "photos",
+  params: { label: z.enum(LABELS) },
   run: ({ photos, label }, { edit }) => edit(label === "none" ? "Clear label" : `Label ${label}`, photos, { label }),
 });
 
@@ -139,11 +140,13 @@ const virtualCopy = command({
   description: "Make a second version of each photo, to edit differently, such as in black and white. No " +
     "file is copied. Answers the new ids.",
   effect: "write",
+  needs: ["virtualCopies"],
   accumulates: true,
   menu: "Photo",
-  params: { ...photoTargets, name: text.optional() },
+  targets: "photos",
+  params: { name: text.optional() },
   async run({ photos, name }, { catalog, task, dryRun, record }) {
-    const copies = dryRun ? undefined : await catalog.createVirtualCopies(photos, name, task);
+    const copies = dryRun ? undefined : await catalog.virtualCopies.create(photos, name, task);
     const changes = (copies ?? photos).map((photo): Change => ({
       cell: { kind: "presence", photo },
       before: false,
@@ -153,4 +156,4 @@ const virtualCopy = command({
   },
 });
 
-export const commands: Command[] = [inspect, update, rate, flag, label, virtualCopy];
+export const commands = [inspect, update, rate, flag, label, virtualCopy];

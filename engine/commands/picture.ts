@@ -1,22 +1,19 @@
 import { extname } from "node:path";
 import { z } from "zod";
+import { whyLacking } from "../catalog/catalog.ts";
+import type { DevelopEngine } from "../catalog/parts.ts";
 import type { PhotoSummary } from "../catalog/photo.ts";
-import type { Words } from "../image/sheets.ts";
-import type { Picture } from "../develop/picture.ts";
+import type { Skipped } from "../catalog/plan.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
+import type { Picture } from "../develop/picture.ts";
 import { applyPatch, type Rect } from "../develop/settings.ts";
 import { fitToPhoto } from "../develop/white_balance.ts";
 import { CONFLICTS, writeOutputFile } from "../files/output_file.ts";
-import {
-  type Command,
-  command,
-  type Context,
-  ImageResult,
-  paging,
-  photoTarget,
-  photoTargets,
-} from "../runtime/command.ts";
+import type { Words } from "../image/sheets.ts";
+import { command, ImageResult } from "../runtime/command.ts";
+import type { Context } from "../runtime/context.ts";
 import { photoPage } from "../runtime/page.ts";
+import { paging } from "../runtime/params.ts";
 
 const SHEET_PHOTOS = 48;
 /** Models scale larger pictures down, so more would only cost time. */
@@ -27,11 +24,19 @@ const FORMATS_BY_EXTENSION: Record<string, "png" | "jpeg"> = { ".png": "png", ".
 const region = z.array(z.number().min(0).max(1)).length(4)
   .refine(([x0, y0, x1, y1]) => x1 > x0 && y1 > y0, "[x0, y0, x1, y1] with x0 < x1 and y0 < y1");
 
-/** One photo's picture. Throws if the host cannot show it. */
-export async function pictureOf({ catalog, task }: Context, photo: number, size: number): Promise<Picture> {
-  const [picture] = await catalog.pictures([photo], size, task);
+function requireShown(photo: number, picture: Picture | Skipped): Picture {
   if ("reason" in picture) throw new Error(`Photo ${photo} cannot be shown: ${picture.reason}`);
   return picture;
+}
+
+/** One photo's picture. Throws if the host cannot show it. */
+export async function pictureOf({ catalog, task }: Context<"renderer">, photo: number, size: number): Promise<Picture> {
+  return requireShown(photo, (await catalog.renderer.pictures([photo], size, task))[0]);
+}
+
+/** One photo's original with its settings. Throws if the file is not there. */
+export async function originalOf(engine: DevelopEngine, photo: number): Promise<Picture> {
+  return requireShown(photo, (await engine.originals([photo]))[0]);
 }
 
 /** The format that a path's extension asks for. Refuses a path whose name would belie its content. */
@@ -47,8 +52,9 @@ const render = command({
   title: "Render a photo",
   description: "Look at a photo with its current edits. It is never enlarged. To deliver files, use export.",
   effect: "file",
+  needs: ["renderer"],
+  targets: "photo",
   params: {
-    ...photoTarget,
     size: z.int().min(16).max(8192).default(1024).describe("Long edge in pixels"),
     format: z.enum(["png", "jpeg"]).optional(),
     region: region.optional().describe("Zoom into [x0,y0,x1,y1], 0 to 1 in the picture as shown"),
@@ -59,7 +65,7 @@ const render = command({
   },
   async run({ photo, size, region, before, settings, path, conflict, ...asked }, context) {
     const { catalog, darkroom } = context;
-    const lacking = (before || settings) && catalog.lacks("engine");
+    const lacking = (before || settings) && whyLacking(catalog, ["developEngine"]);
     if (lacking) throw new Error(`${before ? "before" : "settings"} is not available here. ${lacking}`);
     const format = path ? pictureFormatFor(path, asked.format) : asked.format;
     const share = region ? Math.min(region[2] - region[0], region[3] - region[1]) : 1;
@@ -96,14 +102,17 @@ const contactSheet = command({
   description: `See up to ${SHEET_PHOTOS} photos in one picture, each captioned with its id, stars and flag. ` +
     "The cheap way to survey or compare photos.",
   effect: "read",
-  params: { ...photoTargets, offset: paging.offset, columns: z.int().min(1).max(8).optional() },
+  needs: ["renderer"],
+  targets: "photos",
+  params: { offset: paging.offset, columns: z.int().min(1).max(8).optional() },
   async run({ photos, offset, columns: wanted }, { catalog, darkroom, task }) {
     const { items: ids, nextOffset } = photoPage(photos, offset, SHEET_PHOTOS);
     const columns = Math.min(ids.length, wanted ?? Math.ceil(Math.sqrt(ids.length)));
     const rows = Math.ceil(ids.length / columns);
     const cell = Math.max(120, Math.min(THUMBNAIL_SIZE, Math.floor(SHEET_WIDTH / Math.max(columns, 0.8 * rows)) - 8));
     task.progress(0, ids.length);
-    const [summaries, thumbnails] = [await catalog.summaries(ids), await catalog.thumbnails(ids, THUMBNAIL_SIZE, task)];
+    const summaries = await catalog.summaries(ids);
+    const thumbnails = await catalog.renderer.thumbnails(ids, THUMBNAIL_SIZE, task);
     const tiles = thumbnails.map((thumbnail, i) => ({
       path: "path" in thumbnail ? thumbnail.path : undefined,
       caption: captionOf(summaries[i]),
@@ -124,4 +133,4 @@ const contactSheet = command({
   },
 });
 
-export const commands: Command[] = [render, contactSheet];
+export const commands = [render, contactSheet];

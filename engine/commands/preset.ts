@@ -1,9 +1,11 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { z } from "zod";
-import type { HostPreset } from "../catalog/catalog.ts";
+import { requirePart, whyLacking } from "../catalog/catalog.ts";
+import type { HostPreset } from "../catalog/parts.ts";
 import { withWarnings } from "../catalog/write_result.ts";
 import { settingsWithoutControl } from "../develop/adobe/kept.ts";
+import { parseSettings } from "../develop/parse_settings.ts";
 import { type Preset, presetPatch, presetWarnings } from "../develop/presets/preset.ts";
 import {
   choosePreset,
@@ -13,13 +15,14 @@ import {
   savePreset,
   userPresetId,
 } from "../develop/presets/preset_shelf.ts";
-import { parseSettings } from "../develop/parse_settings.ts";
 import { groupOf, GROUPS, nestSettings, PER_PHOTO_GROUPS, type Settings } from "../develop/settings.ts";
-import { decodeText } from "../metadata/decode_text.ts";
 import { callerPath } from "../files/caller_path.ts";
 import { reasonOf } from "../files/disk.ts";
-import { type Command, command, type Context, paging, photoId, photoTargets } from "../runtime/command.ts";
+import { decodeText } from "../metadata/decode_text.ts";
+import { command } from "../runtime/command.ts";
+import type { Context } from "../runtime/context.ts";
 import { pageOf } from "../runtime/page.ts";
+import { paging, photoId } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 import { resolvePhoto } from "../runtime/targets.ts";
 
@@ -36,7 +39,12 @@ type Offered = Preset | (Omit<Preset, "settings"> & { hosted: HostPreset });
 
 async function offered({ catalog, home }: Context): Promise<{ presets: Offered[]; warnings: string[] }> {
   const { presets, warnings } = loadPresets(home);
-  const hosted = (await catalog.presets()).map((it) => ({ id: it.id, name: it.name, group: it.folder, hosted: it }));
+  const hosted = (await catalog.presets?.list() ?? []).map((it) => ({
+    id: it.id,
+    name: it.name,
+    group: it.folder,
+    hosted: it,
+  }));
   return { presets: [...presets, ...hosted], warnings };
 }
 
@@ -70,8 +78,8 @@ const apply = command({
     "all). It sets only its own sliders, and names what an imported preset has that cannot be applied.",
   effect: "write",
   accumulates: true,
+  targets: "photos",
   params: {
-    ...photoTargets,
     preset: z.string().min(1).describe("Id or name"),
     amount: z.number().min(0).max(200).default(100).describe("Percent; sliders stop at their ends"),
   },
@@ -82,7 +90,7 @@ const apply = command({
       ? await context.observe(
         label,
         photos,
-        () => context.catalog.applyPreset(photos, preset.hosted, amount, context.task),
+        () => requirePart(context.catalog, "presets").apply(photos, preset.hosted, amount, context.task),
       )
       : await context.develop(label, photos, (state) => presetPatch(preset, amount, state));
     return { ...withWarnings(result, presetWarnings(preset)), preset: preset.id, unsupported: preset.unsupported };
@@ -110,7 +118,8 @@ const create = command({
       ? parseSettings(given)
       : (await catalog.developStates([await resolvePhoto(catalog, id)]))[0].settings;
     const wanted = groups ?? GROUPS.filter((it) => given || !PER_PHOTO_GROUPS.includes(it));
-    const unreadable = !given && wanted.some((it) => it === "masks" || it === "spots") && catalog.lacks("engine");
+    const unreadable = !given && wanted.some((it) => it === "masks" || it === "spots") &&
+      whyLacking(catalog, ["developEngine"]);
     if (unreadable) throw new Error(`Masks and spots cannot go into a preset here. ${unreadable}`);
     const settings = Object.fromEntries(Object.entries(source).filter(([key]) => wanted.includes(groupOf(key))));
     if (Object.keys(settings).length === 0) {
@@ -141,7 +150,8 @@ const importing = command({
   params: { paths: z.array(z.string().min(1)).min(1).max(1000), ...storing },
   async run({ paths, group, overwrite }, context) {
     const { readPreset } = await import("../develop/adobe/preset.ts");
-    const [presets, failed]: object[][] = [[], []];
+    const presets: { id: string; name: string; unsupported?: string[] }[] = [];
+    const failed: { path: string; reason: string }[] = [];
     const warnings: string[] = [];
     const sources = new Map<string, string>();
     const trying = (path: string, work: () => void): void => {
@@ -179,4 +189,4 @@ const importing = command({
   },
 });
 
-export const commands: Command[] = [list, apply, create, importing];
+export const commands = [list, apply, create, importing];

@@ -1,12 +1,15 @@
 import { z } from "zod";
-import type { Tally } from "../catalog/catalog.ts";
+import type { Catalog } from "../catalog/catalog.ts";
 import { filterSchema, NEWEST_FIRST, type PhotoFilter, type Sort, sortSchema } from "../catalog/filter.ts";
+import type { Tally } from "../catalog/photo.ts";
 import { listSets, saveSet } from "../catalog/result_sets.ts";
 import { photosOf } from "../index/people.ts";
 import { existingIndex } from "../index/photo_index.ts";
 import { notAnalysed } from "../index/schema.ts";
-import { type Command, command, paging, type Workspace } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
+import type { Workspace } from "../runtime/context.ts";
 import { setPage } from "../runtime/page.ts";
+import { paging } from "../runtime/params.ts";
 import { namedSet, resolveSet } from "../runtime/targets.ts";
 
 const KEYWORD_NOTE = "keywords matches whole names, which keyword.list shows. text matches parts of them.";
@@ -28,6 +31,13 @@ async function withoutFaces({ catalog }: Workspace, { person, ...filter }: Photo
   return notAnalysed((await existingIndex(catalog))?.db, "faces", await catalog.find(filter, NEWEST_FIRST)).length;
 }
 
+/** The marks of these photos, or of all, in rows that count each photo once. */
+async function tally(catalog: Catalog, ids?: number[]): Promise<Tally[]> {
+  if (catalog.tally) return await catalog.tally(ids);
+  const summaries = await catalog.summaries(ids ?? await catalog.find({}, NEWEST_FIRST));
+  return summaries.map((photo) => ({ ...photo, photos: 1 }));
+}
+
 const query = command({
   id: "catalog.query",
   title: "Find photos",
@@ -37,7 +47,9 @@ const query = command({
   params: { filter: filterSchema.optional(), sort: sortSchema.optional(), ...paging },
   async run({ filter, sort, ...page }, context) {
     const { catalog } = context;
-    const photos = filter ? await findPhotos(context, filter, sort ?? NEWEST_FIRST) : await catalog.photosInView(sort);
+    const photos = !filter && catalog.filmstrip
+      ? await catalog.filmstrip.photos(sort)
+      : await findPhotos(context, filter ?? {}, sort ?? NEWEST_FIRST);
     // A set outlasts people.erase, so it does not record a name.
     const origin = filter ? JSON.stringify({ ...filter, person: filter.person && "someone" }) : "view";
     const found = await setPage(catalog, saveSet(await catalog.records(), origin, photos), page);
@@ -87,9 +99,9 @@ const stats = command({
   params: { filter: filterSchema.default({}) },
   async run({ filter }, context) {
     const photos = Object.keys(filter).length > 0 ? await findPhotos(context, filter, NEWEST_FIRST) : undefined;
-    const rows = await context.catalog.tally(photos);
+    const rows = await tally(context.catalog, photos);
     const total = (group: Tally[]): number => group.reduce((sum, { photos }) => sum + photos, 0);
-    const by = (mark: "rating" | "flag" | "label"): object =>
+    const by = (mark: "rating" | "flag" | "label"): Record<string, number> =>
       Object.fromEntries(
         [...Map.groupBy(rows, (row) => row[mark])].filter(([value]) => value !== 0 && value !== "none")
           .map(([value, group]) => [value, total(group)]),
@@ -99,4 +111,4 @@ const stats = command({
   },
 });
 
-export const commands: Command[] = [query, getSet, combineSets, stats];
+export const commands = [query, getSet, combineSets, stats];

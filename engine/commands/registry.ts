@@ -20,8 +20,7 @@ import { commands as sidecar } from "./sidecar.ts";
 import { commands as snapshot } from "./snapshot.ts";
 import { commands as view } from "./view.ts";
 
-/** Every command that is written over `Catalog`. The bridge and the light table add their own. */
-export const ENGINE_COMMANDS: readonly Command[] = [
+const SUBJECTS = [
   view,
   query,
   photo,
@@ -42,4 +41,16 @@ export const ENGINE_COMMANDS: readonly Command[] = [
   people,
   edit,
   job,
-].flat();
+];
+
+/** Every command that is written over `Catalog`. The bridge and the light table add their own. */
+export const ENGINE_COMMANDS: readonly Command[] = SUBJECTS.flat();
+
+type EngineCommand = (typeof SUBJECTS)[number][number];
+
+type Results = { [Each in EngineCommand as Each["id"]]: Awaited<ReturnType<Each["run"]>> };
+
+export type CommandId = keyof Results;
+
+/** What a command answers, such as `ResultOf<"develop.get">`. It is the type that the handler returns. */
+export type ResultOf<Id extends CommandId> = Results[Id];

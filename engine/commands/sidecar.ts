@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { LocalLibrary } from "../library/local_library.ts";
-import { command, photoTargets } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 
 const save = command({
@@ -9,16 +8,11 @@ const save = command({
   description: "Write ratings, labels, keywords, captions and develop settings to XMP sidecars, where Lightroom and " +
     "others can read them. What other programs put there is kept. Originals are not touched. Undo does not cover it.",
   effect: "file",
-  needs: "library",
-  params: { ...photoTargets, dryRun: z.boolean().optional() },
+  needs: ["sidecars"],
+  targets: "photos",
+  params: { dryRun: z.boolean().optional() },
   run: async ({ photos }, { catalog, task, dryRun }) => {
-    const { saveMetadata } = await import("../library/sidecar_sync.ts");
-    const { changed, files, failed, skipped, warnings } = await saveMetadata(
-      catalog as LocalLibrary,
-      photos,
-      task,
-      dryRun,
-    );
+    const { changed, files, failed, skipped, warnings } = await catalog.sidecars.save(photos, task, dryRun);
     const problems = { ...(failed.length > 0 && { failed }), ...(skipped.length > 0 && { skipped }) };
     return { changed, ...(dryRun && { dryRun }), ...shortLists({ files, ...problems }, warnings) };
   },
@@ -31,14 +25,13 @@ const read = command({
     "captions and develop settings. What only the library changed stays. Also reads capture times, camera data and " +
     "people's names afresh, which undo does not cover.",
   effect: "write",
-  needs: "library",
+  needs: ["sidecars"],
+  targets: "photos",
   params: {
-    ...photoTargets,
     revert: z.boolean().default(false).describe("Also discard the library's unsaved changes, to match the files"),
   },
   run: async ({ photos, revert }, { catalog, task, dryRun, write }) => {
-    const { planReadMetadata } = await import("../library/sidecar_sync.ts");
-    const plan = await planReadMetadata(catalog as LocalLibrary, photos, revert, task);
+    const plan = await catalog.sidecars.planReading(photos, revert, task);
     const result = await write(revert ? "Revert to the files' metadata" : "Read metadata from files", plan);
     if (!dryRun) await plan.finish();
     const { refreshed, unsaved, failed } = plan;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Cell } from "../catalog/cell.ts";
-import { type Command, command, photoTarget, photoTargets } from "../runtime/command.ts";
+import { command } from "../runtime/command.ts";
 
 const name = z.string().trim().min(1).max(200);
 
@@ -13,8 +13,10 @@ const list = command({
   title: "List snapshots",
   description: "The names of a photo's saved develop states.",
   effect: "read",
-  params: photoTarget,
-  run: async ({ photo }, { catalog }) => ({ id: photo, snapshots: await catalog.snapshots(photo) }),
+  needs: ["snapshots"],
+  targets: "photo",
+  params: {},
+  run: async ({ photo }, { catalog }) => ({ id: photo, snapshots: await catalog.snapshots.names(photo) }),
 });
 
 const create = command({
@@ -22,12 +24,14 @@ const create = command({
   title: "Create a snapshot",
   description: "Save the photos' present develop settings under a name. An existing snapshot is never replaced.",
   effect: "write",
+  needs: ["snapshots"],
   menu: "Develop",
-  params: { ...photoTargets, name },
+  targets: "photos",
+  params: { name },
   run: ({ photos, name }, { catalog, write }) =>
     write(`Create snapshot ${name}`, async () => {
       const cells = snapshotCells(photos, name);
-      const taken = await catalog.read(cells);
+      const taken = await catalog.writer.read(cells);
       const reason = `It already has a snapshot "${name}". Choose another name.`;
       return {
         assignments: cells.map((cell) => ({ cell, value: true })),
@@ -41,10 +45,12 @@ const restore = command({
   title: "Restore a snapshot",
   description: "Give photos the develop settings saved in their snapshot of this name.",
   effect: "write",
+  needs: ["snapshots"],
   menu: "Develop",
-  params: { ...photoTargets, name },
+  targets: "photos",
+  params: { name },
   async run({ photos, name }, { catalog, observe, task }) {
-    const exists = await catalog.read(snapshotCells(photos, name));
+    const exists = await catalog.writer.read(snapshotCells(photos, name));
     if (!exists.includes(true)) {
       throw new Error(`There is no snapshot "${name}". snapshot.list shows a photo's snapshots.`);
     }
@@ -53,8 +59,8 @@ const restore = command({
       id,
       reason: `It has no snapshot "${name}".`,
     }));
-    return observe(`Restore snapshot ${name}`, having, () => catalog.restoreSnapshot(having, name, task), lacking);
+    return observe(`Restore snapshot ${name}`, having, () => catalog.snapshots.restore(having, name, task), lacking);
   },
 });
 
-export const commands: Command[] = [list, create, restore];
+export const commands = [list, create, restore];

@@ -1,32 +1,45 @@
 import { z } from "zod";
 import { LISTED } from "../catalog/answer_budget.ts";
-import type { Catalog } from "../catalog/catalog.ts";
+import type { Catalog, Host } from "../catalog/catalog.ts";
 import { findCollection } from "../catalog/collection.ts";
 import { filterSchema, sortSchema } from "../catalog/filter.ts";
 import { Journal } from "../catalog/journal.ts";
+import type { Filmstrip, FilmstripState } from "../catalog/parts.ts";
+import { callerPath } from "../files/caller_path.ts";
 import { existingIndex } from "../index/photo_index.ts";
 import { coverage } from "../index/schema.ts";
-import { callerPath } from "../files/caller_path.ts";
-import { VERSION } from "../version.ts";
-import { type Command, command, type Context, photoId, photoIds } from "../runtime/command.ts";
-import { describeJob } from "./job.ts";
+import { command } from "../runtime/command.ts";
+import type { Context } from "../runtime/context.ts";
+import { photoId, photoIds } from "../runtime/params.ts";
 import { requireKnown, resolveSet } from "../runtime/targets.ts";
+import { VERSION } from "../version.ts";
+import { describeJob } from "./job.ts";
 
 /** A longer selection is read with get_set. */
 const LISTED_SELECTION = 200;
 
-async function describeSelection(catalog: Catalog): Promise<object> {
-  const { selection, ...view } = await catalog.view();
-  return { ...view, selected: selection.length, selection: selection.slice(0, LISTED_SELECTION) };
+type SelectionReport = FilmstripState & { selected: number };
+
+export interface CatalogState extends Partial<SelectionReport> {
+  host: Host;
+  counts: { photos: number; inView?: number };
+  /** The labels of the steps that undo and redo would take. */
+  undo?: string;
+  redo?: string;
 }
 
-async function describeState({ catalog, actor }: Context): Promise<object> {
+async function describeSelection(filmstrip: Filmstrip): Promise<SelectionReport> {
+  const { selection, ...source } = await filmstrip.state();
+  return { ...source, selected: selection.length, selection: selection.slice(0, LISTED_SELECTION) };
+}
+
+async function describeState({ catalog, actor }: Context): Promise<CatalogState> {
   const journal = new Journal(await catalog.records());
   const whose = actor === "agent" ? actor : undefined;
   return {
     host: catalog.host,
-    counts: { photos: await catalog.count(), inView: await catalog.countInView() },
-    ...await describeSelection(catalog),
+    counts: { photos: await catalog.count(), inView: await catalog.filmstrip?.count() },
+    ...(catalog.filmstrip && await describeSelection(catalog.filmstrip)),
     undo: journal.steps("done", 1, whose)[0]?.label,
     redo: journal.steps("undone", 1, whose)[0]?.label,
   };
@@ -54,7 +67,7 @@ const info = command({
   effect: "read",
   params: {},
   run: async (_, { catalog }) => ({
-    ...await catalog.status(),
+    ...await catalog.status?.(),
     photos: await catalog.count(),
     collections: (await catalog.collections()).filter(({ type }) => type !== "set").length,
   }),
@@ -73,7 +86,7 @@ const status = command({
     return {
       host: catalog.host,
       version: VERSION,
-      ...await catalog.status(),
+      ...await catalog.status?.(),
       index: await describeIndex(catalog),
       jobs: running.length ? running : undefined,
     };
@@ -86,6 +99,7 @@ const source = command({
   description: 'Choose what "view" means and the user sees: a collection, a folder, or with neither, all photos. ' +
     "In a library, also its filter and sort.",
   effect: "view",
+  needs: ["filmstrip"],
   params: {
     collection: z.string().optional(),
     folder: z.string().optional().describe("A full path"),
@@ -96,7 +110,7 @@ const source = command({
     const { catalog } = context;
     if (collection !== undefined && folder !== undefined) throw new Error("Give a collection or a folder, not both.");
     const path = collection === undefined ? undefined : findCollection(await catalog.collections(), collection).path;
-    await catalog.open({ collection: path, folder: folder && callerPath(folder), filter, sort });
+    await catalog.filmstrip.open({ collection: path, folder: folder && callerPath(folder), filter, sort });
     return describeState(context);
   },
 });
@@ -107,6 +121,7 @@ const select = command({
   description: "Change the user's selection. Tools take ids directly, so select only to show something. Empty ids " +
     "selects nothing.",
   effect: "view",
+  needs: ["filmstrip"],
   accumulates: true,
   menu: "Edit",
   params: {
@@ -118,18 +133,21 @@ const select = command({
   async run({ ids, set, active, mode }, { catalog }) {
     if ((ids === undefined) === (set === undefined)) throw new Error("Give either ids or set.");
     const given = new Set(ids ? await requireKnown(catalog, ids) : await resolveSet(catalog, set!));
-    const before = mode === "replace" ? { selection: [], active: undefined } : await catalog.view();
+    const before = mode === "replace" ? { selection: [], active: undefined } : await catalog.filmstrip.state();
     const chosen = new Set(before.selection)[mode === "toggle" ? "symmetricDifference" : "union"](given);
     if (active !== undefined && !chosen.has(active)) {
       throw new Error(`active is ${active}, which would not be selected. Put it among the ids.`);
     }
     const selection = [...chosen];
-    const skipped = await catalog.select(
+    const skipped = await catalog.filmstrip.select(
       selection,
       active ?? selection.find((id) => id === before.active) ?? selection[0],
     );
-    return { ...await describeSelection(catalog), skipped: skipped.length ? skipped.slice(0, LISTED) : undefined };
+    return {
+      ...await describeSelection(catalog.filmstrip),
+      skipped: skipped.length ? skipped.slice(0, LISTED) : undefined,
+    };
   },
 });
 
-export const commands: Command[] = [state, info, status, source, select];
+export const commands = [state, info, status, source, select];

@@ -35,10 +35,9 @@ export function requireMounted(path: string, mountFolders: string[] = usualMount
 }
 
 /** Refuses a place where files would not last: on a drive that is not mounted, or in a throwaway library. */
-export async function requireLastingPlace(catalog: Catalog, path: string): Promise<void> {
+export function requireLastingPlace({ files }: Catalog, path: string): void {
   requireMounted(path);
-  const { library, throwaway } = await catalog.status() as { library?: string; throwaway?: boolean };
-  if (!throwaway || !(realLocation(path) + sep).startsWith(library + sep)) return;
+  if (!files?.throwaway || !(realLocation(path) + sep).startsWith(files.folder + sep)) return;
   throw new Error(
     "This library is a throwaway, and its folder is deleted when Lighthand ends. Give a destination or path outside " +
       "it, or start with --library DIR.",
@@ -47,7 +46,7 @@ export async function requireLastingPlace(catalog: Catalog, path: string): Promi
 
 /** The same for originals, whose drive is also judged by the photos that the catalog has on it. */
 export async function requireDestination(catalog: Catalog, destination: string): Promise<void> {
-  await requireLastingPlace(catalog, destination);
+  requireLastingPlace(catalog, destination);
   const folder = absentPart(realLocation(destination));
   const ids = folder ? await catalog.find({ folder }, NEWEST_FIRST) : [];
   if (ids.length === 0) return;

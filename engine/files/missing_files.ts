@@ -1,7 +1,6 @@
 /** Matches missing photos with the files that have turned up. */
 import { basename, sep } from "node:path";
-import type { IncomingFile } from "../catalog/catalog.ts";
-import type { PhotoDetails } from "../catalog/photo.ts";
+import type { FileSize, PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { readPhotoInfo } from "../metadata/photo_info.ts";
@@ -42,7 +41,7 @@ export class FileSearch {
   }
 
   /** Finds files that can hardly be anything else: unchanged ones, and those with only their metadata changed. */
-  async findCertain(files: IncomingFile[]): Promise<void> {
+  async findCertain(files: FileSize[]): Promise<void> {
     await this.#findUnchanged(files);
     // Without a capture time, a fingerprint that differs is all that there is to go by.
     const photos = this.#waiting().filter((photo) => photo.captured || !this.#known.originalOf(photo.id));
@@ -51,7 +50,7 @@ export class FileSearch {
   }
 
   /** Goes on to weaker evidence, for files that the user has pointed to. A burst's frames can share a size in bytes. */
-  async findLikely(files: IncomingFile[]): Promise<void> {
+  async findLikely(files: FileSize[]): Promise<void> {
     await this.#findUnchanged(files);
     await this.#findBy(nameAndSize, this.#waiting(), files);
     await this.#findBy(sizeOf, this.#waiting().filter(({ id }) => !this.#known.originalOf(id)), files);
@@ -67,7 +66,7 @@ export class FileSearch {
     this.unsure.delete(photo);
   }
 
-  async #findUnchanged(files: IncomingFile[]): Promise<void> {
+  async #findUnchanged(files: FileSize[]): Promise<void> {
     const noted = this.#waiting().map((photo) => ({ photo, fingerprint: this.#known.originalOf(photo.id) }));
     const sizes = new Set(noted.map(({ fingerprint }) => fingerprint?.bytes));
     const byDigest = new Map<string | undefined, string[]>();
@@ -87,8 +86,8 @@ export class FileSearch {
   async #findBy(
     matchKey: MatchKey,
     photos: PhotoDetails[],
-    files: IncomingFile[],
-    allows = (_photo: PhotoDetails, _file: IncomingFile): boolean => true,
+    files: FileSize[],
+    allows = (_photo: PhotoDetails, _file: FileSize): boolean => true,
   ): Promise<void> {
     const waiting = (): PhotoDetails[] => photos.filter((photo) => this.unsure.has(photo) && !this.unsure.get(photo));
     const wanted = Map.groupBy(waiting(), matchKey);
@@ -127,7 +126,7 @@ export class FileSearch {
 }
 
 /** Whether a file that the user says is a photo's can be: it has its kind, its size in pixels and its capture time. */
-export async function canBeFileOf(photo: PhotoDetails, file: IncomingFile): Promise<boolean> {
+export async function canBeFileOf(photo: PhotoDetails, file: FileSize): Promise<boolean> {
   // One without a date need not have the same size in bytes.
   const traits = await traitsOf({ ...file, bytes: photo.captured ? file.bytes : photo.bytes! });
   return possibleTraits(photo).some((it) => traits.includes(it));
@@ -152,7 +151,7 @@ function describe({ fileType, width, height, captured, bytes }: Traits): string 
 /** The catalog may lack a date that the photo's file has, if the date could not be read at import. */
 const undated = (traits: Traits): string => `undated ${describe({ ...traits, captured: undefined })}`;
 
-async function traitsOf({ path, bytes }: IncomingFile): Promise<string[]> {
+async function traitsOf({ path, bytes }: FileSize): Promise<string[]> {
   const info = await readPhotoInfo(path).catch(() => undefined);
   const traits = { ...info, captured: info?.cameraTime, bytes };
   return [describe(traits), undated(traits)];

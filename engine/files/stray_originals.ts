@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import type { Catalog, IncomingFile } from "../catalog/catalog.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { FileSize } from "../catalog/photo.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { mapInBatches } from "./batches.ts";
 import { inodeOf } from "./disk.ts";
@@ -41,7 +42,7 @@ export async function strayOriginalTest(
       if (!allowCopies) sureSigns.add(nameAndSize({ ...original, bytes }));
     }
   });
-  const isStray = (file: IncomingFile): boolean => {
+  const isStray = (file: FileSize): boolean => {
     if (sureSigns.has(nameAndSize(file)) || sureSigns.has(inodeOf(file.path)!)) return true;
     return (namesOfMissing.has(fold(basename(file.path))) || sizesOfMissing.has(file.bytes)) && !known.isExport(file);
   };

@@ -1,16 +1,17 @@
 import pLimit from "p-limit";
-import type { Skipped } from "../catalog/catalog.ts";
+import { requirePart } from "../catalog/catalog.ts";
+import { chunksOf } from "../catalog/chunks.ts";
 import { transaction } from "../catalog/database.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
+import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
+import type { Downloading, ModelShelf } from "../vision/models.ts";
+import { PREVIEW_SIZE } from "../vision/preview.ts";
 import { forgetGroups, saveFaces } from "./face_groups.ts";
 import type { Findings, Wanted } from "./kernels/index_worker.ts";
-import { PREVIEW_SIZE } from "../vision/preview.ts";
 import { MEASURES_VERSION, saveMeasures } from "./measures.ts";
-import type { Downloading, ModelShelf } from "../vision/models.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { workCounter } from "./progress.ts";
-import { chunksOf } from "../catalog/chunks.ts";
 import { suggestSpecies } from "./species.ts";
 import { isCurrent, stampsOf } from "./stamps.ts";
 import { analysesOf, type IndexTask, noteAnalysis } from "./schema.ts";
@@ -100,7 +101,11 @@ async function examine(index: PhotoIndex, due: Due[], counter: Downloading, repo
   const examineChunk = async (chunk: Due[]): Promise<void> => {
     if (signal.aborted || stop.signal.aborted) return;
     const quiet = { signal, progress: (): void => {} };
-    const previews = await index.catalog.thumbnails(chunk.map(({ id }) => id), PREVIEW_SIZE, quiet);
+    const previews = await requirePart(index.catalog, "renderer").thumbnails(
+      chunk.map(({ id }) => id),
+      PREVIEW_SIZE,
+      quiet,
+    );
     await index.requireSameCatalog();
     const found: [Due, Findings][] = [];
     await inWorker.map(previews, async (preview, at) => {

@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
-import type { Skipped } from "../catalog/catalog.ts";
+import { chunksOf } from "../catalog/chunks.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
+import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
 import { analyse } from "./analysis.ts";
 import { groupFrames } from "./bursts.ts";
 import { type Capture, captureOf, type Frame, pairedAcrossFolders } from "./frame.ts";
 import { loadMeasures } from "./measures.ts";
 import type { PhotoIndex } from "./photo_index.ts";
-import { chunksOf } from "../catalog/chunks.ts";
 import { judgeAll, type Verdict } from "./verdict.ts";
 
 export interface Culled {

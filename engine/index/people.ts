@@ -1,6 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
-import type { Catalog, NamedPerson } from "../catalog/catalog.ts";
+import type { Catalog } from "../catalog/catalog.ts";
 import { transaction } from "../catalog/database.ts";
+import type { NamedPerson } from "../catalog/parts.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { createGroup, forgetGroups } from "./face_groups.ts";
 import { existingIndex, type PhotoIndex } from "./photo_index.ts";
@@ -73,7 +74,7 @@ function groupsOf(db: DatabaseSync | undefined, person: string): number[] {
 export async function requireFaces(catalog: Catalog, person: string): Promise<PhotoIndex> {
   const index = await existingIndex(catalog);
   if (findGroups(index?.db, person).length > 0) return index!;
-  if (!(await catalog.namedPeople?.(person))?.length) throw unknownPerson(person);
+  if (!(await catalog.people?.named(person))?.length) throw unknownPerson(person);
   throw new Error(
     `The name "${person}" comes from the photos' own metadata. Change it in the program that wrote it, and then use ` +
       "photo.readMetadata.",
@@ -83,7 +84,7 @@ export async function requireFaces(catalog: Catalog, person: string): Promise<Ph
 /** The photos that have a person's face, or whose metadata names them. */
 export async function photosOf(catalog: Catalog, person: string): Promise<Set<number>> {
   const db = (await existingIndex(catalog))?.db;
-  const [groups, named] = [findGroups(db, person), await catalog.namedPeople?.(person) ?? []];
+  const [groups, named] = [findGroups(db, person), await catalog.people?.named(person) ?? []];
   if (groups.length + named.length === 0) throw unknownPerson(person);
   const rows = db?.prepare(`SELECT photo FROM faces WHERE face_group IN ${LIST}`).all(JSON.stringify(groups)) ?? [];
   return new Set([...rows.map(({ photo }) => photo as number), ...named.flatMap(({ photos }) => photos)]);

@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
 import type { Catalog } from "../catalog/catalog.ts";
+import { beforeClosing } from "../catalog/closing.ts";
 import { WorkerPool } from "../image/worker_pool.ts";
-import type { IndexJobs } from "./kernels/index_worker.ts";
 import type { ModelShelf } from "../vision/models.ts";
+import type { IndexJobs } from "./kernels/index_worker.ts";
 import { openIndexDatabase } from "./schema.ts";
 
 const FILE = "index.db";
@@ -63,16 +64,18 @@ export async function openIndex(catalog: Catalog): Promise<PhotoIndex> {
   const { folder } = await catalog.records();
   const indexes = opened.get(catalog) ?? new Map<string, PhotoIndex>();
   opened.set(catalog, indexes);
-  if (!indexes.has(folder)) indexes.set(folder, new PhotoIndex(catalog, folder));
+  if (!indexes.has(folder)) {
+    const index = new PhotoIndex(catalog, folder);
+    indexes.set(folder, index);
+    beforeClosing(catalog, () => {
+      indexes.delete(folder);
+      index.close();
+    });
+  }
   return indexes.get(folder)!;
 }
 
 /** The open catalog's index, unless nothing has ever been analysed. */
 export async function existingIndex(catalog: Catalog): Promise<PhotoIndex | undefined> {
   return existsSync(join((await catalog.records()).folder, FILE)) ? await openIndex(catalog) : undefined;
-}
-
-export function closeIndexes(catalog: Catalog): void {
-  for (const index of opened.get(catalog)?.values() ?? []) index.close();
-  opened.delete(catalog);
 }

@@ -1,15 +1,15 @@
 import { setImmediate } from "node:timers/promises";
-import type { Skipped } from "../catalog/catalog.ts";
+import { chunksOf } from "../catalog/chunks.ts";
+import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
+import type { ModelShelf } from "../vision/models.ts";
 import { analyse } from "./analysis.ts";
 import { colourDistance, hashDistance, likeness, shapesOf } from "./likeness.ts";
 import { loadMeasures, type Measures, MEASURES_VERSION } from "./measures.ts";
-import type { ModelShelf } from "../vision/models.ts";
 import type { PhotoIndex } from "./photo_index.ts";
-import { chunksOf } from "../catalog/chunks.ts";
 import { type Hit, topHits } from "./ranking.ts";
-import type { Found } from "./search.ts";
 import { analysesOf, notAnalysed } from "./schema.ts";
+import type { Found } from "./search.ts";
 import { vectorsOf } from "./vectors.ts";
 
 /** This many of the photos that hashes and colours favour have their shapes compared. */

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import type { Catalog } from "../catalog/catalog.ts";
+import type { CatalogWith } from "../catalog/catalog.ts";
 import { callerPath } from "../files/caller_path.ts";
 import { requireLastingPlace } from "../files/drives.ts";
 import { type Conflict, outputPlaces } from "../files/output_file.ts";
@@ -10,18 +10,17 @@ import { type Conflict, outputPlaces } from "../files/output_file.ts";
  * its path; undefined if it was skipped.
  */
 export async function backUp(
-  catalog: Catalog,
+  catalog: CatalogWith<"files">,
   given: string | undefined,
   conflict: Conflict,
 ): Promise<string | undefined> {
-  const { db, folder } = await catalog.records();
+  const { folder, copyDatabase } = catalog.files;
   const path = given ? callerPath(given) : join(folder, "Backups");
-  await requireLastingPlace(catalog, path);
+  requireLastingPlace(catalog, path);
   const isFolder = !given || /[/\\]$/.test(given) || statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const stamp = new Date().toISOString().replaceAll(":", "");
   const wanted = isFolder ? join(path, stamp, "library.db") : path;
   const places = await outputPlaces(catalog, conflict, [wanted]);
   const place = await places.choose(wanted);
-  const copy = (to: string): Promise<void> => Promise.try(() => void db.prepare("VACUUM INTO ?").run(to));
-  return place && (await places.write(place, copy))?.path;
+  return place && (await places.write(place, copyDatabase))?.path;
 }

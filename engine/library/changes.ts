@@ -1,11 +1,11 @@
-import type { Written } from "../catalog/catalog.ts";
 import { type Change, photoOf } from "../catalog/cell.ts";
+import type { Written } from "../catalog/parts.ts";
 import type { Task } from "../catalog/task.ts";
 import { inBatches, mapInBatches } from "../files/batches.ts";
-import { readCell, writeCells } from "./cells.ts";
 import { reasonOf } from "../files/disk.ts";
-import { makeMoves, planMoves, type ShotMove, takeBackUnfinishedMoves, tradeNames } from "./file_moves.ts";
 import { FolderNames } from "../files/folder_names.ts";
+import { readCell, writeCells } from "./cells.ts";
+import { makeMoves, planMoves, type ShotMove, takeBackUnfinishedMoves, tradeNames } from "./file_moves.ts";
 import type { Store } from "./store.ts";
 
 const MOVES_PER_BATCH = 100;

@@ -1,5 +1,5 @@
 // The people whom photos' files name. Faces that a model has found are the index's affair.
-import type { NamedPerson } from "../catalog/catalog.ts";
+import type { NamedPerson } from "../catalog/parts.ts";
 import { fold } from "../catalog/tree_path.ts";
 import type { Store } from "./store.ts";
 

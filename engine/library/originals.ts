@@ -1,5 +1,5 @@
 import { basename, dirname, sep } from "node:path";
-import type { IncomingFile, Original } from "../catalog/catalog.ts";
+import type { FileSize, OriginalFile } from "../catalog/photo.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { mapInBatches } from "../files/batches.ts";
 import type { Store } from "./store.ts";
@@ -32,11 +32,11 @@ export function isOriginal(store: Store, path: string): boolean {
   return store.value("SELECT 1 FROM photos WHERE folder_key = ? AND name_key = ?", ...fileKeys(path)) === 1;
 }
 
-export async function lookalikes(store: Store, files: IncomingFile[]): Promise<Original[]> {
+export async function lookalikes(store: Store, files: FileSize[]): Promise<OriginalFile[]> {
   const masters = "SELECT id, path, bytes, present FROM photos WHERE +master IS NULL";
   const sizes = new Set(files.map(({ bytes }) => bytes));
   const names = new Set(files.map(({ path }) => fold(basename(path))));
-  type OriginalRow = Original & { present: number };
+  type OriginalRow = OriginalFile & { present: number };
   const bySize = await mapInBatches([...sizes], (bytes) => store.rows<OriginalRow>(`${masters} AND bytes = ?`, bytes));
   const byName = await mapInBatches([...names], (name) => store.rows<OriginalRow>(`${masters} AND name_key = ?`, name));
   return bySize.flat().concat(byName.flat().filter(({ bytes }) => !sizes.has(bytes)))

@@ -2,16 +2,24 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { SQLInputValue } from "node:sqlite";
 import { isDeepStrictEqual } from "node:util";
-import type { Tally } from "../catalog/catalog.ts";
-import type { DevelopState, Flag, Label, PhotoDetails, PhotoFields, PhotoSummary } from "../catalog/photo.ts";
-import { TEXT_FIELDS, type TextField } from "../catalog/photo.ts";
+import {
+  type DevelopState,
+  type Flag,
+  type Label,
+  type PhotoDetails,
+  type PhotoFields,
+  type PhotoSummary,
+  type Tally,
+  TEXT_FIELDS,
+  type TextField,
+} from "../catalog/photo.ts";
 import { fold, lineage, showPath } from "../catalog/tree_path.ts";
-import { momentOf } from "../metadata/capture_order.ts";
-import { baselineText } from "./sync_baseline.ts";
-import { fileKeys, photosAt } from "./originals.ts";
-import { peopleIn, setPeople } from "./named_people.ts";
 import type { PhotoFile } from "../files/photo_file.ts";
+import { momentOf } from "../metadata/capture_order.ts";
+import { peopleIn, setPeople } from "./named_people.ts";
+import { fileKeys, photosAt } from "./originals.ts";
 import type { Store } from "./store.ts";
+import { baselineText } from "./sync_baseline.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
 
 /** The columns of `photos` that are read back. `gps`, `settings`, `texts`, `exif` and `as_shot` are JSON. */

@@ -1,19 +1,18 @@
-import type { Skipped } from "../catalog/catalog.ts";
 import type { Assignment } from "../catalog/cell.ts";
-import type { Plan } from "../catalog/editor.ts";
 import { Journal } from "../catalog/journal.ts";
 import { photosWorkedOn } from "../catalog/later_work.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
+import type { Plan, Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { scan } from "../files/import/scan.ts";
 import { KnownFiles } from "../files/known_files.ts";
-import type { LocalLibrary } from "./local_library.ts";
 import { canBeFileOf, FileSearch } from "../files/missing_files.ts";
 import { masterAt } from "./originals.ts";
+import type { StoredCatalog } from "./store.ts";
 
 /** Points one photo at a file, or finds the missing ones among several in a folder. Never guesses between files. */
-export async function planRelinking(library: LocalLibrary, ids: number[], path: string, task: Task): Promise<Plan> {
+export async function planRelinking(library: StoredCatalog, ids: number[], path: string, task: Task): Promise<Plan> {
   const { files, failed } = await scan([path], task.signal);
   if (files.length === 0) throw new Error(`No photos were found at ${path}. ${failed[0]?.reason ?? ""}`.trim());
   const details = await library.details(ids);
@@ -45,7 +44,7 @@ export async function planRelinking(library: LocalLibrary, ids: number[], path: 
 }
 
 /** A photo that was made of a missing photo's file gives it back, unless someone has worked on it. */
-async function planLinks(library: LocalLibrary, found: Map<string, PhotoDetails>, skipped: Skipped[]): Promise<Plan> {
+async function planLinks(library: StoredCatalog, found: Map<string, PhotoDetails>, skipped: Skipped[]): Promise<Plan> {
   const journal = new Journal(await library.records());
   const twins = new Map([...found].map(([path, { id }]) => [path, masterAt(library.store, path, id)]));
   const worked = await photosWorkedOn(library, journal, [...twins.values()].some(Boolean) ? journal.doneAfter(0) : []);

@@ -1,17 +1,18 @@
 import { basename, dirname, extname, join } from "node:path";
-import type { Catalog, Skipped } from "../catalog/catalog.ts";
+import type { Catalog } from "../catalog/catalog.ts";
 import type { Assignment } from "../catalog/cell.ts";
-import type { Plan } from "../catalog/editor.ts";
+import type { RenamingRequest } from "../catalog/parts.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
+import type { Plan, Skipped } from "../catalog/plan.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { mapInBatches, yieldToServer } from "../files/batches.ts";
 import { extensionOf, FolderNames } from "../files/folder_names.ts";
-import type { LocalLibrary } from "./local_library.ts";
-import { masterAt } from "./originals.ts";
-import { inSeqOrder, type SeqOrder } from "../files/seq_order.ts";
+import { inSeqOrder } from "../files/seq_order.ts";
 import { shotKey, stemOf } from "../files/shot_names.ts";
 import { filesOfShot, followPhoto, groupShots, photosOfShot } from "../files/shots.ts";
-import { type Template, withoutExtension } from "../files/templates.ts";
+import { withoutExtension } from "../files/templates.ts";
+import { masterAt } from "./originals.ts";
+import type { StoredCatalog } from "./store.ts";
 
 interface ShotToRename {
   /** Its photos in the library. The first gives the template its values. */
@@ -23,11 +24,9 @@ interface ShotToRename {
 
 /** Gives each shot its name from the template, or the next free number after it. */
 export async function planRenaming(
-  library: LocalLibrary,
+  library: StoredCatalog,
   ids: number[],
-  naming: Template,
-  start: number,
-  order?: SeqOrder,
+  { naming, start, order }: RenamingRequest,
 ): Promise<Plan> {
   const details = await library.details(ids);
   const skipped: Skipped[] = details.filter(({ missing }) => missing)
@@ -70,7 +69,11 @@ export async function planRenaming(
 }
 
 /** The photos by shot, raws first, joined by the rest of their shots. Virtual copies share their master's file. */
-async function wholeShots(library: LocalLibrary, named: PhotoDetails[], names: FolderNames): Promise<PhotoDetails[][]> {
+async function wholeShots(
+  library: StoredCatalog,
+  named: PhotoDetails[],
+  names: FolderNames,
+): Promise<PhotoDetails[][]> {
   const byPath = new Map([...Map.groupBy(named, ({ path }) => path)].map(([path, [first]]) => [path, first]));
   const siblings = await mapInBatches([...byPath.keys()], (path) => photosOfShot(path, names));
   const unnamed = [...new Set(siblings.flat())].filter((path) => !byPath.has(path));

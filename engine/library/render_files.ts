@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import type { ExportedFile, Skipped } from "../catalog/catalog.ts";
+import type { ExportedFile } from "../catalog/parts.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
+import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
 import type { Darkroom } from "../develop/darkroom.ts";
 import type { OutputOptions } from "../develop/output_options.ts";

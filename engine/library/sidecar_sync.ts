@@ -1,20 +1,20 @@
-import type { Skipped } from "../catalog/catalog.ts";
-import type { Assignment } from "../catalog/cell.ts";
-import { photoOf } from "../catalog/cell.ts";
-import { changesFor, type Plan } from "../catalog/editor.ts";
+import { type Assignment, photoOf } from "../catalog/cell.ts";
+import { changesFor } from "../catalog/editor.ts";
+import type { SavedSidecars, SidecarReadingPlan } from "../catalog/parts.ts";
 import { captureTimeOf } from "../catalog/photo.ts";
+import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
 import { pathKey } from "../catalog/tree_path.ts";
-import type { StatedValues } from "../files/photo_xmp.ts";
-import { type Baseline, baselineOf, noteBaseline, noteSaving } from "./sync_baseline.ts";
 import { inBatches, yieldToServer } from "../files/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
-import type { LocalLibrary } from "./local_library.ts";
 import { type PhotoFile, readPhotoFile } from "../files/photo_file.ts";
+import type { StatedValues } from "../files/photo_xmp.ts";
+import { sidecarUpdates, statedValuesOf, writeSidecars } from "../files/sidecars.ts";
 import { isUpToDate, refreshPhotos } from "./photo_rows.ts";
 import { mergeForSaving, planReading } from "./sidecar_merge.ts";
-import { sidecarUpdates, statedValuesOf, writeSidecars } from "../files/sidecars.ts";
+import type { StoredCatalog } from "./store.ts";
+import { type Baseline, baselineOf, noteBaseline, noteSaving } from "./sync_baseline.ts";
 
 const BATCH_SIZE = 50;
 
@@ -34,11 +34,11 @@ interface Comparison {
 
 /** Writes the photos' sidecars. `changed` counts the photos whose sidecar was not already up to date. */
 export async function saveMetadata(
-  library: LocalLibrary,
+  library: StoredCatalog,
   photos: number[],
   task: Task,
   dryRun: boolean,
-): Promise<SyncReport & { changed: number; files: { id: number; path: string }[] }> {
+): Promise<SavedSidecars> {
   const { store } = library;
   const result = { ...emptyReport(), changed: 0, files: [] as { id: number; path: string }[] };
   const names = new FolderNames();
@@ -99,22 +99,13 @@ export async function saveMetadata(
   return result;
 }
 
-export interface ReadingPlan extends Plan, Omit<SyncReport, keyof Plan> {
-  /** How many photos have a new capture time, camera data, people or size. */
-  refreshed: number;
-  /** How many keep changes that their files lack. */
-  unsaved: number;
-  /** Call once the assignments have been written. */
-  finish(): Promise<void>;
-}
-
 /** Plans reading the photos' files and sidecars again. */
 export async function planReadMetadata(
-  library: LocalLibrary,
+  library: StoredCatalog,
   photos: number[],
   revert: boolean,
   task: Task,
-): Promise<ReadingPlan> {
+): Promise<SidecarReadingPlan> {
   const { store } = library;
   const plan = { ...emptyReport(), assignments: [] as Assignment[], unsaved: 0 };
   const read = new Map<number, PhotoFile>();
@@ -169,7 +160,7 @@ function warningAbout(values: string[], sentence: string, advice = ""): string[]
 
 /** Reads the photos' files, a batch at a time. Those that are left out go into `report`. */
 async function* comparisons(
-  library: LocalLibrary,
+  library: StoredCatalog,
   photos: number[],
   names: FolderNames,
   task: Task,

@@ -1,4 +1,4 @@
-import type { Skipped } from "../catalog/catalog.ts";
+import type { Skipped } from "../catalog/plan.ts";
 import type { Store } from "./store.ts";
 
 /** Oldest first. */

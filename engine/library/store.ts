@@ -1,4 +1,5 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
+import type { CatalogWith } from "../catalog/catalog.ts";
 import { transaction } from "../catalog/database.ts";
 
 /** A library's database. Each statement is prepared once, so its text must not hold data. */
@@ -56,3 +57,6 @@ export class Store {
     return this.#statements.get(sql)!;
   }
 }
+
+/** A library as its own larger jobs see it: a catalog, and the database behind it. */
+export type StoredCatalog = CatalogWith<"writer"> & { readonly store: Store };

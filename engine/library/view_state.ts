@@ -1,15 +1,15 @@
-import type { Source, View } from "../catalog/catalog.ts";
 import { NEWEST_FIRST, type Sort } from "../catalog/filter.ts";
+import type { FilmstripSource, FilmstripState } from "../catalog/parts.ts";
 import { showPath } from "../catalog/tree_path.ts";
 import { findPhotos } from "./search.ts";
 import type { Store } from "./store.ts";
 import { collectionTree } from "./tree.ts";
 
 /** The collection's id follows it through a rename, and its path finds it again after an undone deletion. */
-type OpenSource = Source & { collectionId?: number };
+type OpenSource = FilmstripSource & { collectionId?: number };
 type OpenCollection = Parameters<typeof findPhotos>[3];
 
-export function openSource(store: Store, source: Source): void {
+export function openSource(store: Store, source: FilmstripSource): void {
   const collectionId = source.collection && collectionTree(store).at(source.collection)?.id;
   if (source.collection && !collectionId) throw new Error(`There is no collection "${showPath(source.collection)}".`);
   store.remember("source", { ...source, collectionId });
@@ -20,7 +20,7 @@ export function saveSelection(store: Store, ids: number[], active: number | unde
 }
 
 /** Removed photos drop out of the selection, and return to it if that is undone. */
-export function currentView(store: Store): View {
+export function currentView(store: Store): FilmstripState {
   const source = store.recall<OpenSource>("source") ?? {};
   const { ids, active } = store.recall<{ ids: number[]; active?: number }>("selection") ?? { ids: [] };
   const gone = new Set(unknownPhotos(store, ids));
@@ -60,7 +60,7 @@ function openCollection(store: Store, { collection, collectionId }: OpenSource):
   return collection && (tree.withId(collectionId!) ?? tree.at(collection));
 }
 
-function describe(store: Store, source: OpenSource): Pick<View, "source" | "collection" | "folder"> {
+function describe(store: Store, source: OpenSource): Pick<FilmstripState, "source" | "collection" | "folder"> {
   const { folder } = source;
   if (!source.collection) return folder ? { source: `Folder ${folder}`, folder } : { source: "All photos" };
   const found = openCollection(store, source);

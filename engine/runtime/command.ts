@@ -1,13 +1,7 @@
-import { z } from "zod";
-import type { Capability, Catalog, Skipped } from "../catalog/catalog.ts";
-import type { Change } from "../catalog/cell.ts";
-import type { Editing, Plan } from "../catalog/editor.ts";
-import type { DevelopState, PhotoFields } from "../catalog/photo.ts";
-import type { Remarks, WriteResult } from "../catalog/write_result.ts";
-import type { Darkroom } from "../develop/darkroom.ts";
-import type { SettingsPatch } from "../develop/settings.ts";
-import { SEQ_ORDERS } from "../files/seq_order.ts";
-import type { Jobs } from "./jobs.ts";
+import type { z } from "zod";
+import type { Host, Part } from "../catalog/catalog.ts";
+import type { Context, WriteContext } from "./context.ts";
+import { TARGET_PARAMS, type TargetArguments, type TargetKind } from "./targets.ts";
 
 /** What a command does to the world. The tools' hints, read-only mode and `dryRun` all follow from it. */
 export type Effect =
@@ -15,99 +9,84 @@ export type Effect =
   | "read"
   /** Moves the selection or the view, or updates what Lighthand has worked out. Not a step in the journal. */
   | "view"
-  /** Changes the catalog, as a step in the journal. Takes `dryRun`. */
+  /** Changes the catalog, as a step in the journal. Takes `dryRun`, and needs the catalog's `writer`. */
   | "write"
   /** May write files outside the catalog. */
   | "file";
-
-/** What commands work on. There is one for each running host. */
-export interface Workspace {
-  catalog: Catalog;
-  darkroom: Darkroom;
-  /** `LIGHTHAND_HOME`. */
-  home: string;
-}
-
-/** What a develop change should be for one photo, or why there is none. */
-export type DevelopPlan = (state: DevelopState) => SettingsPatch | Skipped | Promise<SettingsPatch | Skipped>;
-
-/** What a handler is given. Each way of writing honours `dryRun` and makes one step in the journal. */
-export interface Context extends Workspace, Editing {
-  jobs: Jobs;
-  /** Gives the photos the same field values. */
-  edit(label: string, photos: number[], fields: Partial<PhotoFields>): Promise<WriteResult>;
-  /** Changes develop settings, fitting white balance to each photo. */
-  develop(label: string, photos: number[], change: SettingsPatch | DevelopPlan): Promise<WriteResult>;
-  /** Any other change to cells. */
-  write(label: string, plan: Plan | (() => Promise<Plan>)): Promise<WriteResult>;
-  /** For `Catalog.applyPreset` and `restoreSnapshot`. `skipped` are the photos that are known to be left out. */
-  observe(label: string, photos: number[], action: () => Promise<Skipped[]>, skipped?: Skipped[]): Promise<WriteResult>;
-  /** For changes that have already happened. */
-  record(label: string, changes: Change[], remarks?: Remarks): Promise<WriteResult>;
-}
 
 /** A picture for the caller to look at. A handler returns one in place of plain data. */
 export class ImageResult {
   constructor(readonly bytes: Uint8Array, readonly mimeType: string, readonly info: Record<string, unknown>) {}
 }
 
-export const photoId = z.int().min(1);
-/** The most ids in one call. More photos than that travel as a set. */
-export const photoIds = z.array(photoId).max(100_000);
-
-/** Spread into `params`, these give the handler `photos`: ids that exist, at least one, each once. */
-export const photoTargets = {
-  id: photoId.optional(),
-  ids: photoIds.optional(),
-  set: z.string().optional().describe('"s3", "selection" (default), "view" or "all"'),
-};
-
-/** The same names, for a command that does not always need photos and calls `resolvePhotos` itself. */
-export const ownTargets = { ...photoTargets, set: photoTargets.set.describe(photoTargets.set.description!) };
-
-/** Spread into `params`, this gives the handler `photo`. */
-export const photoTarget = { id: photoId.optional().describe("Default: the active photo") };
-
-export const seqOrder = z.enum(SEQ_ORDERS).optional().describe("What {seq} counts by; default capture");
-
-export const paging = {
-  offset: z.int().min(0).default(0),
-  limit: z.int().min(0).max(1000).default(50),
-};
-
-/** For lists whose items can be long. */
-export const fittedPaging = {
-  offset: paging.offset,
-  limit: z.int().min(1).max(5000).optional().describe("Default: as many as fit an answer"),
-};
-
-type Targets<Params> = Params extends typeof photoTargets ? { photos: number[] }
-  : Params extends typeof photoTarget ? { photo: number }
-  : unknown;
-
-export interface Command<Params extends z.ZodRawShape = z.ZodRawShape> {
-  id: string;
+/** What a command says of itself, whatever its handler's types are. */
+interface About<Id extends string> {
+  id: Id;
   title: string;
   /** For a model: what it does, when to use it, and what is surprising. */
   description: string;
-  effect: Effect;
-  needs?: Capability;
   /** Why it cannot run now, for reasons other than the host's. */
   unavailable?(): string | undefined;
+  /** No other host has the parts that it needs, so other hosts' tool lists leave it out. */
+  onlyOn?: Host;
   /** Running it twice does more than running it once. */
   accumulates?: true;
   /** May download something, such as a model. */
   online?: true;
-  /** Takes no turn among its client's calls, so it answers while they run. */
+  /** Does not queue behind its client's other calls, so it answers while they run. */
   immediate?: true;
   menu?: string;
   shortcut?: string;
-  params: Params;
-  /** Answers with an object of JSON data, from which undefined fields are dropped, or an `ImageResult`. */
-  run(args: z.output<z.ZodObject<Params>> & Targets<Params>, context: Context): object | Promise<object>;
 }
 
-/** Declares a command, inferring its handler's arguments from `params`. */
-export function command<Params extends z.ZodRawShape>(definition: Command<Params>): Command {
-  return definition as unknown as Command;
+/** A command as it is written. Its `params` and `targets` type the arguments; its `effect` and `needs`, the context. */
+interface Definition<
+  Id extends string,
+  Params extends z.ZodRawShape,
+  Result extends object,
+  Does extends Effect,
+  Needed extends Part,
+  Targets extends TargetKind | undefined,
+> extends About<Id> {
+  effect: Does;
+  /** The parts of the catalog that the handler uses. Without one of them, the command is listed as disabled. */
+  needs?: readonly Needed[];
+  /**
+   * Adds the parameters that name photos, and checks them. "photos" (`id`, `ids` or `set`) gives the handler `photos`:
+   * ids that exist, at least one, each once. "photo" (`id`, by default the active photo) gives it `photo`.
+   */
+  targets?: Targets;
+  params: Params;
+  /** Answers with an object of JSON data, from which undefined fields are dropped, or an `ImageResult`. */
+  run(
+    args: z.output<z.ZodObject<Params>> & TargetArguments<NoInfer<Targets>>,
+    context: NoInfer<Does> extends "write" ? WriteContext<NoInfer<Needed>> : Context<NoInfer<Needed>>,
+  ): Result | Promise<Result>;
+}
+
+/** A command as the registry holds it. Its `params` and `needs` include those that its targets and effect bring. */
+export interface Command<Id extends string = string, Result extends object = object> extends About<Id> {
+  effect: Effect;
+  needs: readonly Part[];
+  targets?: TargetKind;
+  params: z.ZodRawShape;
+  /** Only the runner calls this, once it has checked the arguments and the catalog's parts. */
+  run(args: object, context: Context): Result | Promise<Result>;
+}
+
+export function command<
+  Id extends string,
+  Params extends z.ZodRawShape,
+  Result extends object,
+  Does extends Effect,
+  Needed extends Part = never,
+  Targets extends TargetKind | undefined = undefined,
+>(definition: Definition<Id, Params, Result, Does, Needed, Targets>): Command<Id, Result> {
+  const { effect, needs = [], targets, params, run } = definition;
+  return {
+    ...definition,
+    needs: effect === "write" ? [...needs, "writer"] : needs,
+    params: { ...(targets && TARGET_PARAMS[targets]), ...params },
+    run: run as Command<Id, Result>["run"],
+  };
 }

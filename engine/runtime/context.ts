@@ -1,56 +1,56 @@
-import type { Skipped } from "../catalog/catalog.ts";
-import type { Assignment } from "../catalog/cell.ts";
-import { type Editing, observe, type Plan, record, write } from "../catalog/editor.ts";
-import type { DevelopState, PhotoFields } from "../catalog/photo.ts";
-import { withSwitchesOn } from "../develop/adobe/kept.ts";
-import { applyPatch, type SettingsPatch } from "../develop/settings.ts";
-import { fitToPhoto } from "../develop/white_balance.ts";
-import type { Context, DevelopPlan, Workspace } from "./command.ts";
+import type { Catalog, CatalogWith, Part } from "../catalog/catalog.ts";
+import type { Change } from "../catalog/cell.ts";
+import { type DevelopChange, planDevelop } from "../catalog/develop_plan.ts";
+import { type Editing, observe, record, write } from "../catalog/editor.ts";
+import type { PhotoFields } from "../catalog/photo.ts";
+import { assignFields, type Plan, type Remarks, type Skipped } from "../catalog/plan.ts";
+import type { WriteResult } from "../catalog/write_result.ts";
+import type { Darkroom } from "../develop/darkroom.ts";
 import type { Jobs } from "./jobs.ts";
 
-export function createContext(workspace: Workspace, jobs: Jobs, how: Omit<Editing, "catalog">): Context {
-  const editing = { ...how, catalog: workspace.catalog };
+/** What commands work on. There is one for each running host. */
+export interface Workspace {
+  catalog: Catalog;
+  darkroom: Darkroom;
+  /** `LIGHTHAND_HOME`. */
+  home: string;
+}
+
+/** What a handler is given. Its catalog has the parts that the command `needs`. */
+export interface Context<Needed extends Part = never> extends Workspace, Omit<Editing, "catalog"> {
+  catalog: CatalogWith<Needed>;
+  jobs: Jobs;
+}
+
+/** The ways to change a catalog. Each honours `dryRun` and makes one step in the journal. */
+export interface Writes {
+  /** Gives the photos the same field values. */
+  edit(label: string, photos: number[], fields: Partial<PhotoFields>): Promise<WriteResult>;
+  /** Changes develop settings, fitting white balance to each photo. */
+  develop(label: string, photos: number[], change: DevelopChange): Promise<WriteResult>;
+  /** Any other change to cells. */
+  write(label: string, plan: Plan | (() => Promise<Plan>)): Promise<WriteResult>;
+  /**
+   * For an action of the host whose new develop settings are known only afterwards. `skipped` are the photos that are
+   * known to be left out.
+   */
+  observe(label: string, photos: number[], action: () => Promise<Skipped[]>, skipped?: Skipped[]): Promise<WriteResult>;
+  /** For changes that have already happened. */
+  record(label: string, changes: Change[], remarks?: Remarks): Promise<WriteResult>;
+}
+
+/** What the handler of a command with the effect "write" is given. */
+export type WriteContext<Needed extends Part = never> = Context<Needed | "writer"> & Writes;
+
+export function writesFor(editing: Editing): Writes {
+  const { catalog } = editing;
   return {
-    ...workspace,
-    ...editing,
-    jobs,
     edit: (label, photos, fields) =>
       write(editing, label, { assignments: photos.flatMap((photo) => assignFields(photo, fields)) }),
     develop: (label, photos, change) =>
-      write(editing, label, async () => planDevelop(await editing.catalog.developStates(photos), change)),
+      write(editing, label, async () => planDevelop(await catalog.developStates(photos), change)),
     write: (label, plan) => write(editing, label, plan),
     observe: (label, photos, action, skipped) => observe(editing, label, photos, action, skipped),
     record: (label, changes, remarks) => record(editing, label, changes, remarks),
   };
-}
-
-export function assignFields(photo: number, fields: Partial<PhotoFields>): Assignment[] {
-  return Object.entries(fields)
-    .filter(([, value]) => value !== undefined)
-    .map(([field, value]) => ({ cell: { kind: "field", photo, field: field as keyof PhotoFields }, value }));
-}
-
-async function planDevelop(states: DevelopState[], change: SettingsPatch | DevelopPlan): Promise<Plan> {
-  const assignments: Assignment[] = [];
-  const skipped: Skipped[] = [];
-  for (const state of states) {
-    const { id } = state;
-    const wanted = state.locked
-      ? { reason: state.locked }
-      : typeof change === "function"
-      ? await change(state)
-      : change;
-    if ("reason" in wanted) {
-      skipped.push({ id, reason: wanted.reason as string });
-      continue;
-    }
-    const fitted = fitToPhoto(wanted, state);
-    if (fitted.skipped) skipped.push({ id, reason: fitted.skipped });
-    const patch = withSwitchesOn(fitted.patch, state.settings);
-    const withoutDefaults = applyPatch({}, patch);
-    for (const key of Object.keys(patch)) {
-      assignments.push({ cell: { kind: "develop", photo: id, key }, value: withoutDefaults[key] ?? null });
-    }
-  }
-  return { assignments, skipped };
 }

@@ -1,5 +1,6 @@
 import { fitting } from "../catalog/answer_budget.ts";
 import type { Catalog } from "../catalog/catalog.ts";
+import type { PhotoSummary } from "../catalog/photo.ts";
 import type { ResultSet } from "../catalog/result_sets.ts";
 import { stillPresent } from "./targets.ts";
 
@@ -24,7 +25,14 @@ export function photoPage(photos: number[], offset: number, limit: number): { it
 }
 
 /** How every search answers: the set's name and one page of its photos. */
-export async function setPage(catalog: Catalog, set: ResultSet, paging: Paging): Promise<object> {
+export interface SetPage {
+  set: string;
+  total: number;
+  nextOffset?: number;
+  photos: (PhotoSummary & { score?: number })[];
+}
+
+export async function setPage(catalog: Catalog, set: ResultSet, paging: Paging): Promise<SetPage> {
   const { items, total, nextOffset } = pageOf(set.photos, paging);
   const scores = new Map(items.map((id, index) => [id, set.scores?.[paging.offset + index]]));
   const summaries = await catalog.summaries(set.stored ? await stillPresent(catalog, items) : items);

@@ -1,12 +1,12 @@
 import { closest } from "fastest-levenshtein";
-import type { Capability, Host } from "../catalog/catalog.ts";
+import { hasParts, type Host, type Part, requirePart, whyLacking } from "../catalog/catalog.ts";
+import { closeCatalog } from "../catalog/closing.ts";
 import { type Task, UNWATCHED } from "../catalog/task.ts";
-import { closeIndexes } from "../index/photo_index.ts";
 import { jsonSchema, type ObjectSchema, paramsSchema, parseArguments } from "./arguments.ts";
-import { type Command, photoTarget, photoTargets, type Workspace } from "./command.ts";
-import { createContext } from "./context.ts";
+import type { Command } from "./command.ts";
+import { type Workspace, writesFor } from "./context.ts";
 import { type Call, Scheduler } from "./scheduler.ts";
-import { resolvePhoto, resolvePhotos, type Targets } from "./targets.ts";
+import { resolveTargets, type Targets } from "./targets.ts";
 
 export interface RunnerOptions {
   host: Host;
@@ -34,7 +34,7 @@ export interface CommandListing {
   params?: ObjectSchema;
 }
 
-/** The registry at work on one host. Every interface is a way to call `run`. */
+/** Runs commands on one host. Every interface is a way to call `run`. */
 export class CommandRunner {
   readonly host: Host;
   readonly commands: ReadonlyMap<string, Command>;
@@ -63,9 +63,15 @@ export class CommandRunner {
     return this.#options.closedBecause?.();
   }
 
-  async can(capability: Capability): Promise<boolean> {
+  /** Whether the host could ever run the command. It opens nothing, so it is safe for listing tools. */
+  supports({ onlyOn = this.host }: Command): boolean {
+    return onlyOn === this.host;
+  }
+
+  /** Whether the host has the part now. */
+  async has(part: Part): Promise<boolean> {
     const workspace = await this.workspace().catch(() => undefined);
-    return workspace !== undefined && workspace.catalog.lacks(capability) === undefined;
+    return workspace?.catalog[part] !== undefined;
   }
 
   command(id: string): Command {
@@ -92,7 +98,7 @@ export class CommandRunner {
       });
   }
 
-  /** Runs a command in its client's turn. */
+  /** Runs a command after its client's earlier calls. */
   async run(id: string, params: unknown, options: RunOptions = {}): Promise<object> {
     const { title, immediate } = this.command(id);
     const work = (task: Task): Promise<object> => this.execute(id, params, task, options);
@@ -100,7 +106,7 @@ export class CommandRunner {
     return await this.scheduler.perform(title, options, work);
   }
 
-  /** Runs a command now, for a caller that already has the turn. */
+  /** Runs a command now, for a caller that is already at the head of its queue. */
   async execute(id: string, params: unknown, task: Task, options: RunOptions): Promise<object> {
     const command = this.command(id);
     const args = parseArguments(id, paramsSchema(command), params);
@@ -111,9 +117,11 @@ export class CommandRunner {
     if (reason) throw new Error(reason);
 
     const targets = args as Targets;
-    if (command.params.set === photoTargets.set) args.photos = await resolvePhotos(catalog, targets);
-    else if (command.params.id === photoTarget.id) args.photo = await resolvePhoto(catalog, targets.id);
-    const context = createContext(workspace, this.scheduler.jobs, { actor: options.actor ?? "agent", task, dryRun });
+    if (command.targets) Object.assign(args, await resolveTargets(catalog, command.targets, targets));
+    const context = { ...workspace, jobs: this.scheduler.jobs, actor: options.actor ?? "agent", task, dryRun };
+    if (command.effect === "write" && hasParts(catalog, "writer")) {
+      Object.assign(context, writesFor({ ...context, catalog }));
+    }
     const activated = options.activate && !dryRun ? targets.id : undefined;
     try {
       const result = await command.run(args, context);
@@ -129,19 +137,20 @@ export class CommandRunner {
   async close(): Promise<void> {
     await this.scheduler.idle();
     const workspace = await this.#workspace?.catch(() => undefined);
-    if (workspace) closeIndexes(workspace.catalog);
-    await workspace?.catalog.close();
-    await workspace?.darkroom.close();
+    if (!workspace) return;
+    await closeCatalog(workspace.catalog);
+    await workspace.darkroom.close();
   }
 
   #whyDisabled({ needs, effect, unavailable }: Command, { catalog }: Workspace, dryRun = false): string | undefined {
-    return this.closedBecause() ?? (needs && catalog.lacks(needs)) ??
-      (effect === "write" && !dryRun ? catalog.lacks("write") : undefined) ?? unavailable?.();
+    const readOnly = effect === "write" && !dryRun ? catalog.writer?.whyReadOnly?.() : undefined;
+    return this.closedBecause() ?? whyLacking(catalog, needs) ?? readOnly ?? unavailable?.();
   }
 }
 
 /** A photo that is already selected leaves the selection as it is. */
 async function makeActive({ catalog }: Workspace, id: number): Promise<void> {
-  const { selection, active } = await catalog.view();
-  if (active !== id) await catalog.select(selection.includes(id) ? selection : [id], id);
+  const filmstrip = requirePart(catalog, "filmstrip");
+  const { selection, active } = await filmstrip.state();
+  if (active !== id) await filmstrip.select(selection.includes(id) ? selection : [id], id);
 }

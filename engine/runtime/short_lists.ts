@@ -1,13 +1,24 @@
 import { ANSWER_CHARACTERS, shortened } from "../catalog/answer_budget.ts";
 
-/** Cuts the lists of an answer to fit a model's budget. A list that was cut gets its full length as `<name>Total`. */
-export function shortLists(lists: Record<string, unknown[]>, warnings: string[] = []): Record<string, unknown> {
-  const all = { ...lists, ...(warnings.length > 0 && { warnings: [...new Set(warnings)] }) };
-  const share = ANSWER_CHARACTERS / Object.values(all).filter((items) => items.length > 0).length;
-  return Object.fromEntries(
-    Object.entries(all).flatMap(([name, items]): [string, unknown][] => {
-      const kept = shortened(items, share);
-      return kept.length < items.length ? [[name, kept], [`${name}Total`, items.length]] : [[name, items]];
-    }),
-  );
+/** The lists, each with its full length as `<name>Total` if it was cut. */
+export type ShortLists<Lists> =
+  & Lists
+  & { [Name in keyof Lists & string as `${Name}Total`]?: number }
+  & { warnings?: string[]; warningsTotal?: number };
+
+/** Cuts the lists of an answer to fit a model's budget. */
+export function shortLists<Lists extends Record<string, unknown[] | undefined>>(
+  lists: Lists,
+  warnings: string[] = [],
+): ShortLists<Lists> {
+  const all = Object.entries({ ...lists, ...(warnings.length > 0 && { warnings: [...new Set(warnings)] }) });
+  const share = ANSWER_CHARACTERS / all.filter(([, items]) => items?.length).length;
+  const answer: Record<string, unknown> = {};
+  for (const [name, items] of all) {
+    if (!items) continue;
+    const kept = shortened(items, share);
+    answer[name] = kept;
+    if (kept.length < items.length) answer[`${name}Total`] = items.length;
+  }
+  return answer as ShortLists<Lists>;
 }

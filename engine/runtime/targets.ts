@@ -1,11 +1,35 @@
-import type { Catalog } from "../catalog/catalog.ts";
+import { type Catalog, requirePart } from "../catalog/catalog.ts";
 import { NEWEST_FIRST } from "../catalog/filter.ts";
 import { loadSet, type ResultSet } from "../catalog/result_sets.ts";
+import { photoId, photoParams } from "./params.ts";
 
+/** How a call names its photos. */
 export interface Targets {
   id?: number;
   ids?: number[];
   set?: string;
+}
+
+/** The parameters that each value of a command's `targets` adds. */
+export const TARGET_PARAMS = {
+  photos: photoParams,
+  photo: { id: photoId.optional().describe("Default: the active photo") },
+};
+
+export type TargetKind = keyof typeof TARGET_PARAMS;
+
+/** What a command's `targets` adds to its handler's arguments. */
+export type TargetArguments<Kind> = Kind extends "photos" ? { photos: number[] }
+  : Kind extends "photo" ? { photo: number }
+  : unknown;
+
+export async function resolveTargets(
+  catalog: Catalog,
+  kind: TargetKind,
+  named: Targets,
+): Promise<TargetArguments<TargetKind>> {
+  if (kind === "photo") return { photo: await resolvePhoto(catalog, named.id) };
+  return { photos: await resolvePhotos(catalog, named) };
 }
 
 /** The photos that a call names, each once. Naming none means the selection, and never everything. */
@@ -28,15 +52,15 @@ export async function resolvePhotos(catalog: Catalog, { id, ids, set }: Targets)
 
 export async function resolvePhoto(catalog: Catalog, id: number | undefined): Promise<number> {
   if (id !== undefined) return (await requireKnown(catalog, [id]))[0];
-  const { active } = await catalog.view();
+  const { active } = await requirePart(catalog, "filmstrip").state();
   if (active === undefined) throw new Error("Nothing is selected. Give a photo's id, or use select_photos first.");
   return active;
 }
 
 /** A set as it was stored, or as it is now if it is one of the three that always exist. */
 export async function namedSet(catalog: Catalog, name: string): Promise<ResultSet> {
-  if (name === "selection") return { name, photos: (await catalog.view()).selection };
-  if (name === "view") return { name, photos: await catalog.photosInView() };
+  if (name === "selection") return { name, photos: (await requirePart(catalog, "filmstrip").state()).selection };
+  if (name === "view") return { name, photos: await requirePart(catalog, "filmstrip").photos() };
   if (name === "all") return { name, photos: await catalog.find({}, NEWEST_FIRST) };
   return { ...loadSet(await catalog.records(), name), stored: true };
 }

@@ -1,12 +1,12 @@
 -- Everything that the server can ask for. The plug-in enforces the marks itself, whatever the server believes.
 local Developer = require("Developer")
 local Edits = require("Edits")
+local Filmstrip = require("Filmstrip")
 local Photos = require("Photos")
 local Pictures = require("Pictures")
 local Presets = require("Presets")
 local SelfTest = require("SelfTest")
 local Trees = require("Trees")
-local View = require("View")
 
 ---@class Action
 ---@field run fun(params: table, call: Call): any
@@ -17,7 +17,7 @@ local View = require("View")
 
 ---@type table<string, Action>
 return {
-  status = { run = View.describe, quiet = true },
+  status = { run = Filmstrip.describe, quiet = true },
   find_photos = { run = Photos.find },
   count_photos = { run = Photos.count },
   photos_at = { run = Photos.at },
@@ -27,14 +27,14 @@ return {
   list_presets = { run = Presets.list },
   export_photos = { run = Pictures.export },
   get_thumbnails = { run = Pictures.thumbnails },
-  open_source = { run = View.open },
-  select_photos = { run = View.select },
-  show_photos = { run = View.show, writes = true },
+  open_source = { run = Filmstrip.open },
+  select_photos = { run = Filmstrip.select },
+  show_photos = { run = Filmstrip.show, writes = true },
   run_tests = { run = SelfTest.reading },
 
   change_catalog = { run = Edits.change, changes = true },
   restore_snapshot = { run = Presets.restoreSnapshot, changes = true },
-  copy_photos = { run = View.copy, changes = true },
+  copy_photos = { run = Filmstrip.copy, changes = true },
   run_write_tests = { run = SelfTest.writing, changes = true },
 
   eval_lua = { run = Developer.evaluate, developer = true, changes = true },

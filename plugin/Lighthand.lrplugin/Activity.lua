@@ -31,7 +31,7 @@ function Activity.progress(activity, done, total)
 end
 
 ---@param activity Activity
-function Activity.rest(activity)
+function Activity.finish(activity)
   activity.quietSince = activity.quietSince or LrDate.currentTime()
 end
 
@@ -44,7 +44,7 @@ end
 --- Takes the bar away after `seconds` of quiet.
 ---@param activity Activity
 ---@param seconds number
-function Activity.tend(activity, seconds)
+function Activity.maintain(activity, seconds)
   if activity.bar and activity.quietSince and LrDate.currentTime() - activity.quietSince >= seconds then
     activity.bar:done()
     activity.bar = nil

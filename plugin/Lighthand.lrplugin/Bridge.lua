@@ -6,7 +6,7 @@ local LrTasks = import("LrTasks")
 local Activity = require("Activity")
 local Doorbell = require("Doorbell")
 local Files = require("Files")
-local Ledger = require("Ledger")
+local LastChange = require("LastChange")
 local Link = require("Link")
 local Log = require("Log")
 local Loop = require("Loop")
@@ -39,7 +39,7 @@ local function leave(loop)
   end
   local reason = loop.link and (loop.link.port ~= Settings.port() and "moved" or loop.ended)
   if reason and reason ~= "superseded" then
-    Link.insist(loop.link, "DELETE", "bridge?reason=" .. reason)
+    Link.sendWithRetries(loop.link, "DELETE", "bridge?reason=" .. reason)
   end
   Doorbell.close(loop.bell)
 end
@@ -57,7 +57,7 @@ local function supervise(loop, context)
     repeatStep(loop, function()
       if not loop.catalog then
         loop.catalog = LrApplication.activeCatalog():getPath()
-        Ledger.awaitEarlierLoop()
+        LastChange.awaitEarlierLoop()
       end
       Worker.step(loop)
     end)
@@ -67,12 +67,12 @@ local function supervise(loop, context)
 
   local attempts = Registration.attempts()
   repeatStep(loop, function()
-    Registration.tend(loop, attempts)
+    Registration.maintain(loop, attempts)
     -- A socket bound while Lightroom is starting may never report its port, so it waits for the server.
     if loop.link then
-      Doorbell.tend(loop.bell, context, loop.pingSeconds)
+      Doorbell.maintain(loop.bell, context, loop.pingSeconds)
     end
-    Activity.tend(loop.activity, loop.quietSeconds)
+    Activity.maintain(loop.activity, loop.quietSeconds)
     LrTasks.sleep(TICK_SECONDS)
   end)
   leave(loop)

@@ -42,7 +42,8 @@ end
 ---@param report table
 ---@return boolean wanted
 local function post(call, report)
-  local status, answer = Link.insist(call.link, "POST", "commands/" .. call.id .. "/progress", Json.encode(report))
+  local status, answer =
+    Link.sendWithRetries(call.link, "POST", "commands/" .. call.id .. "/progress", Json.encode(report))
   return status == 200 and not answer.cancel
 end
 
@@ -65,14 +66,14 @@ end
 ---@param total integer
 function Call.announce(call, total)
   call.reportedAt = -math.huge
-  Call.carryOn(call, 0, total)
+  Call.progressOrStop(call, 0, total)
 end
 
 --- For reading: gives up when nobody is waiting.
 ---@param call Call
 ---@param done integer
 ---@param total integer
-function Call.carryOn(call, done, total)
+function Call.progressOrStop(call, done, total)
   if not call.started and not Call.progress(call, done, total) then
     Call.refuse(call, "cancelled", "The call was cancelled.")
   end

@@ -74,7 +74,7 @@ end
 ---@param bell Doorbell
 ---@param context table
 ---@param ping number
-function Doorbell.tend(bell, context, ping)
+function Doorbell.maintain(bell, context, ping)
   local now = LrDate.currentTime()
   local pause = math.min(2 ^ bell.failures - 1, LONGEST_PAUSE_PINGS)
   local patience = bell.dropped and 0 or bell.port and MISSED_PINGS or 1
@@ -96,7 +96,7 @@ end
 
 --- A new server has yet to show that it can ring.
 ---@param bell Doorbell
-function Doorbell.distrust(bell)
+function Doorbell.awaitNewServer(bell)
   bell.heardAt = nil
   if bell.port then
     bell.since = LrDate.currentTime()

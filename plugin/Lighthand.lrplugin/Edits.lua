@@ -53,7 +53,7 @@ local function need(value, complaint)
 end
 
 ---@type table<string, fun(edit: table, trees: Trees, photo: table?)>
-local OPS = {
+Edits.OPERATIONS = {
   metadata = function(edit, _, photo)
     photo:setRawMetadata(edit.key, edit.value)
   end,
@@ -135,7 +135,7 @@ function Edits.change(params, call)
     local trees = Trees.new(call.catalog)
     for index, edit in ipairs(params.edits) do
       local ok, problem = LrTasks.pcall(function()
-        OPS[edit.op](edit, trees, edit.uuid and need(byUuid[edit.uuid], "The photo has left the catalog."))
+        Edits.OPERATIONS[edit.op](edit, trees, edit.uuid and need(byUuid[edit.uuid], "The photo has left the catalog."))
       end)
       problems[index] = not ok and tostring(problem)
     end

@@ -82,7 +82,7 @@ end
 ---@param route string
 ---@param body string?
 ---@return integer|string status, table? answer
-function Link.insist(link, method, route, body)
+function Link.sendWithRetries(link, method, route, body)
   local status, answer
   for _ = 1, 3 do
     status, answer = Link.send(link, method, route, body)

@@ -34,7 +34,7 @@ end
 ---@param loop Loop
 ---@param link Link
 ---@param answer table?
-function Loop.setBack(loop, link, answer)
+function Loop.handleFailure(loop, link, answer)
   if answer and answer.error == "superseded" then
     loop.ended = "superseded"
   elseif loop.link == link then

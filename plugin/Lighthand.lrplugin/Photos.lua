@@ -81,7 +81,7 @@ function Photos.columns(photos, wanted, call)
     for index, photo in ipairs(photos) do
       local undevelopable = key == "develop" and columns.fileFormat and columns.fileFormat[index] == "VIDEO"
       columns[key][index] = not undevelopable and EXTRAS[key](photo, trees, wanted) or false
-      Call.carryOn(call, index, #photos)
+      Call.progressOrStop(call, index, #photos)
     end
   end
   return columns
@@ -105,7 +105,7 @@ function Photos.resolve(uuids, call)
     if byUuid[uuid] then
       photos[#photos + 1], found[#found + 1] = byUuid[uuid], uuid
     end
-    Call.carryOn(call, index, #uuids)
+    Call.progressOrStop(call, index, #uuids)
   end
   return photos, found, byUuid
 end
@@ -211,7 +211,7 @@ function Photos.at(params, call)
   for index, path in ipairs(params.paths) do
     local photo = call.catalog:findPhotoByPath(path)
     uuids[index] = photo and photo:getRawMetadata("uuid") or false
-    Call.carryOn(call, index, #params.paths)
+    Call.progressOrStop(call, index, #params.paths)
   end
   return uuids
 end

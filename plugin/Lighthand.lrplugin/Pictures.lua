@@ -7,7 +7,7 @@ local Photos = require("Photos")
 
 local Pictures = {}
 
-local THUMBNAIL_NAPS, NAP_SECONDS = 1000, 0.01
+local THUMBNAIL_POLLS, POLL_SECONDS = 1000, 0.01
 
 --- For each uuid, `{path}` or `{problem}`.
 ---@param params { uuids: string[], settings: table }
@@ -53,11 +53,11 @@ function Pictures.thumbnails(params, call)
       jpegs[index] = jpeg or jpegs[index] or false
     end)
   end
-  for _ = 1, THUMBNAIL_NAPS do
+  for _ = 1, THUMBNAIL_POLLS do
     if waiting == 0 or not Call.progress(call, #requests - waiting, #photos) then
       break
     end
-    LrTasks.sleep(NAP_SECONDS)
+    LrTasks.sleep(POLL_SECONDS)
   end
   local saved = {}
   for index, uuid in ipairs(found) do

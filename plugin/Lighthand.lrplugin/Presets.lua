@@ -3,7 +3,7 @@ local LrApplication = import("LrApplication")
 local LrApplicationView = import("LrApplicationView")
 local LrTasks = import("LrTasks")
 local Call = require("Call")
-local View = require("View")
+local Filmstrip = require("Filmstrip")
 
 local Presets = {}
 
@@ -47,7 +47,7 @@ function Presets.restoreSnapshot(params, call)
   local photo = call.catalog:findPhotoByUuid(params.uuid)
   for _, snapshot in ipairs(photo and photo:getDevelopSnapshots() or {}) do
     if snapshot.name == params.name then
-      View.borrow(call, { photo }, function()
+      Filmstrip.withSelection(call, { photo }, function()
         LrApplicationView.switchToModule("develop")
         LrTasks.sleep(SETTLE_SECONDS)
         Call.gate(call, function()

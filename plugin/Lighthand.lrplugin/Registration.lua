@@ -15,19 +15,19 @@ local Registration = {}
 local START_SECONDS = 10
 local LONGEST_PAUSE_SECONDS = 300
 -- A server takes its port a moment before it writes the run file.
-local DOUBTS_ALLOWED = 5
+local UNPROVEN_ANSWERS_ALLOWED = 5
 
 ---@class Attempts
 ---@field port integer
 ---@field launches integer
----@field doubts integer
+---@field unprovenAnswers integer
 ---@field launchAt number
 ---@field retryAt number
----@field told string? The facts as the server last heard them.
+---@field told string? The info as the server last heard them.
 
 ---@return Attempts
 function Registration.attempts()
-  return { port = Settings.port(), launches = 0, doubts = 0, launchAt = -math.huge, retryAt = -math.huge }
+  return { port = Settings.port(), launches = 0, unprovenAnswers = 0, launchAt = -math.huge, retryAt = -math.huge }
 end
 
 ---@param attempts Attempts
@@ -48,13 +48,13 @@ end
 local function find(attempts)
   local link = Link.open(attempts.port)
   local status = Link.send(link, "GET", "bridge")
-  attempts.doubts = type(status) == "string" and status ~= "absent" and attempts.doubts + 1 or 0
+  attempts.unprovenAnswers = type(status) == "string" and status ~= "absent" and attempts.unprovenAnswers + 1 or 0
   if status == 200 then
     attempts.launches, attempts.launchAt = 0, -math.huge
     return link
   elseif status == "absent" then
     launch(attempts)
-  elseif attempts.doubts > DOUBTS_ALLOWED then
+  elseif attempts.unprovenAnswers > UNPROVEN_ANSWERS_ALLOWED then
     Settings.report("Another program holds port " .. attempts.port .. ". Choose another port below.")
     attempts.retryAt = LrDate.currentTime() + 1
   end
@@ -62,7 +62,7 @@ end
 
 ---@param loop Loop
 ---@return table
-local function factsOf(loop)
+local function describePlugin(loop)
   return {
     version = Settings.VERSION,
     startedAt = loop.startedAt,
@@ -78,9 +78,9 @@ end
 --- Registers if the loop is not registered, or if anything the server was told has changed.
 ---@param loop Loop
 ---@param attempts Attempts
-function Registration.tend(loop, attempts)
-  local facts = factsOf(loop)
-  local told = Json.encode(facts)
+function Registration.maintain(loop, attempts)
+  local info = describePlugin(loop)
+  local told = Json.encode(info)
   if (loop.link and told == attempts.told) or LrDate.currentTime() < attempts.retryAt then
     return
   end
@@ -88,11 +88,11 @@ function Registration.tend(loop, attempts)
   if not link then
     return
   end
-  facts.lightroom = LrApplication.versionString()
-  facts.tokenHash = Settings.secret("token") and Settings.secret("tokenHash")
-  local status, answer = Link.insist(link, "POST", "bridge", Json.encode(facts))
+  info.lightroom = LrApplication.versionString()
+  info.tokenHash = Settings.secret("token") and Settings.secret("tokenHash")
+  local status, answer = Link.sendWithRetries(link, "POST", "bridge", Json.encode(info))
   if status ~= 200 then
-    Loop.setBack(loop, link, answer)
+    Loop.handleFailure(loop, link, answer)
     if answer and answer.message then
       Settings.report(answer.message)
       attempts.retryAt = LrDate.currentTime() + 1
@@ -103,7 +103,7 @@ function Registration.tend(loop, attempts)
     Settings.storeToken(answer.token, answer.tokenHash)
   end
   if link.registration ~= answer.registration then
-    Doorbell.distrust(loop.bell)
+    Doorbell.awaitNewServer(loop.bell)
   end
   link.registration, attempts.told = answer.registration, told
   loop.link, loop.pingSeconds, loop.quietSeconds = link, answer.pingSeconds, answer.quietSeconds

@@ -3,11 +3,11 @@ local LrTasks = import("LrTasks")
 local Call = require("Call")
 local Edits = require("Edits")
 local Files = require("Files")
+local Filmstrip = require("Filmstrip")
 local Photos = require("Photos")
 local Presets = require("Presets")
 local Trees = require("Trees")
 local UnitTests = require("UnitTests")
-local View = require("View")
 
 local SelfTest = {}
 
@@ -54,7 +54,7 @@ local READING = {
   {
     "Sources, collections and presets can be listed",
     function(call)
-      equal(type(View.describe({ limit = 1 }, call).selected), "number")
+      equal(type(Filmstrip.describe({ limit = 1 }, call).selected), "number")
       equal(type(Trees.listCollections({}, call)), "table")
       equal(type(Presets.list()), "table")
     end,
@@ -139,7 +139,7 @@ local function run(call, ...)
       local tally = ok and "passed" or "failed"
       report[tally] = report[tally] + 1
       report.results[#report.results + 1] = { name = case[1], ok = ok, error = not ok and tostring(problem) or nil }
-      Call.carryOn(call, #report.results, #report.results + 1)
+      Call.progressOrStop(call, #report.results, #report.results + 1)
     end
   end
   return report

@@ -59,7 +59,7 @@ local lastSeen = {}
 ---@param store table
 ---@param key any
 ---@return table
-local function compartment(store, key)
+local function subtable(store, key)
   store[key] = store[key] or {}
   return store[key]
 end
@@ -71,7 +71,7 @@ end
 ---@return table?
 local function child(trees, parent, getter, name)
   name = LrStringUtils.lower(name)
-  local levels = compartment(trees.children, getter)
+  local levels = subtable(trees.children, getter)
   if not levels[parent] then
     local nodes, present = parent[getter](parent), {}
     for _, node in ipairs(nodes) do
@@ -83,7 +83,7 @@ local function child(trees, parent, getter, name)
   if level.named[name] or level.complete then
     return level.named[name]
   end
-  local guess = compartment(compartment(lastSeen, getter), parent)[name]
+  local guess = subtable(subtable(lastSeen, getter), parent)[name]
   if guess and level.present[guess] and LrStringUtils.lower(guess:getName()) == name then
     level.named[name] = guess
   else
@@ -165,7 +165,7 @@ function Trees.listKeywords(params, call)
     for _, keyword in ipairs(keywords) do
       local path = extended(above, keyword:getName())
       listed[#listed + 1] = { path = path, count = params.counts and #keyword:getPhotos() or nil }
-      Call.carryOn(call, #listed, #listed + 1)
+      Call.progressOrStop(call, #listed, #listed + 1)
       walk(keyword:getChildren(), path)
     end
   end
@@ -182,7 +182,7 @@ function Trees.listCollections(params, call)
     for _, node in ipairs(parent:getChildCollections()) do
       local count = params.counts and #node:getPhotos() or nil
       listed[#listed + 1] = { path = extended(above, node:getName()), type = Trees.typeOf(node), count = count }
-      Call.carryOn(call, #listed, #listed + 1)
+      Call.progressOrStop(call, #listed, #listed + 1)
     end
     for _, set in ipairs(parent:getChildCollectionSets()) do
       listed[#listed + 1] = { path = extended(above, set:getName()), type = "set" }

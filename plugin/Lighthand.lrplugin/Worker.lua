@@ -8,7 +8,7 @@ local Activity = require("Activity")
 local Call = require("Call")
 local Doorbell = require("Doorbell")
 local Json = require("Json")
-local Ledger = require("Ledger")
+local LastChange = require("LastChange")
 local Link = require("Link")
 local Log = require("Log")
 local Loop = require("Loop")
@@ -18,9 +18,9 @@ local Warning = require("Warning")
 local Worker = {}
 
 -- An agent's next command usually follows at once, so the doorbell is watched closely while the bar is up.
-local BUSY_NAP_SECONDS, IDLE_NAP_SECONDS = 0.002, 0.01
+local BUSY_POLL_SECONDS, IDLE_POLL_SECONDS = 0.002, 0.01
 -- The server holds a watch for half as many.
-local WATCH_PINGS, WATCH_NAP_SECONDS = 24, 0.05
+local WATCH_PINGS, WATCH_POLL_SECONDS = 24, 0.05
 
 ---@class Command
 ---@field id string
@@ -61,7 +61,7 @@ local function keepWatched(call, atOnce)
       if atOnce and not Doorbell.isWorking(loop.bell, loop.pingSeconds) then
         Link.send(call.link, "GET", "commands/" .. call.id .. "/watch", nil, loop.pingSeconds * WATCH_PINGS)
       end
-      LrTasks.sleep(WATCH_NAP_SECONDS)
+      LrTasks.sleep(WATCH_POLL_SECONDS)
       atOnce = true
     end
   end)
@@ -78,13 +78,13 @@ local function perform(loop, link, command)
   local action = Actions[command.action]
   ---@type Call
   local call = { id = command.id, title = command.title, deadline = command.deadline, loop = loop, link = link }
-  local endChange = action and (action.changes or action.writes) and Ledger.beginChange()
+  local endChange = action and (action.changes or action.writes) and LastChange.beginChange()
   local endWatch = keepWatched(call, endChange ~= nil)
   local ok, answer = LrTasks.pcall(function()
     call.catalog, call.reportedAt = LrApplication.activeCatalog(), LrDate.currentTime()
     permit(call, command, action)
-    -- The server's rehearsal at a start is no agent's work.
-    if endChange or not (action.quiet or command.params.rehearsal) then
+    -- The server's warm-up is not an agent's work, so it shows no bar.
+    if endChange or not (action.quiet or command.params.warmUp) then
       Activity.begin(loop.activity, command.title)
     end
     call.changes = action.changes
@@ -96,13 +96,13 @@ local function perform(loop, link, command)
   end
   if call.started then
     Log.write(command.action .. ": " .. command.title)
-    Ledger.remember(command.id, answer)
+    LastChange.remember(command.id, answer)
   end
   if endChange then
     endChange()
   end
   endWatch()
-  Activity.rest(loop.activity)
+  Activity.finish(loop.activity)
   return answer
 end
 
@@ -113,12 +113,12 @@ end
 ---@return Command?
 local function serve(loop, link, command)
   local result = command.started
-      and (Ledger.recall(command.id) or Json.encode({ ok = false, error = "The plug-in was reloaded part-way." }))
+      and (LastChange.recall(command.id) or Json.encode({ ok = false, error = "The plug-in was reloaded part-way." }))
     or perform(loop, link, command)
   -- A loop that is ending answers only for a change it made. The rest goes to its successor, or fails as it leaves.
-  if not Loop.ending(loop) or Ledger.recall(command.id) then
+  if not Loop.ending(loop) or LastChange.recall(command.id) then
     local query = "?doorbell=" .. tostring(Doorbell.isWorking(loop.bell, loop.pingSeconds))
-    local _, reply = Link.insist(link, "POST", "commands/" .. command.id .. "/result" .. query, result)
+    local _, reply = Link.sendWithRetries(link, "POST", "commands/" .. command.id .. "/result" .. query, result)
     return reply and reply.command
   end
 end
@@ -128,7 +128,7 @@ end
 local function awaitRing(loop, link)
   local bell, giveUpAt = loop.bell, LrDate.currentTime() + loop.pingSeconds
   while not bell.rung and loop.link == link and not loop.ended and LrDate.currentTime() < giveUpAt do
-    LrTasks.sleep(loop.activity.bar and BUSY_NAP_SECONDS or IDLE_NAP_SECONDS)
+    LrTasks.sleep(loop.activity.bar and BUSY_POLL_SECONDS or IDLE_POLL_SECONDS)
   end
 end
 
@@ -136,14 +136,14 @@ end
 function Worker.step(loop)
   local link = loop.link
   if not link then
-    return LrTasks.sleep(IDLE_NAP_SECONDS)
+    return LrTasks.sleep(IDLE_POLL_SECONDS)
   end
   loop.bell.rung = false
   local ringing = Doorbell.isWorking(loop.bell, loop.pingSeconds)
   local route = "commands?doorbell=" .. tostring(ringing)
   local status, answer = Link.send(link, "GET", route, nil, loop.pingSeconds + 10)
   if status ~= 200 then
-    return Loop.setBack(loop, link, answer)
+    return Loop.handleFailure(loop, link, answer)
   elseif not answer.command then
     return ringing and not answer.waited and awaitRing(loop, link)
   end

@@ -1,6 +1,7 @@
-import type { Command, Workspace } from "../../engine/runtime/command.ts";
-import { CommandRunner } from "../../engine/runtime/runner.ts";
 import { lighthandHome, privateFolder, userPath } from "../../engine/home.ts";
+import type { Command } from "../../engine/runtime/command.ts";
+import type { Workspace } from "../../engine/runtime/context.ts";
+import { CommandRunner } from "../../engine/runtime/runner.ts";
 import { allCommands } from "./all_commands.ts";
 import { libraryOfSources, noteLibrary, noteSources, requireLibraryDrive } from "./library_places.ts";
 

@@ -4,10 +4,10 @@ import { log } from "../../bridge/logs.ts";
 import { pluginRoutes } from "../../bridge/routes.ts";
 import { bridgeTiming } from "../../bridge/timing.ts";
 import { withJournal } from "../../engine/catalog/editor.ts";
-import type { Workspace } from "../../engine/runtime/command.ts";
-import { CommandRunner } from "../../engine/runtime/runner.ts";
 import { Darkroom } from "../../engine/develop/darkroom.ts";
 import { lighthandHome } from "../../engine/home.ts";
+import type { Workspace } from "../../engine/runtime/context.ts";
+import { CommandRunner } from "../../engine/runtime/runner.ts";
 import { mcpRoute } from "../http/mcp_route.ts";
 import { DEFAULT_PORTS } from "../http/run_file.ts";
 import { startServer } from "../http/server.ts";
@@ -16,17 +16,15 @@ import { allCommands } from "./all_commands.ts";
 import { onStopSignal } from "./signals.ts";
 
 /** Code runs at full speed only after it has run a few times. */
-const REHEARSALS = 8;
+const WARM_UP_ROUNDS = 8;
 
 /** The server that the plug-in starts. It runs until it is told to stop, or has long been without a plug-in. */
 export async function serveLightroom({ port = DEFAULT_PORTS.lightroom }: { port?: number }): Promise<number> {
   const home = lighthandHome();
   const bridge = new Bridge(home, bridgeTiming());
-  const open = (): Workspace => ({
-    catalog: new LightroomCatalog(bridge, home, server.port),
-    darkroom: new Darkroom({ home }),
-    home,
-  });
+  let catalog: LightroomCatalog | undefined;
+  const openCatalog = (): LightroomCatalog => catalog ??= new LightroomCatalog(bridge, home, server.port);
+  const open = (): Workspace => ({ catalog: openCatalog(), darkroom: new Darkroom({ home }), home });
   const runner: CommandRunner = new CommandRunner({
     host: "lightroom",
     commands: allCommands(),
@@ -45,9 +43,9 @@ export async function serveLightroom({ port = DEFAULT_PORTS.lightroom }: { port?
   });
   bridge.open(server.port);
   log(`Waiting for Lightroom on ${server.origin}.`);
-  bridge.onReady = () => getReady(runner).catch((error) => log(error.message));
+  bridge.onReady = () => Promise.try(() => getReady(runner, openCatalog())).catch((error) => log(error.message));
 
-  await Promise.race([bridge.forsaken, new Promise((resolve) => onStopSignal(() => resolve(undefined)))]);
+  await Promise.race([bridge.abandoned, new Promise((resolve) => onStopSignal(() => resolve(undefined)))]);
   runner.scheduler.cancelAll();
   bridge.close();
   await server.close();
@@ -56,12 +54,11 @@ export async function serveLightroom({ port = DEFAULT_PORTS.lightroom }: { port?
 }
 
 /** Settles any write whose outcome was lost. Then, until an agent sends a command, warms the path that it will take. */
-async function getReady(runner: CommandRunner): Promise<void> {
-  const catalog = (await runner.workspace()).catalog as LightroomCatalog;
+async function getReady(runner: CommandRunner, catalog: LightroomCatalog): Promise<void> {
   await withJournal(catalog, () => {});
   const mcp = mcpRoute(new CommandTools(runner));
-  for (let round = 0; round < REHEARSALS && !catalog.used; round++) {
-    await catalog.rehearse();
+  for (let round = 0; round < WARM_UP_ROUNDS && !catalog.used; round++) {
+    await catalog.warmUp();
     // The search is refused for its limit, so it makes no set.
     await callUnseen(mcp.fetch, "find_photos_in_catalog", { filter: { ratingMin: 1 }, limit: -1 });
     await callUnseen(mcp.fetch, "get_job", {});

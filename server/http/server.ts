@@ -1,6 +1,7 @@
 import { hostHeaderValidationResponse, localhostAllowedHostnames } from "@modelcontextprotocol/server";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { newSecret, sameSecret } from "../../bridge/secret.ts";
 import { MAX_MESSAGE_BYTES } from "../../engine/runtime/bounded_json.ts";
 import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { VERSION } from "../../engine/version.ts";
@@ -8,7 +9,6 @@ import { CommandTools } from "../mcp/command_tools.ts";
 import { mcpRoute } from "./mcp_route.ts";
 import { relayRoutes } from "./relay_routes.ts";
 import { restRoutes } from "./rest_routes.ts";
-import { newSecret, sameSecret } from "../../bridge/secret.ts";
 import { CALLER_PROOF, type RunFile, SERVER_PROOF, writeRunFile } from "./run_file.ts";
 
 /** What differs between the hosts' servers. */

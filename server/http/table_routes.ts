@@ -2,8 +2,10 @@ import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { Hono } from "hono";
 import { z } from "zod";
+import { sameSecret } from "../../bridge/secret.ts";
+import { requirePart } from "../../engine/catalog/catalog.ts";
 import { UNWATCHED } from "../../engine/catalog/task.ts";
-import { photoId } from "../../engine/runtime/command.ts";
+import { photoId } from "../../engine/runtime/params.ts";
 import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { requireKnown, resolveSet } from "../../engine/runtime/targets.ts";
 import { CONTENT_SECURITY_POLICY, pageFile } from "../table/page_files.ts";
@@ -11,7 +13,6 @@ import { photoRows } from "../table/photo_rows.ts";
 import type { Windows } from "../table/windows.ts";
 import { jsonLines } from "./json_lines.ts";
 import { answerCommand } from "./rest_routes.ts";
-import { sameSecret } from "../../bridge/secret.ts";
 
 const WINDOW_CLIENT = "window ";
 
@@ -64,7 +65,11 @@ function libraryRoutes(runner: CommandRunner): Hono {
     .get("/thumbnails/:id{\\d+}", async (c) => {
       const { catalog } = await runner.workspace();
       const ids = await requireKnown(catalog, [Number(c.req.param("id"))]);
-      const [thumbnail] = await catalog.thumbnails(ids, c.req.query("large") ? 640 : 320, UNWATCHED);
+      const [thumbnail] = await requirePart(catalog, "renderer").thumbnails(
+        ids,
+        c.req.query("large") ? 640 : 320,
+        UNWATCHED,
+      );
       if ("reason" in thumbnail) return c.json({ error: thumbnail.reason }, 404);
       return c.body(await Deno.readFile(thumbnail.path), 200, { "Content-Type": "image/jpeg" });
     });

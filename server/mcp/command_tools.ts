@@ -34,7 +34,7 @@ export class CommandTools implements ToolService {
 
   /** The names on offer now. Lightroom's developer switch changes them. */
   async names(compact: boolean): Promise<string[]> {
-    const developer = this.host === "lightroom" && await this.#runner.can("developer");
+    const developer = this.host === "lightroom" && await this.#runner.has("developer");
     const rows = [...this.#rows.values()].filter((row) => this.#isListed(row, compact, developer));
     const names = [...this.#core, ...rows].map(({ name }) => name);
     return compact && this.#servesWindow ? names.filter((name) => !SECOND_NAMES.has(name)) : names;
@@ -45,10 +45,10 @@ export class CommandTools implements ToolService {
     if (name.startsWith("cmd_")) {
       const hasWindowTool = NAMED_TOOLS.some((row) => row.command === id && row.where === "window");
       const lacksWindow = command.unavailable !== undefined && !this.#servesWindow;
-      return !compact && !hasWindowTool && !lacksWindow && command.needs !== "plugin" && command.needs !== "developer";
+      return !compact && !hasWindowTool && !lacksWindow && this.#runner.supports(command);
     }
     if (where === "window") return this.#servesWindow;
-    return (where ?? this.host) === this.host && (developer || command.needs !== "developer");
+    return (where ?? this.host) === this.host && (developer || !command.needs.includes("developer"));
   }
 
   async list(compact: boolean): Promise<Tool[]> {

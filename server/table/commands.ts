@@ -1,9 +1,11 @@
 import { Buffer } from "node:buffer";
 import { z } from "zod";
-import { type Command, command, ImageResult, photoId } from "../../engine/runtime/command.ts";
+import { requirePart } from "../../engine/catalog/catalog.ts";
 import { pictureFormatFor } from "../../engine/commands/picture.ts";
-import { requireKnown } from "../../engine/runtime/targets.ts";
 import { CONFLICTS, writeOutputFile } from "../../engine/files/output_file.ts";
+import { type Command, command, ImageResult } from "../../engine/runtime/command.ts";
+import { photoId } from "../../engine/runtime/params.ts";
+import { requireKnown } from "../../engine/runtime/targets.ts";
 import type { ViewName } from "./messages.ts";
 import type { Windows } from "./windows.ts";
 
@@ -44,7 +46,7 @@ export function windowCommands(windows?: Windows): Command[] {
       params: { ids: z.array(photoId).min(1).max(1000).optional().describe("Selected first"), id: photoId.optional() },
       async run({ id, ids = id === undefined ? undefined : [id] }, { catalog }) {
         if (id !== undefined && !ids!.includes(id)) throw new Error(`id is ${id}, which is not among the ids.`);
-        if (ids) await catalog.select(await requireKnown(catalog, ids), id ?? ids[0]);
+        if (ids) await requirePart(catalog, "filmstrip").select(await requireKnown(catalog, ids), id ?? ids[0]);
         return ask("set", { state: { view: name } });
       },
     });

@@ -27,8 +27,8 @@ async function* analysing(scenes): AsyncGenerator<Row> {
   await using lib = await indexedLibrary();
   for (const [at, scene] of scenes.entries()) await writeFrame(lib.at(`in/${at}.jpg`), scene);
   await lib.importPaths(lib.at("in"));
-  const ids = await lib.catalog.photosInView();
-  const previews = (await lib.catalog.thumbnails(ids, PREVIEW_SIZE, UNWATCHED)).map((it) => it.path);
+  const ids = await lib.catalog.filmstrip.photos();
+  const previews = (await lib.catalog.renderer.thumbnails(ids, PREVIEW_SIZE, UNWATCHED)).map((it) => it.path);
   const each = (work: (path: string) => unknown) => async () => {
     for (const path of previews) await work(path);
   };

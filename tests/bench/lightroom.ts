@@ -44,7 +44,7 @@ export async function* measure(): AsyncGenerator<Row> {
     const { agent } = rig;
     const where = `${synthetic.toLocaleString("en")} photos, ${doorbell ? "doorbell" : "long poll"}`;
     const find = () => agent.tool("find_photos_in_catalog", { filter: { ratingMin: 5 } });
-    // The server rehearses when Lightroom registers. No person asks sooner than this.
+    // The server warms up when Lightroom registers. No person asks sooner than this.
     await sleep(START_MS);
     // Warms the client, which is not what is measured.
     for (let run = 0; run < 10; run++) await agent.client.ping();

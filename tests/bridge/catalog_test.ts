@@ -198,7 +198,7 @@ Deno.test("metadata, keywords, collections and the view in Lightroom", async (t)
 Deno.test("five-star photos among 100,000 cost one search and one page (L14)", async () => {
   await using rig = await startRig({ synthetic: 100_000 });
   const { app, agent } = rig;
-  // The server's rehearsal shows no bar, leaves no set, and ends at an agent's first call.
+  // The server's warm-up shows no bar, leaves no set, and ends at an agent's first call.
   await eventually(() => assert(app.calls.get("LrPhoto.getDevelopSettings")));
   assert.deepEqual([app.progressBars, (await agent.tool("get_set")).sets ?? []], [[], []]);
   await agent.tool("list_collections");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { closeIndexes } from "../../engine/index/photo_index.ts";
+import { closeCatalog } from "../../engine/catalog/closing.ts";
 import { filesIn, openLibrary } from "../engine/library/scratch_library.ts";
 import { startRig } from "../lightroom/rig.ts";
 import { insertPhoto } from "../lightroom/sdk/catalog.ts";
@@ -12,7 +12,7 @@ async function stateOf(lib) {
   const ids = (await lib.run("catalog.query", { filter: {} })).photos.map(({ id }) => id).sort();
   const photos = await Promise.all(ids.map(async (id) => {
     const { fileName, rating, flag, title, keywords, collections } = await lib.details(id);
-    const [settings, snapshots] = [await lib.settings(id), await lib.catalog.snapshots(id)];
+    const [settings, snapshots] = [await lib.settings(id), await lib.catalog.snapshots.names(id)];
     return { id, fileName, rating, flag, title, keywords, collections, settings, snapshots };
   }));
   const paths = (nodes) => nodes.map(({ path }) => path.join(" > "));
@@ -47,7 +47,7 @@ Deno.test("a format 1 library keeps its sets, its people's names and its measure
   const [{ index }] = (await lib.run("photo.inspect", { id: 2 })).photos;
   assert.partialDeepStrictEqual(index, { faces: [{ name: "Ada Example", region: [0.2, 0.2, 0.5, 0.7] }] });
   assert(index.brightness > 0);
-  closeIndexes(lib.catalog);
+  await closeCatalog(lib.catalog);
 });
 
 Deno.test("the Lightroom host's format 1 state keeps its ids and sets, and its steps can be redone and undone", async () => {

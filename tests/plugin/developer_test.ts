@@ -56,10 +56,10 @@ Deno.test("the developer's loop", async (t) => {
   await t.step("reloading modules takes effect at the next command, and a typo changes nothing", async () => {
     const count = async () => (await agent.tool("doc_inspect")).counts.photos;
     rewrite("Photos.lua", /return #\(params.view.*/, "return 42");
-    rewrite("View.lua", "return View", "return View(");
-    assert.match(await agent.refusal("reload_plugin_modules"), /View\.lua/);
+    rewrite("Filmstrip.lua", "return Filmstrip", "return Filmstrip(");
+    assert.match(await agent.refusal("reload_plugin_modules"), /Filmstrip\.lua/);
     assert.equal(await count(), 3);
-    rewrite("View.lua", "return View(", "return View");
+    rewrite("Filmstrip.lua", "return Filmstrip(", "return Filmstrip");
     assert((await agent.tool("reload_plugin_modules")).reloaded.includes("Photos"));
     assert.equal(await count(), 42);
   });

@@ -1,16 +1,17 @@
 import { join } from "node:path";
-import type { Catalog, Skipped } from "../../catalog/catalog.ts";
-import type { PhotoDetails } from "../../catalog/photo.ts";
+import type { CatalogWith } from "../../catalog/catalog.ts";
+import type { PhotoDetails, SeqOrder } from "../../catalog/photo.ts";
+import type { Skipped } from "../../catalog/plan.ts";
 import type { Task } from "../../catalog/task.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import { RAW_EXTENSIONS } from "../../image/file_info.ts";
 import { yieldToServer } from "../batches.ts";
 import { reasonOf } from "../disk.ts";
-import { extensionOf, FolderNames, isPhotoName } from "../folder_names.ts";
 import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
+import { extensionOf, FolderNames, isPhotoName } from "../folder_names.ts";
 import { KnownFiles } from "../known_files.ts";
 import { type Conflict, outputPlaces, type Place, type SidecarForm } from "../output_file.ts";
-import { inSeqOrder, type SeqOrder } from "../seq_order.ts";
+import { inSeqOrder } from "../seq_order.ts";
 import { shotKey } from "../shot_names.ts";
 import { type Template, withoutExtension } from "../templates.ts";
 import { extensionFor, suitsFormat } from "./extensions.ts";
@@ -30,7 +31,11 @@ export interface ExportReport {
 }
 
 /** Has either host render photos into a scratch folder, and puts each whole file in its place. */
-export async function exportPhotos(catalog: Catalog, request: ExportRequest, task: Task): Promise<ExportReport> {
+export async function exportPhotos(
+  catalog: CatalogWith<"exporter">,
+  request: ExportRequest,
+  task: Task,
+): Promise<ExportReport> {
   const { photos, options, conflict, dryRun } = request;
   const report: ExportReport = { files: [], failed: [], skipped: [] };
   const advance = (): void =>
@@ -60,7 +65,7 @@ export async function exportPhotos(catalog: Catalog, request: ExportRequest, tas
   const fingerprints: Fingerprint[] = [];
   const scratch = await Deno.makeTempDir({ prefix: "lighthand-export-" });
   try {
-    for await (const made of catalog.exportFiles([...chosen.keys()], options, scratch, task)) {
+    for await (const made of catalog.exporter.exportFiles([...chosen.keys()], options, scratch, task)) {
       if ("reason" in made) report.failed.push(made);
       else {
         const { id, file, sidecar, width, height } = made;

@@ -1,4 +1,4 @@
-import type { Catalog } from "../../catalog/catalog.ts";
+import type { CatalogWith } from "../../catalog/catalog.ts";
 import type { Change } from "../../catalog/cell.ts";
 import { withJournal } from "../../catalog/editor.ts";
 import type { Task } from "../../catalog/task.ts";
@@ -20,7 +20,7 @@ export function linkOf(missing: { id: number; path: string }, path: string): Cha
 
 /** Makes photos of new files, and points missing photos at their own. Returns whether each is now in the catalog. */
 export async function addToCatalog(
-  catalog: Catalog,
+  catalog: CatalogWith<"writer" | "importer">,
   placed: PlacedFile[],
   report: ImportReport,
   task: Task,
@@ -28,7 +28,7 @@ export async function addToCatalog(
   const photos = new Map<PlacedFile, number>();
   const found = placed.filter(({ source }) => source.missing);
   const links = found.map(({ source, path }) => linkOf(source.missing!, path));
-  const written = links.length > 0 ? await withJournal(catalog, () => catalog.write("Import", links, task)) : [];
+  const written = links.length > 0 ? await withJournal(catalog, () => catalog.writer.write("Import", links, task)) : [];
   for (const [index, { reason }] of written.entries()) {
     if (reason) report.fail(found[index].source.path, reason);
     else {
@@ -38,7 +38,7 @@ export async function addToCatalog(
   }
 
   const fresh = placed.filter(({ source }) => !source.missing);
-  for (const [index, outcome] of (await catalog.addFiles(fresh.map(({ path }) => path), task)).entries()) {
+  for (const [index, outcome] of (await catalog.importer.addFiles(fresh.map(({ path }) => path), task)).entries()) {
     if ("reason" in outcome) report.failed.push({ path: fresh[index].source.path, reason: outcome.reason });
     else {
       report.photos.push(outcome.id);

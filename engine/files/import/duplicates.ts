@@ -1,4 +1,4 @@
-import type { IncomingFile } from "../../catalog/catalog.ts";
+import type { FileSize } from "../../catalog/photo.ts";
 import { digest } from "../../image/digest.ts";
 
 /** Enough to take in the capture time and some of the picture. */
@@ -17,12 +17,12 @@ interface Bucket {
 export class Duplicates {
   readonly #buckets = new Map<number, Bucket>();
 
-  constructor(catalogued: IncomingFile[]) {
+  constructor(catalogued: FileSize[]) {
     for (const { path, bytes } of catalogued) this.#bucket(bytes).unread.push(path);
   }
 
   /** The path of a catalogued or earlier file with the same content. If there is none, the file is remembered. */
-  async twinOf({ path, bytes }: IncomingFile): Promise<string | undefined> {
+  async twinOf({ path, bytes }: FileSize): Promise<string | undefined> {
     const bucket = this.#bucket(bytes);
     if (bucket.unread.length + bucket.byHead.size === 0) return void bucket.unread.push(path);
 

@@ -1,4 +1,4 @@
-import type { Catalog } from "../../catalog/catalog.ts";
+import type { Catalog, CatalogWith } from "../../catalog/catalog.ts";
 import { type Task, UNWATCHED } from "../../catalog/task.ts";
 import { readFileInfo } from "../../image/read_file_info.ts";
 import { mapInBatches, yieldToServer } from "../batches.ts";
@@ -26,7 +26,7 @@ export interface ImportRequest {
 
 /** Brings files into either host's catalog. A source is deleted only after its verified copy is committed. */
 export async function importFiles(
-  catalog: Catalog,
+  catalog: CatalogWith<"writer" | "importer">,
   request: ImportRequest,
   report: ImportReport,
   task: Task,
@@ -106,7 +106,7 @@ function warnOfOthers(others: string[], photos: FoundFile[], report: ImportRepor
 
 /** Copies that were made are committed even after a cancel, so that none is left unaccounted for. */
 async function commit(
-  catalog: Catalog,
+  catalog: CatalogWith<"writer" | "importer">,
   copied: Transfer[],
   mode: ImportRequest["mode"],
   report: ImportReport,
@@ -114,7 +114,7 @@ async function commit(
   const placed = copied.map(({ source, files }) => ({ source, path: files[0].to }));
   const added = await addToCatalog(catalog, placed, report, UNWATCHED).catch(async (error) => {
     // Only our own library can be asked what it has added after it failed.
-    if (catalog.lacks("library")) throw error;
+    if (!catalog.files) throw error;
     const used = new Set(await catalog.originalsAmong(placed.map(({ path }) => path)));
     await Promise.all(copied.filter(({ files }) => !used.has(files[0].to)).map(discardCopies));
     throw error;

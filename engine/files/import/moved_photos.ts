@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import type { Catalog, IncomingFile, Original } from "../../catalog/catalog.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { FileSize, OriginalFile } from "../../catalog/photo.ts";
 import type { Task } from "../../catalog/task.ts";
 import { mapInBatches } from "../batches.ts";
 import type { KnownFiles } from "../known_files.ts";
@@ -9,12 +10,12 @@ import { FileSearch, nameOf, nearInSize } from "../missing_files.ts";
 export async function findMovedPhotos(
   catalog: Catalog,
   known: KnownFiles,
-  originals: Original[],
-  files: IncomingFile[],
+  originals: OriginalFile[],
+  files: FileSize[],
   { signal }: Task,
 ): Promise<FileSearch> {
   const [sizes, byName] = [new Set(files.map(({ bytes }) => bytes)), Map.groupBy(files, nameOf)];
-  const fitsAFile = (original: Original): boolean =>
+  const fitsAFile = (original: OriginalFile): boolean =>
     sizes.has(original.bytes) || (byName.get(nameOf(original)) ?? []).some((file) => nearInSize(file, original));
   const gone = await mapInBatches(originals, (it) => fitsAFile(it) && !existsSync(it.path) ? [it] : []);
   // Where two photos were made of one file, the one in the catalog comes first, and then the older.

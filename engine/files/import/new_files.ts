@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
-import type { Catalog, Original } from "../../catalog/catalog.ts";
+import { type Catalog, whyLacking } from "../../catalog/catalog.ts";
+import type { OriginalFile } from "../../catalog/photo.ts";
 import type { Task } from "../../catalog/task.ts";
 import { mapInBatches, yieldToServer } from "../batches.ts";
 import type { Fingerprint } from "../fingerprints.ts";
@@ -56,7 +57,7 @@ export async function newFiles(
 async function withoutCatalogued(
   screening: Screening,
   files: FoundFile[],
-  originals: Original[],
+  originals: OriginalFile[],
 ): Promise<FoundFile[]> {
   const { catalog, known, report, mode } = screening;
   const catalogued = new Map(originals.map((original) => [original.path, original]));
@@ -85,11 +86,15 @@ async function withoutCatalogued(
 }
 
 /** Tells each moved file its photo. Leaves out those that can be neither relinked nor taken for new. */
-async function withMissingPhotos(screening: Screening, files: FoundFile[], originals: Original[]): Promise<NewFile[]> {
+async function withMissingPhotos(
+  screening: Screening,
+  files: FoundFile[],
+  originals: OriginalFile[],
+): Promise<NewFile[]> {
   const { catalog, known, report, task } = screening;
   const { found, unsure } = await findMovedPhotos(catalog, known, originals, files, task);
   const doubtful = new Map([...unsure].flatMap(([{ id }, paths = []]) => paths.map((path) => [path, id])));
-  const cannotRelink = catalog.lacks("library");
+  const cannotRelink = whyLacking(catalog, ["files"]);
   return files.flatMap((file): NewFile[] => {
     const { path } = file;
     const photo = found.get(path);
@@ -102,7 +107,11 @@ async function withMissingPhotos(screening: Screening, files: FoundFile[], origi
   });
 }
 
-async function withoutDuplicates(screening: Screening, files: NewFile[], originals: Original[]): Promise<NewFile[]> {
+async function withoutDuplicates(
+  screening: Screening,
+  files: NewFile[],
+  originals: OriginalFile[],
+): Promise<NewFile[]> {
   const { report, mode } = screening;
   const found = files.filter(({ missing }) => missing);
   const duplicates = new Duplicates([...originals, ...found]);
@@ -123,7 +132,7 @@ async function withoutDuplicates(screening: Screening, files: NewFile[], origina
 }
 
 /** With `skipRemoved`, leaves out the files of removed photos, wherever they have moved. */
-function withoutRemoved(screening: Screening, files: NewFile[], removed: Original[]): NewFile[] {
+function withoutRemoved(screening: Screening, files: NewFile[], removed: OriginalFile[]): NewFile[] {
   const { report, skipRemoved } = screening;
   const [paths, ids] = [new Set(removed.map(({ path }) => path)), new Set(removed.map(({ id }) => id))];
   const theirs = new Set(files.filter(({ path, missing }) => missing ? ids.has(missing.id) : paths.has(path)));

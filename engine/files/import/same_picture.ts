@@ -1,4 +1,5 @@
-import type { Catalog, IncomingFile, Original } from "../../catalog/catalog.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { FileSize, OriginalFile } from "../../catalog/photo.ts";
 import { readPhotoInfo } from "../../metadata/photo_info.ts";
 import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
 import type { KnownFiles } from "../known_files.ts";
@@ -11,8 +12,8 @@ import type { KnownFiles } from "../known_files.ts";
 export async function checkSamePicture(
   catalog: Catalog,
   known: KnownFiles,
-  original: Original,
-  file: IncomingFile & { modified: number },
+  original: OriginalFile,
+  file: FileSize & { modified: number },
   trustDate: boolean,
 ): Promise<Fingerprint | "unsure" | undefined> {
   const { id } = original;
@@ -27,7 +28,7 @@ export async function checkSamePicture(
   // Where the catalog has no date for the photo, only its size is left to compare.
   const matches = catalogued ? cameraTime === catalogued : sameSize && !noted;
   if (!cameraTime || matches) return fingerprint;
-  const timesAreEditable = catalog.lacks("library") !== undefined;
+  const timesAreEditable = !catalog.files;
   if (timesAreEditable && trustDate && sameSize && !noted) return "unsure";
   const advice = timesAreEditable
     ? `rename it and import again; if only photo ${id}'s time was edited, nothing needs doing`

@@ -1,5 +1,5 @@
 import { join, sep } from "node:path";
-import type { IncomingFile } from "../../catalog/catalog.ts";
+import type { FileSize } from "../../catalog/photo.ts";
 import { PHOTO_EXTENSIONS } from "../../image/file_info.ts";
 import { yieldToServer } from "../batches.ts";
 import { callerPath } from "../caller_path.ts";
@@ -16,7 +16,7 @@ const CLUTTER = [
 /** Photos, iPhoto, Aperture, Lightroom, Capture One, iMovie and Final Cut own every file in these, previews and all. */
 const LIBRARY = /\.((migrated)?(photos?|ap)library|lrlibrary|cocatalog|imovielibrary|fcpbundle)$/i;
 
-export interface FoundFile extends IncomingFile {
+export interface FoundFile extends FileSize {
   /** Reached through a link, so the file itself lies outside what the user named. */
   linked: boolean;
   /** The innermost of the named files and folders that led to it. */

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { PhotoRow } from "../messages.ts";
 import { CropOverlay } from "./crop_tool.tsx";
-import { type Developed, trial } from "./developing.ts";
+import { trial } from "./developing.ts";
 import { clamp, followDrag, pointOn, type Size, useAnswer, useRow, useSize } from "./hooks.ts";
 import { active, activeIndex, select, selection, shown } from "./library.ts";
 import { MaskOverlay } from "./mask_tool.tsx";
@@ -50,7 +50,7 @@ export function Detail(): JSX.Element {
 
 function Loupe({ id, room }: { id: number; room: Size }): JSX.Element | null {
   const row = useRow(id);
-  const developed = useAnswer<Developed>("develop.get", { id });
+  const developed = useAnswer("develop.get", { id });
   const [centre, setCentre] = useState([0.5, 0.5]);
   if (!row) return null;
 

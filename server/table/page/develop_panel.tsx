@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
+import type { ResultOf } from "../../../engine/commands/registry.ts";
 import type { PictureTool } from "../messages.ts";
 import { CropControls } from "./crop_tool.tsx";
 import { type Developed, saveTrial, trial } from "./developing.ts";
@@ -10,14 +11,7 @@ import { titled } from "./names.ts";
 import { Button, Choice, Slider } from "./widgets.tsx";
 import { show, ui } from "./window_state.ts";
 
-interface Control {
-  id: string;
-  min: number;
-  max: number;
-  step?: number;
-  default?: number;
-  value?: number;
-}
+type Control = ResultOf<"develop.controls">["controls"][number];
 
 const TOOLS = { none: "Edit", crop: "Crop", linear: "Gradient", radial: "Radial", brush: "Brush" };
 /** These come first; the other sections keep the order of the controls table. */
@@ -25,8 +19,8 @@ const FIRST = ["wb", "light", "color", "effects"];
 const KELVIN = ["wb.temp", "wb.tint"];
 
 export function DevelopPanel({ id }: { id: number }): JSX.Element {
-  const developed = useAnswer<Developed>("develop.get", { id });
-  const controls = useAnswer<{ controls: Control[] }>("develop.controls", { id })?.controls;
+  const developed = useAnswer("develop.get", { id });
+  const controls = useAnswer("develop.controls", { id })?.controls;
   const tool = ui.tool.value;
   return (
     <>
@@ -82,7 +76,7 @@ function Sliders({ id, developed, controls }: { id: number; developed: Developed
         <Fold key={section} section={section}>
           {sections.get(section)!.map((control) => {
             const name = control.id.slice(section.length + 1);
-            const initial = control.default ?? developed.asShot?.[name] ?? control.min;
+            const initial = control.default ?? developed.asShot?.[name as "temp" | "tint"] ?? control.min;
             return (
               <Slider
                 key={control.id}
@@ -123,7 +117,7 @@ function Fold({ section, children }: { section: string; children: ComponentChild
 }
 
 function Presets({ id }: { id: number }): JSX.Element {
-  const presets = useAnswer<{ presets: { id: string; name: string }[] }>("presets.list", {})?.presets ?? [];
+  const presets = useAnswer("presets.list", {})?.presets ?? [];
   return (
     <div class="chips">
       {presets.map((preset) => (

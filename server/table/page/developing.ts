@@ -1,13 +1,8 @@
 import { signal } from "@preact/signals";
-import type { Mask } from "../../../engine/develop/masks.ts";
+import type { CommandId, ResultOf } from "../../../engine/commands/registry.ts";
 import { act } from "./library.ts";
 
-/** The parts of `develop.get`'s answer that the page reads by name. */
-export interface Developed {
-  raw: boolean;
-  asShot?: Record<string, number>;
-  settings: { crop?: { angle?: number }; bw?: { enabled?: boolean }; masks?: Mask[] } & Record<string, unknown>;
-}
+export type Developed = ResultOf<"develop.get">;
 
 /** Settings that are being tried under the pointer, and are not saved yet. */
 export const trial = signal<Record<string, unknown> | undefined>(undefined);
@@ -15,9 +10,9 @@ export const trial = signal<Record<string, unknown> | undefined>(undefined);
 export const chosenMask = signal<number | undefined>(undefined);
 
 /** Runs the command that saves a trial. The trial stays on show until the saved picture can take its place. */
-export async function saveTrial<Result = object>(id: string, params: object): Promise<Result | undefined> {
+export async function saveTrial<Id extends CommandId>(id: Id, params: object): Promise<ResultOf<Id> | undefined> {
   const saving = trial.peek();
-  const result = await act<Result>(id, params);
+  const result = await act(id, params);
   if (trial.peek() === saving) trial.value = undefined;
   return result;
 }

@@ -24,16 +24,9 @@ const options = signal<Record<string, string>>({
 });
 const exporting = signal(false);
 
-interface Exported {
-  files: unknown[];
-  filesTotal?: number;
-  failed: { reason: string }[];
-  failedTotal?: number;
-}
-
 async function exportSelection(): Promise<void> {
   exporting.value = true;
-  const result = await act<Exported>("app.export", { ...selected(), ...options.value });
+  const result = await act("app.export", { ...selected(), ...options.value });
   exporting.value = false;
   if (!result) return;
   const [failure] = result.failed;

@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { CommandId, ResultOf } from "../../../engine/commands/registry.ts";
 import type { PhotoRow } from "../messages.ts";
 import { revision, rowOf, watchRow } from "./library.ts";
 import { newestOnly } from "./pending.ts";
@@ -31,12 +32,12 @@ export function useRow(id: number): PhotoRow | undefined {
 }
 
 /** A read command's answer, asked again whenever the library changes. */
-export function useAnswer<Answer>(id: string, params: object): Answer | undefined {
+export function useAnswer<Id extends CommandId>(id: Id, params: object): ResultOf<Id> | undefined {
   const key = JSON.stringify(params);
-  const [latest, setLatest] = useState<{ key: string; answer?: Answer }>();
+  const [latest, setLatest] = useState<{ key: string; answer?: ResultOf<Id> }>();
   const load = useMemo(() =>
     newestOnly(async (key: string) => {
-      setLatest({ key, answer: await command<Answer>(id, JSON.parse(key)).catch(() => undefined) });
+      setLatest({ key, answer: await command(id, JSON.parse(key)).catch(() => undefined) });
     }), [id]);
   useLayoutEffect(() => void load(key), [key, revision.value]);
   return latest?.key === key ? latest.answer : undefined;

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { PhotoDetails } from "../../../engine/catalog/photo.ts";
+import type { ResultOf } from "../../../engine/commands/registry.ts";
 import { Histogram } from "./histogram.tsx";
 import { useAnswer } from "./hooks.ts";
 import { act, selection } from "./library.ts";
@@ -10,14 +10,14 @@ import { ui } from "./window_state.ts";
 
 const TEXTS = ["title", "caption", "creator", "copyright"] as const;
 
-function exposure({ shutterSpeed, aperture, iso, focalLength }: PhotoDetails): string {
+function exposure({ shutterSpeed, aperture, iso, focalLength }: ResultOf<"photo.inspect">["photos"][number]): string {
   const time = shutterSpeed && (shutterSpeed < 0.5 ? `1/${Math.round(1 / shutterSpeed)} s` : `${shutterSpeed} s`);
   return [time, aperture && `ƒ/${aperture}`, iso && `ISO ${iso}`, focalLength && `${focalLength} mm`].filter(Boolean)
     .join("  ·  ");
 }
 
 export function InfoPanel({ id }: { id: number }): JSX.Element | null {
-  const photo = useAnswer<{ photos: PhotoDetails[] }>("photo.inspect", { id })?.photos[0];
+  const photo = useAnswer("photo.inspect", { id })?.photos[0];
   if (!photo) return null;
   const many = ui.view.value === "grid" && selection.value.size > 1;
   const update = (fields: object): unknown => act("photo.update", { ...targets(), ...fields });

@@ -1,35 +1,22 @@
 import { batch, computed, effect, signal } from "@preact/signals";
+import type { SetListing } from "../../../engine/catalog/result_sets.ts";
+import type { WriteResult } from "../../../engine/catalog/write_result.ts";
+import type { CommandId, ResultOf } from "../../../engine/commands/registry.ts";
 import type { Notice, PhotoRow } from "../messages.ts";
 import { newestOnly, track } from "./pending.ts";
 import { command, photosIn, request, WINDOW } from "./server.ts";
 import { complain, drafts, message, ui } from "./window_state.ts";
 
-export interface LibraryState {
-  counts: { photos: number };
-  source: string;
-  collection?: string;
-  folder?: string;
-  filter?: Record<string, unknown>;
-  sort?: { key: string; ascending: boolean };
-  active?: number;
-}
+export type LibraryState = ResultOf<"library.state">;
+export type Step = NonNullable<ResultOf<"edit.history">["steps"]>[number];
 
-export interface Step {
-  step: number;
-  label: string;
-  actor: "agent" | "person";
-  at: string;
-  state: "done" | "undone";
-  changed: number;
-}
-
-export const state = signal<LibraryState>({ counts: { photos: 0 }, source: "" });
+export const state = signal<LibraryState>({ host: "library", counts: { photos: 0 } });
 export const shown = signal<number[]>([]);
 export const selection = signal<ReadonlySet<number>>(new Set());
 export const active = signal<number | undefined>(undefined);
 export const activeIndex = computed(() => shown.value.indexOf(active.value!));
-export const collections = signal<{ name: string; path: string; type: string; count?: number }[]>([]);
-export const sets = signal<{ set: string; total: number; origin: string }[]>([]);
+export const collections = signal<ResultOf<"collection.list">["collections"]>([]);
+export const sets = signal<SetListing[]>([]);
 export const history = signal<Step[]>([]);
 /** Rises whenever the library may have changed. */
 export const revision = signal(0);
@@ -62,7 +49,8 @@ const loadRows = newestOnly(async () => {
 });
 
 const loadSets = newestOnly(async () => {
-  sets.value = (await command<{ sets: typeof sets.value }>("set.get", { limit: 8 })).sets;
+  const answer = await command("set.get", { limit: 8 });
+  sets.value = "sets" in answer ? answer.sets : [];
 });
 
 /** Reads everything that a change could have touched. */
@@ -72,12 +60,12 @@ export const refresh = newestOnly(async () => {
   // While a selection is on its way, the library may still answer with the one before.
   const selections = selecting > 0 ? undefined : selectionsMade;
   const [now, view, ofSet, chosen, tree, journal] = await Promise.all([
-    command<LibraryState>("library.state"),
+    command("library.state"),
     photosIn("view"),
     set ? photosIn(set).catch(() => []) : undefined,
     photosIn("selection"),
-    command<{ collections: typeof collections.value }>("collection.list", { limit: 1000 }),
-    command<{ steps: Step[] }>("edit.history", { limit: 100 }),
+    command("collection.list", { limit: 1000 }),
+    command("edit.history", { limit: 100 }),
     loadRows(),
     loadSets(),
   ]);
@@ -86,7 +74,7 @@ export const refresh = newestOnly(async () => {
     state.value = now;
     shown.value = ofSet?.filter((id) => passing?.has(id) ?? true) ?? view;
     collections.value = tree.collections;
-    history.value = journal.steps;
+    history.value = journal.steps ?? [];
     revision.value++;
     // The person may have moved on while this was on its way. If they are typing, another photo would take their field
     // away, and the next letters would act as shortcuts.
@@ -104,12 +92,11 @@ export function onNotice({ title, actor, changed, window }: Notice): void {
 let lastAction: Promise<unknown> = Promise.resolve();
 
 /** Runs a command that changes something, after those asked for before it. Resolves to undefined if it failed. */
-export function act<Result = object>(id: string, params: object = {}): Promise<Result | undefined> {
-  return track(
-    inOrder<Result & { skipped?: { reason: string }[]; left?: { what: string; reason: string }[] }>(id, params)
-      .then(async (result) => {
-        const [left] = result.left ?? [];
-        const remark = result.skipped?.[0]?.reason ?? (left && `Left alone: ${left.what}. ${left.reason}`);
+export function act<Id extends CommandId>(id: Id, params: object = {}): Promise<ResultOf<Id> | undefined> {
+  return track<ResultOf<Id> | undefined>(
+    inOrder(id, params)
+      .then(async (result): Promise<ResultOf<Id>> => {
+        const remark = remarkOn(result);
         message.value = remark ? { text: remark } : undefined;
         await refresh();
         return result;
@@ -118,8 +105,16 @@ export function act<Result = object>(id: string, params: object = {}): Promise<R
   );
 }
 
-function inOrder<Result>(id: string, params: object): Promise<Result> {
-  const result = lastAction.then(() => command<Result>(id, params));
+/** The first thing that a write or an undo left out. */
+function remarkOn(result: object): string | undefined {
+  const { skipped = [], left = [] }: Partial<Pick<WriteResult, "skipped"> & Pick<ResultOf<"edit.undo">, "left">> =
+    result;
+  if (skipped.length > 0) return skipped[0].reason;
+  return left.length > 0 ? `Left alone: ${left[0].what}. ${left[0].reason}` : undefined;
+}
+
+function inOrder<Id extends CommandId>(id: Id, params: object): Promise<ResultOf<Id>> {
+  const result = lastAction.then(() => command(id, params));
   lastAction = result.catch(() => {});
   return result;
 }

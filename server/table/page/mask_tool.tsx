@@ -55,7 +55,7 @@ async function saveShape(id: number, shape: Shape, masks: Mask[]): Promise<void>
   if (shape.kind === "brush" && mask?.shapes[0].kind === "brush" && mask.shapes.length < MOST_SHAPES) {
     await act("mask.update", { id, mask: mask.id, shapes: [...mask.shapes, shape] });
   } else {
-    chosenMask.value = (await act<{ mask: number }>("mask.add", { id, shapes: [shape], adjust: FIRST_ADJUSTMENT }))
+    chosenMask.value = (await act("mask.add", { id, shapes: [shape], adjust: FIRST_ADJUSTMENT }))
       ?.mask;
   }
 }

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import type { CommandId, ResultOf } from "../../../engine/commands/registry.ts";
 import type { Notice, WindowRequest } from "../messages.ts";
 import { track } from "./pending.ts";
 
@@ -31,7 +32,7 @@ export async function request(route: string, body?: unknown, query: Record<strin
   return response;
 }
 
-export function command<Result>(id: string, params: object = {}): Promise<Result> {
+export function command<Id extends CommandId>(id: Id, params: object = {}): Promise<ResultOf<Id>> {
   return track(request(`commands/${id}`, params).then((response) => response.json()));
 }
 

@@ -101,7 +101,7 @@ function HistoryStep({ step: { step, label, actor, at, state, changed } }: { ste
       <Button
         widget={`history.${step}`}
         name={`${verb} ${label}`}
-        onClick={() => act(`edit.${verb.toLowerCase()}`, { step })}
+        onClick={() => act(verb === "Undo" ? "edit.undo" : "edit.redo", { step })}
       >
         {verb}
       </Button>

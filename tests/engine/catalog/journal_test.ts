@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import type { Catalog } from "../../../engine/catalog/catalog.ts";
+import type { Writer } from "../../../engine/catalog/parts.ts";
 import { UNWATCHED } from "../../../engine/catalog/task.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
 
 /** Has the next write go wrong in the given way. */
-function once(catalog: Catalog, faulty: (real: Catalog["write"]) => Catalog["write"]) {
-  const real = catalog.write.bind(catalog);
-  catalog.write = (...args) => faulty(catalog.write = real)(...args);
+function once(catalog: Catalog, faulty: (real: Writer["write"]) => Writer["write"]) {
+  const real = catalog.writer.write.bind(catalog);
+  catalog.writer.write = (...args) => faulty(catalog.writer.write = real)(...args);
 }
 
 Deno.test("a write whose outcome was lost is settled by reading, and can be undone", async () => {

@@ -173,7 +173,7 @@ for (const source of [sharedPhoto("raw/lg-g4-with-preview.dng"), CR2]) {
 
     assert.deepEqual((await lib.run("library.import", { paths: [path] })).failed, []);
     const darkroom = new Darkroom();
-    const pictures = await lib.catalog.pictures([1, 3]);
+    const pictures = await lib.catalog.renderer.pictures([1, 3]);
     const [before, after] = await Promise.all(
       pictures.map((picture) => darkroom.sample(picture as never, { size: 100 })),
     );

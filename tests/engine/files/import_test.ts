@@ -17,11 +17,11 @@ Deno.test("an import with an album is one step, and its first photo becomes acti
   const names = (await lib.catalog.summaries([1, 2, 3])).map(({ fileName }) => fileName);
   assert.deepEqual(names, ["é🌅.jpg", "IMG_2.jpeg", "IMG_10.JPG"]);
   assert.deepEqual((await lib.details(3)).collections, ["Trips > Rome"]);
-  assert.equal((await lib.catalog.view()).active, 1);
+  assert.equal((await lib.catalog.filmstrip.state()).active, 1);
 
   await lib.run("edit.undo");
   assert.deepEqual([await lib.catalog.count(), await lib.catalog.collections()], [0, []]);
-  assert.deepEqual((await lib.catalog.view()).selection, []);
+  assert.deepEqual((await lib.catalog.filmstrip.state()).selection, []);
   await lib.run("edit.redo");
   assert.deepEqual((await lib.details(3)).collections, ["Trips > Rome"]);
 });

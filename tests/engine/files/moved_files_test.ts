@@ -100,7 +100,7 @@ Deno.test("relinking takes a file back from the photo that 0.2 made of it, unles
   await lib.import("old");
   Deno.renameSync(lib.at("old"), lib.at("new"));
   const { signal } = new AbortController();
-  await lib.catalog.addFiles(["new/a.jpg", "new/b.jpg"].map(lib.at), { signal, progress: () => {} });
+  await lib.catalog.importer.addFiles(["new/a.jpg", "new/b.jpg"].map(lib.at), { signal, progress: () => {} });
   await lib.run("photo.rate", { id: 4, rating: 2 });
   const relink = () => lib.run("photo.relink", { set: "all", path: lib.at("new") });
   assert.match((await relink()).skipped[0].reason, /b\.jpg is in the library already, as photo 4/);

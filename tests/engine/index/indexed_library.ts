@@ -1,4 +1,4 @@
-import { closeIndexes } from "../../../engine/index/photo_index.ts";
+import { closeCatalog } from "../../../engine/catalog/closing.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
 
 /** A scratch library whose index is closed with it. */
@@ -6,7 +6,7 @@ export async function indexedLibrary() {
   const library = await scratchLibrary();
   const names = new Map<number, string>();
   const refresh = async () => {
-    const all = await library.catalog.summaries(await library.catalog.photosInView());
+    const all = await library.catalog.summaries(await library.catalog.filmstrip.photos());
     for (const { id, fileName } of all) names.set(id, fileName.replace(/\.\w+$/, ""));
   };
   const nameOf = (id: number) => names.get(id)!;
@@ -19,8 +19,8 @@ export async function indexedLibrary() {
     async names(set: string): Promise<string[]> {
       return (await library.run("set.get", { set, limit: 1000 })).photos.map(({ id }) => nameOf(id));
     },
-    [Symbol.asyncDispose]() {
-      closeIndexes(library.catalog);
+    async [Symbol.asyncDispose]() {
+      await closeCatalog(library.catalog);
       return library[Symbol.asyncDispose]();
     },
   };

@@ -48,10 +48,10 @@ Deno.test("a removed photo comes back with all it had, even after its collection
   await lib.run("photo.update", { id: 1, rating: 3, addKeywords: ["cat"] });
   await lib.run("collection.manage", { action: "add", name: "Best", id: 1 });
   await lib.run("photo.virtualCopy", { id: 1 });
-  await lib.catalog.select([1, 2], 1);
+  await lib.catalog.filmstrip.select([1, 2], 1);
   const before = await lib.details(1);
   assert.equal((await lib.run("photo.remove", { id: 1 })).changed, 2);
-  assert.deepEqual(await lib.catalog.view().then(({ selection, active }) => [selection, active]), [[2], 2]);
+  assert.deepEqual(await lib.catalog.filmstrip.state().then(({ selection, active }) => [selection, active]), [[2], 2]);
   assert.deepEqual([await lib.catalog.count(), await lib.catalog.keywords()], [1, [{ path: ["cat"], count: 0 }]]);
   assert.deepEqual((await lib.run("photo.restore")).removed.map(({ id }: { id: number }) => id), [3, 1]);
   await lib.run("collection.manage", { action: "delete", name: "Best" });

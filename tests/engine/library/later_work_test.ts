@@ -120,7 +120,7 @@ Deno.test("the open folder and a smart collection of a folder follow the library
   await lib.catalog.close();
   Deno.renameSync(lib.at("library"), lib.at("moved"));
   await using moved = await openLibrary(lib.at("moved"));
-  assert.deepEqual(await moved.catalog.photosInView(), [1]);
+  assert.deepEqual(await moved.catalog.filmstrip.photos(), [1]);
   assert.equal((await moved.run("collection.list")).collections[0].count, 1);
   assert.equal((await moved.run("edit.undo")).changed, 1);
 });

@@ -35,27 +35,27 @@ Deno.test("the view and selection outlast a restart, and a deleted collection sh
   await lib.add("a.jpg", "b.jpg", "c.jpg");
   await lib.run("collection.manage", { action: "add", name: "Best", ids: [2, 3] });
   await lib.run("photo.rate", { ids: [1, 3], rating: 5 });
-  await lib.catalog.open({ collection: ["Best"], filter: { ratingMin: 5 } });
-  await lib.catalog.select([2, 3], 3);
+  await lib.catalog.filmstrip.open({ collection: ["Best"], filter: { ratingMin: 5 } });
+  await lib.catalog.filmstrip.select([2, 3], 3);
   await lib.run("collection.manage", { action: "rename", name: "Best", newName: "Good" });
   await lib.catalog.close();
   await using again = await openLibrary(lib.at("library"));
-  assert.partialDeepStrictEqual(await again.catalog.view(), {
+  assert.partialDeepStrictEqual(await again.catalog.filmstrip.state(), {
     source: "Collection Good",
     selection: [2, 3],
     active: 3,
   });
-  assert.deepEqual([await again.catalog.photosInView(), await again.catalog.countInView()], [[3], 1]);
+  assert.deepEqual([await again.catalog.filmstrip.photos(), await again.catalog.filmstrip.count()], [[3], 1]);
   await again.run("collection.manage", { action: "delete", name: "Good" });
-  assert.deepEqual(await again.catalog.photosInView(), []);
-  await again.catalog.open({});
-  assert.equal(await again.catalog.countInView(), 3);
+  assert.deepEqual(await again.catalog.filmstrip.photos(), []);
+  await again.catalog.filmstrip.open({});
+  assert.equal(await again.catalog.filmstrip.count(), 3);
 });
 
 Deno.test("cells of a photo that never was can be read", async () => {
   await using lib = await scratchLibrary();
   const photo = 9;
-  const values = await lib.catalog.read([
+  const values = await lib.catalog.writer.read([
     { kind: "field", photo, field: "rating" },
     { kind: "develop", photo, key: "light.exposure" },
     { kind: "presence", photo },
@@ -67,13 +67,13 @@ Deno.test("cells of a photo that never was can be read", async () => {
 Deno.test("previews follow edits, mend themselves and keep to their budget", async () => {
   await using lib = await scratchLibrary();
   await lib.add("a.jpg");
-  const preview = async () => ((await lib.catalog.thumbnails([1], 32, UNWATCHED))[0] as { path: string }).path;
+  const preview = async () => ((await lib.catalog.renderer.thumbnails([1], 32, UNWATCHED))[0] as { path: string }).path;
   const first = await preview();
   const bytes = Deno.readFileSync(first);
   Deno.truncateSync(first, 10);
   assert.deepEqual(Deno.readFileSync(await preview()), bytes);
   await lib.run("photo.virtualCopy", { id: 1 });
-  assert.deepEqual(await lib.catalog.thumbnails([2], 32, UNWATCHED), [{ id: 2, path: first }]);
+  assert.deepEqual(await lib.catalog.renderer.thumbnails([2], 32, UNWATCHED), [{ id: 2, path: first }]);
   await lib.run("develop.set", { id: 1, values: { "light.exposure": 1 } });
   assert.notDeepEqual(Deno.readFileSync(await preview()), bytes);
 
@@ -110,7 +110,7 @@ Deno.test("the kept library of format 1 opens whole, in a new place", async () =
   });
   assert.equal(first.missing, undefined);
   assert.deepEqual(await lib.settings(1), { "light.exposure": 0.7, "crop.rect": [0.1, 0.1, 0.9, 0.9] });
-  assert.deepEqual([await lib.catalog.snapshots(1), (await lib.details(4)).master], [["Bright"], 1]);
+  assert.deepEqual([await lib.catalog.snapshots.names(1), (await lib.details(4)).master], [["Bright"], 1]);
   assert.equal((await lib.run("catalog.query", { filter: { text: "fähr", collection: "Starred" } })).total, 2);
   assert.equal((await lib.run("set.get", { set: "s1" })).total, 2);
   await lib.run("edit.undo");
@@ -134,10 +134,10 @@ Deno.test("a photo that takes over another's name, size and date does not get it
   await using lib = await scratchLibrary();
   await lib.add("a.jpg", "b.jpg");
   for (const name of ["a.jpg", "b.jpg"]) Deno.utimeSync(lib.at(name), 1e9, 1e9);
-  const [first] = await lib.catalog.thumbnails([1], 32, UNWATCHED);
+  const [first] = await lib.catalog.renderer.thumbnails([1], 32, UNWATCHED);
   await lib.run("photo.rename", { id: 1, template: "c" });
   await lib.run("photo.rename", { id: 2, template: "a" });
-  const [renamed, second] = await lib.catalog.thumbnails([1, 2], 32, UNWATCHED);
+  const [renamed, second] = await lib.catalog.renderer.thumbnails([1, 2], 32, UNWATCHED);
   assert.notDeepEqual({ ...second, id: 1 }, first);
   assert.deepEqual(renamed, first);
 });

@@ -13,7 +13,7 @@ Deno.test("files as other programs leave them", { ignore: withoutShared || missi
     cpSync(join(SHARED, "samples", "odd", folder), lib.at(`odd/${folder}`), { recursive: true });
   }
   assert.equal((await lib.import("odd")).warnings, undefined);
-  const photos = await lib.catalog.details(await lib.catalog.photosInView());
+  const photos = await lib.catalog.details(await lib.catalog.filmstrip.photos());
   const photo = (name: string) => photos.find(({ path }) => path === lib.at(`odd/${name}`));
 
   const expected = {
@@ -99,7 +99,7 @@ Deno.test("Takeout's JSON is found under each of its names, and other JSON is le
   assert.deepEqual(warnings.map((it) => /(\w\.jpg\.json) was not read: it is not valid JSON/.exec(it)?.[1]), [
     "f.jpg.json",
   ]);
-  const photos = await lib.catalog.details(await lib.catalog.photosInView());
+  const photos = await lib.catalog.details(await lib.catalog.filmstrip.photos());
   assert.deepEqual(Object.fromEntries(photos.filter((it) => it.caption).map((it) => [it.fileName, it.caption])), pairs);
 });
 

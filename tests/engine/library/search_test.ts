@@ -147,7 +147,7 @@ Deno.test("a set may hold hundreds of smart collections, and one may build on an
   await lib.run("collection.manage", { action: "create", name: "All > 0", filter: { ratingMin: 5 } });
   const chain = Array.from({ length: 30 }, (_, i) => smart(`${i + 1}`, { collection: `${i}` }));
   const many = Array.from({ length: 500 }, (_, i) => smart(`more ${i}`, { ratingMin: 5 }));
-  await lib.catalog.write("", [...chain, ...many], UNWATCHED);
+  await lib.catalog.writer.write("", [...chain, ...many], UNWATCHED);
   for (const collection of ["30", "All"]) {
     assert.equal((await lib.run("catalog.query", { filter: { collection } })).total, 1);
   }

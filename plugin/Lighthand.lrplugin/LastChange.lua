@@ -5,7 +5,7 @@ local Files = require("Files")
 local Json = require("Json")
 local prefs = import("LrPrefs").prefsForPlugin()
 
-local Ledger = {}
+local LastChange = {}
 
 local BEAT_SECONDS = 0.1
 local BEATS_UNTIL_DEAD = 20
@@ -17,7 +17,7 @@ end
 
 --- Keeps up a heartbeat in the preferences until the returned function is called.
 ---@return fun()
-function Ledger.beginChange()
+function LastChange.beginChange()
   local changing = true
   prefs.heartbeat = 0
   LrFunctionContext.postAsyncTaskWithContext("Lighthand heartbeat", function()
@@ -32,7 +32,7 @@ function Ledger.beginChange()
 end
 
 --- Waits until an earlier loop has finished its change, or has died. Counts sleeps, since all tasks stall together.
-function Ledger.awaitEarlierLoop()
+function LastChange.awaitEarlierLoop()
   local last, still = nil, 0
   while prefs.heartbeat and still < BEATS_UNTIL_DEAD do
     still = prefs.heartbeat == last and still + 1 or 0
@@ -45,15 +45,15 @@ end
 --- One answer is enough: the server offers nothing new until it has this one or has given up on it.
 ---@param id string
 ---@param answer string JSON
-function Ledger.remember(id, answer)
+function LastChange.remember(id, answer)
   Files.write(answerFile(), '{"id":' .. Json.encode(id) .. ',"answer":' .. answer .. "}")
 end
 
 ---@param id string
 ---@return string? answer
-function Ledger.recall(id)
+function LastChange.recall(id)
   local last = Files.readJson(answerFile())
   return last and last.id == id and Json.encode(last.answer) or nil
 end
 
-return Ledger
+return LastChange

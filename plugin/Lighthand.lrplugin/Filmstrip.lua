@@ -6,7 +6,7 @@ local Photos = require("Photos")
 local Selection = require("Selection")
 local Trees = require("Trees")
 
-local View = {}
+local Filmstrip = {}
 
 local OWN_SET = "Lighthand"
 -- Lightroom resets the selection a moment after a change of source.
@@ -15,7 +15,7 @@ local SETTLE_SECONDS = 0.25
 ---@param params { limit: integer? }
 ---@param call Call
 ---@return table
-function View.describe(params, call)
+function Filmstrip.describe(params, call)
   local sources, trees = {}, Trees.new(call.catalog)
   for index, source in ipairs(call.catalog:getActiveSources()) do
     if type(source) == "string" then
@@ -49,7 +49,7 @@ end
 ---@param photos table[]
 ---@param work fun(): any
 ---@return any
-function View.borrow(call, photos, work)
+function Filmstrip.withSelection(call, photos, work)
   local catalog, switched = call.catalog, false
   local sources, module = catalog:getActiveSources(), LrApplicationView.getCurrentModuleName()
   local chosen, active = Selection.get(catalog)
@@ -79,7 +79,7 @@ end
 ---@param params { collection: string[]?, folder: string? }
 ---@param call Call
 ---@return boolean found
-function View.open(params, call)
+function Filmstrip.open(params, call)
   local catalog, source = call.catalog, call.catalog.kAllPhotos
   if params.collection then
     source = Trees.collection(Trees.new(catalog), params.collection)
@@ -95,7 +95,7 @@ end
 ---@param params { uuids: string[], active: string? }
 ---@param call Call
 ---@return string[] selected
-function View.select(params, call)
+function Filmstrip.select(params, call)
   local photos, _, byUuid = Photos.resolve(params.uuids, call)
   Selection.set(call.catalog, photos, params.active and byUuid[params.active])
   return Photos.uuids((Selection.get(call.catalog)), call)
@@ -105,7 +105,7 @@ end
 ---@param params { uuids: string[], name: string }
 ---@param call Call
 ---@return { count: integer }
-function View.show(params, call)
+function Filmstrip.show(params, call)
   local catalog, photos = call.catalog, Photos.resolve(params.uuids, call)
   local function find()
     return Trees.collection(Trees.new(catalog), { OWN_SET, params.name })
@@ -131,13 +131,13 @@ end
 ---@param params { uuids: string[], name: string? }
 ---@param call Call
 ---@return table
-function View.copy(params, call)
+function Filmstrip.copy(params, call)
   local catalog, photos = call.catalog, Photos.resolve(params.uuids, call)
   local function copy(chosen)
     -- Checked at the last moment: the user may have clicked since, and no copy can be removed.
     return Selection.set(catalog, chosen) and catalog:createVirtualCopies(params.name) or {}
   end
-  local copies = View.borrow(call, photos, function()
+  local copies = Filmstrip.withSelection(call, photos, function()
     Call.start(call)
     local made = copy(photos)
     -- Outside the grid, a command takes only the active photo.
@@ -149,4 +149,4 @@ function View.copy(params, call)
   return Photos.columns(copies, { raw = { "uuid", "masterPhoto" } }, call)
 end
 
-return View
+return Filmstrip

@@ -1,0 +1,157 @@
+// How each kind of cell is read from Lightroom and written to it.
+import type { Cell, Change, Value } from "../engine/catalog/cell.ts";
+import type { CollectionKind } from "../engine/catalog/collection.ts";
+import type { Filter } from "../engine/catalog/filter.ts";
+import { pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
+import { lacksAdobeForm } from "../engine/develop/adobe/convert.ts";
+import { isLocalEdit } from "../engine/develop/adobe/kept.ts";
+import type { Settings } from "../engine/develop/settings.ts";
+import { DEVELOP_KEYS, isUnclearable } from "./develop_state.ts";
+import { FIELDS } from "./fields.ts";
+import type { Edit, FoundCollection } from "./protocol.ts";
+import { LightroomRecords } from "./records.ts";
+import type { Key, Row } from "./rows.ts";
+import { type Rule, smartRules } from "./search_rules.ts";
+
+/** What the plug-in has read for a batch of cells. */
+export interface Found {
+  records: LightroomRecords;
+  /** Undefined for a photo that has left the catalog. */
+  row(photo: number): Row | undefined;
+  settings(photo: number): Settings | undefined;
+  /** The keyword's name as the catalog spells it. */
+  keyword(path: TreePath): string | undefined;
+  collection(path: TreePath): FoundCollection | undefined;
+}
+
+/** What a read must ask for. */
+export interface Needed {
+  keys?: Key[];
+  keywords?: TreePath[];
+  collections?: TreePath[];
+}
+
+type Values = Omit<Change, "cell">;
+
+interface CellKind<Of extends Cell> {
+  needs(cell: Of): Needed;
+  read(cell: Of, found: Found): Value;
+  /** `uuid` is the cell's photo. Develop cells have no edit of their own: a photo's settings go together. */
+  edit?(cell: Of, values: Values, uuid: string, records: LightroomRecords): Edit;
+  /** Why Lightroom's SDK has no way to make this change. */
+  whyImpossible?(cell: Of, values: Values): string | undefined;
+}
+
+type NameCell = Extract<Cell, { names: unknown }>;
+
+const bothPaths = ({ parent, names }: NameCell): TreePath[] => names.map((name) => [...parent, name]);
+const includesPath = (paths: TreePath[] = [], path: TreePath): boolean =>
+  paths.some((other) => pathKey(other) === pathKey(path));
+
+const FILE_PATH: CellKind<Extract<Cell, { kind: "file" | "link" }>> = {
+  needs: () => ({ keys: ["path"] }),
+  read: ({ photo }, { row }) => row(photo)?.path ?? null,
+  whyImpossible: () => "Lightroom's SDK cannot move or relink files.",
+};
+
+const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Cell & { kind: Kind }> } = {
+  field: {
+    needs: ({ field }) => ({ keys: FIELDS[field].keys }),
+    read: ({ photo, field }, { row }) => FIELDS[field].read(row(photo) ?? { uuid: "" }),
+    edit: ({ field }, { after }, uuid) => ({ op: "metadata", uuid, ...FIELDS[field].write(after as never) }),
+  },
+  develop: {
+    needs: () => ({ keys: DEVELOP_KEYS }),
+    read: ({ photo, key }, { settings }) => settings(photo)?.[key] ?? null,
+    whyImpossible({ key }, { before, after }) {
+      if (isLocalEdit(key)) {
+        return "Masks and spots are read-only in Lightroom. The snapshot saved before each change has them as they were.";
+      }
+      if (after === null && isUnclearable(key, before)) {
+        return "Lightroom's SDK cannot take away a setting that a photo has gained, such as a lens profile's name.";
+      }
+      return lacksAdobeForm(key) ? `Lightroom's SDK cannot set ${key}.` : undefined;
+    },
+  },
+  tag: {
+    needs: () => ({ keys: ["keywords"] }),
+    read: ({ photo, path }, { row }) => includesPath(row(photo)?.keywords, path),
+    edit: ({ path }, { after }, uuid) => ({ op: "tag", uuid, path, on: after === true }),
+  },
+  member: {
+    needs: () => ({ keys: ["collections"] }),
+    read: ({ photo, path }, { row }) => includesPath(row(photo)?.collections, path),
+    edit: ({ path }, { after }, uuid) => ({ op: "member", uuid, path, on: after === true }),
+  },
+  snapshot: {
+    needs: () => ({ keys: ["snapshots"] }),
+    read: ({ photo, name }, { row }) => row(photo)?.snapshots?.includes(name) ?? false,
+    edit: ({ name }, { after }, uuid) =>
+      after ? { op: "createSnapshot", uuid, name } : { op: "deleteSnapshot", uuid, name, by: "id_global" },
+  },
+  presence: {
+    needs: () => ({}),
+    read: ({ photo }, { row }) => row(photo) !== undefined,
+    whyImpossible: () =>
+      "Lightroom's SDK cannot remove a photo or a virtual copy from the catalog. Remove it in Lightroom.",
+  },
+  file: FILE_PATH,
+  link: FILE_PATH,
+  keyword: {
+    needs: ({ path }) => ({ keywords: [path] }),
+    read: ({ path }, { keyword }) => keyword(path) !== undefined,
+    edit: ({ path }) => ({ op: "createKeyword", path }),
+    whyImpossible: (_, { after }) =>
+      after ? undefined : "Lightroom's SDK cannot remove a keyword from the list. It stays there, unused.",
+  },
+  keywordName: {
+    needs: (cell) => ({ keywords: bothPaths(cell) }),
+    read: (cell, { keyword }) => bothPaths(cell).map(keyword).find(Boolean) ?? null,
+    edit: ({ parent }, { before, after }) => ({
+      op: "renameKeyword",
+      path: [...parent, `${before}`],
+      name: `${after}`,
+    }),
+  },
+  collection: {
+    needs: ({ path }) => ({ collections: [path] }),
+    read: ({ path }, { collection, records }) => kindOfCollection(records, collection(path)),
+    edit: ({ path }, { after }, _, records) =>
+      after ? collectionCreation(records, path, after as CollectionKind) : { op: "deleteCollection", path },
+  },
+  collectionName: {
+    needs: (cell) => ({ collections: bothPaths(cell) }),
+    read: (cell, { collection }) => bothPaths(cell).map(collection).find(Boolean)?.name ?? null,
+    edit: ({ parent }, { before, after }) => ({
+      op: "renameCollection",
+      path: [...parent, `${before}`],
+      name: `${after}`,
+    }),
+  },
+};
+
+export function kindOf(cell: Cell): CellKind<Cell> {
+  return CELL_KINDS[cell.kind];
+}
+
+/** Why Lightroom's SDK has no way to make this change. */
+export function whyImpossible(change: Change): string | undefined {
+  return kindOf(change.cell).whyImpossible?.(change.cell, change);
+}
+
+/** Lightroom keeps a smart collection's rules, so the filter that we made them from is looked up in our notes. */
+function kindOfCollection(records: LightroomRecords, found?: FoundCollection): CollectionKind | null {
+  if (!found) return null;
+  const { type, rules } = found;
+  if (!rules) return { type };
+  const filter = records.recall<Filter>("smart", rules);
+  return filter ? { type: "smart", filter } : { type: "smart", rules };
+}
+
+function collectionCreation(records: LightroomRecords, path: TreePath, kind: CollectionKind): Edit {
+  if (kind.type !== "smart") return { op: "createCollection", path, isSet: kind.type === "set" };
+  if (!kind.filter) return { op: "createCollection", path, rules: kind.rules as Rule };
+  const rules = smartRules(kind.filter);
+  records.note(kind.filter, "smart", rules);
+  return { op: "createCollection", path, rules };
+}

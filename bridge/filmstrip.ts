@@ -1,0 +1,48 @@
+import type { FilmstripSource, FilmstripState } from "../engine/catalog/parts.ts";
+import type { Skipped } from "../engine/catalog/plan.ts";
+import { showPath } from "../engine/catalog/tree_path.ts";
+import type { FilmstripReply } from "./protocol.ts";
+import type { Session } from "./session.ts";
+
+function describeSource({ all, name, folder, collection }: FilmstripReply["sources"][number]): string | undefined {
+  if (all) return "All photos";
+  if (folder) return `Folder ${folder}`;
+  return collection ? `Collection ${showPath(collection)}` : name;
+}
+
+/** The open sources and the selection, of which at most `limit` are listed. */
+export async function readFilmstrip(
+  { records, send }: Session,
+  limit?: number,
+  signal?: AbortSignal,
+): Promise<FilmstripState & { selected: number; module: string }> {
+  const { sources, selected, selection, active, module } = await send("status", { limit }, { signal });
+  return {
+    source: sources.map(describeSource).join(", "),
+    selected,
+    selection: records.ids(selection),
+    active: active ? records.ids([active])[0] : undefined,
+    module,
+  };
+}
+
+export async function openSource(
+  { send }: Session,
+  { collection, folder, filter, sort }: FilmstripSource,
+): Promise<void> {
+  if (filter || sort) {
+    throw new Error(
+      "Lightroom's SDK cannot set the filter bar or the sort order. Search with find_photos_in_catalog, then give " +
+        "its set to show_in_lightroom.",
+    );
+  }
+  if (await send("open_source", { collection, folder })) return;
+  throw new Error(`Lightroom has no ${folder ? `folder ${folder}` : "such collection"}.`);
+}
+
+export async function select({ records, send }: Session, ids: number[], active?: number): Promise<Skipped[]> {
+  const params = { uuids: records.uuids(ids), active: active ? records.uuids([active])[0] : undefined };
+  const selected = new Set(await send("select_photos", params));
+  const reason = "Lightroom selects only photos that are in view. show_in_lightroom brings them into view.";
+  return ids.filter((_, index) => !selected.has(params.uuids[index])).map((id) => ({ id, reason }));
+}

@@ -1,0 +1,68 @@
+import type { TreePath } from "../engine/catalog/tree_path.ts";
+
+/** A photo's values as the plug-in reads them, under the SDK's keys. What a photo lacks is left out. */
+export interface Row extends Partial<Record<TextKey, string> & Record<NumberKey, number>> {
+  uuid: string;
+  dimensions?: { width: number; height: number };
+  croppedDimensions?: { width: number; height: number };
+  gps?: { latitude: number; longitude: number };
+  isVirtualCopy?: true;
+  keywords?: TreePath[];
+  available?: true;
+  collections?: TreePath[];
+  snapshots?: string[];
+  develop?: Record<string, unknown>;
+}
+
+type TextKey =
+  | "path"
+  | "fileFormat"
+  | "colorNameForLabel"
+  | "dateTimeOriginalISO8601"
+  | "masterPhoto"
+  | FormattedKey;
+type NumberKey =
+  | "rating"
+  | "pickStatus"
+  | "fileSize"
+  | "isoSpeedRating"
+  | "aperture"
+  | "shutterSpeed"
+  | "focalLength"
+  | "exposureBias"
+  | "lastEditTime";
+
+/** The SDK reads each key either raw or formatted, and a wrong one fails the whole batch. */
+const FORMATTED = [
+  ...["fileName", "cameraModel", "lens", "label", "copyName", "title", "caption", "altTextAccessibility"],
+  ...["creator", "copyright", "location", "city", "stateProvince", "country"],
+] as const;
+/** These cost one SDK call for each photo. */
+const EXTRA: readonly string[] = ["available", "collections", "snapshots", "develop"];
+
+type FormattedKey = (typeof FORMATTED)[number];
+export type Key = keyof Row;
+export type Columns = Record<string, unknown[]>;
+
+/** Keys in the form that the plug-in takes. */
+export interface WantedKeys extends Record<"raw" | "formatted" | "extra", Key[]> {
+  /** Develop values that the server assumes, and that therefore need not be sent. */
+  defaults?: Record<string, unknown>;
+}
+
+export function wanted(keys: Iterable<Key>): WantedKeys {
+  const side = (key: Key): string => {
+    if (FORMATTED.includes(key as FormattedKey)) return "formatted";
+    return EXTRA.includes(key) ? "extra" : "raw";
+  };
+  return { raw: [], formatted: [], extra: [], ...Object.groupBy(new Set(keys), side) };
+}
+
+export function rowsOf(columns: Columns): Row[] {
+  const keys = Object.keys(columns);
+  return columns.uuid.map((_, index) => {
+    const row: Record<string, unknown> = {};
+    for (const key of keys) if (columns[key][index] !== false) row[key] = columns[key][index];
+    return row as unknown as Row;
+  });
+}

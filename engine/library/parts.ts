@@ -1,0 +1,97 @@
+// The library's parts of the `Catalog` port. Each only hands on to the module that does the work.
+import { existsSync } from "node:fs";
+import pLimit from "p-limit";
+import type { Exporter, Filmstrip, Importer, Renderer, Snapshots, VirtualCopies, Writer } from "../catalog/parts.ts";
+import type { Skipped } from "../catalog/plan.ts";
+import { Darkroom } from "../develop/darkroom.ts";
+import type { Picture } from "../develop/picture.ts";
+import { mapInBatches } from "../files/batches.ts";
+import { reasonOf } from "../files/disk.ts";
+import { readCell } from "./cells.ts";
+import { applyChanges } from "./changes.ts";
+import { copyPhoto, photoDetails, photoRow } from "./photo_rows.ts";
+import { PreviewCache } from "./previews.ts";
+import { restoreSnapshot, snapshotNames } from "./snapshots.ts";
+import { Store } from "./store.ts";
+import { keywordTree } from "./tree.ts";
+import { currentView, openSource, photosInView, saveSelection, showsEverything } from "./view_state.ts";
+
+export function libraryWriter(store: Store): Writer {
+  return {
+    read: (cells) => mapInBatches(cells, (cell) => readCell(store, cell)),
+    write: (_label, changes, task, step) => applyChanges(store, changes, task, step),
+    irreversible: ({ cell, after }) =>
+      cell.kind === "snapshot" && !after ? "A deleted snapshot cannot be brought back." : undefined,
+    keywordsNamed: (names) => Promise.try(() => keywordTree(store).named(names)),
+  };
+}
+
+/** `countAll` spares listing a whole library only to count it. */
+export function libraryFilmstrip(store: Store, countAll: () => Promise<number>): Filmstrip {
+  return {
+    state: () => Promise.try(currentView, store),
+    photos: (sort) => Promise.try(photosInView, store, sort),
+    count: async () => showsEverything(store) ? await countAll() : photosInView(store).length,
+    open: (source) => Promise.try(openSource, store, source),
+    select: (ids, active) => Promise.try(saveSelection, store, ids, active).then(() => []),
+  };
+}
+
+export function originalPictures(store: Store, ids: number[]): Promise<(Picture | Skipped)[]> {
+  return mapInBatches(ids, (id) => {
+    const { path, settings } = photoRow(store, id);
+    if (existsSync(path)) return { path, settings: JSON.parse(settings) };
+    return { id, reason: `${path} is missing. Connect its disk, or find it again with photo.relink.` };
+  });
+}
+
+export function libraryRenderer(store: Store, previews: PreviewCache): Renderer {
+  return {
+    pictures: (ids) => originalPictures(store, ids),
+    async thumbnails(ids, size, task) {
+      const pictures = await originalPictures(store, ids);
+      return await pLimit(navigator.hardwareConcurrency + 1).map(pictures, async (picture, index) => {
+        task.signal.throwIfAborted();
+        if ("reason" in picture) return picture;
+        const id = ids[index];
+        try {
+          // A virtual copy shares its master's thumbnails until it is edited.
+          return { id, path: await previews.thumbnail(photoRow(store, id).master ?? id, picture, size) };
+        } catch (error) {
+          return { id, reason: reasonOf(error) };
+        }
+      });
+    },
+  };
+}
+
+export function libraryImporter(store: Store): Importer {
+  return { addFiles: async (paths, task) => (await import("./add_files.ts")).addFiles(store, paths, task) };
+}
+
+export function libraryExporter(store: Store, darkroom: Darkroom): Exporter {
+  return {
+    check({ watermark }) {
+      if (!watermark?.image || existsSync(watermark.image)) return;
+      throw new Error(`There is no watermark ${watermark.image}.`);
+    },
+    async *exportFiles(ids, options, folder, task) {
+      const { renderFiles } = await import("./render_files.ts");
+      const details = await mapInBatches(ids, (id) => photoDetails(store, id));
+      yield* renderFiles(store, darkroom, details, await originalPictures(store, ids), options, folder, task);
+    },
+  };
+}
+
+export function librarySnapshots(store: Store): Snapshots {
+  return {
+    names: (id) => Promise.try(snapshotNames, store, id),
+    restore: (ids, name) => Promise.try(restoreSnapshot, store, ids, name),
+  };
+}
+
+export function libraryVirtualCopies(store: Store): VirtualCopies {
+  return {
+    create: (ids, name) => Promise.try(() => store.transaction(() => ids.map((id) => copyPhoto(store, id, name)))),
+  };
+}

@@ -1,0 +1,27 @@
+// Parameters that several commands share.
+import { z } from "zod";
+import { SEQ_ORDERS } from "../catalog/photo.ts";
+
+export const photoId = z.int().min(1);
+/** The most ids in one call. More photos than that travel as a set. */
+export const photoIds = z.array(photoId).max(100_000);
+
+/** What `targets: "photos"` adds. A command that does not always take photos spreads these and calls `resolvePhotos`. */
+export const photoParams = {
+  id: photoId.optional(),
+  ids: photoIds.optional(),
+  set: z.string().optional().describe('"s3", "selection" (default), "view" or "all"'),
+};
+
+export const seqOrder = z.enum(SEQ_ORDERS).optional().describe("What {seq} counts by; default capture");
+
+export const paging = {
+  offset: z.int().min(0).default(0),
+  limit: z.int().min(0).max(1000).default(50),
+};
+
+/** For lists whose items can be long. */
+export const fittedPaging = {
+  offset: paging.offset,
+  limit: z.int().min(1).max(5000).optional().describe("Default: as many as fit an answer"),
+};
