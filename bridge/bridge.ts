@@ -10,7 +10,7 @@ import { type PluginRequest, Queue } from "./queue.ts";
 import type { Timing } from "./timing.ts";
 import { isWarningAccepted, WARNING_VERSION } from "./warning.ts";
 
-/** One call is several commands in a row, so the reply to an answer waits this long for the next. */
+/** One tool call often takes several commands, so the reply to a result waits this long to carry the next one. */
 const LINGER_MS = 50;
 const FIRST_PING_MS = 100;
 const WATCH_PINGS = 12;
@@ -23,7 +23,7 @@ const STOPPED = "The user stopped Lighthand in Lightroom. Do not retry: only the
 export const pluginInfoSchema = z.object({
   version: z.string(),
   lightroom: z.string(),
-  /** When the plug-in's loop started. It names the loop, and the newest wins. */
+  /** When the plug-in's loop started. This identifies the loop; after a reload, only the newest one is served. */
   startedAt: z.number(),
   /** The catalog's path. Missing while a dialog keeps the plug-in from asking. */
   catalog: z.string().optional(),
@@ -38,7 +38,7 @@ export const pluginInfoSchema = z.object({
 /** What a plug-in says of itself when it registers. */
 export type PluginInfo = z.output<typeof pluginInfoSchema>;
 
-/** The reply to a claim. After one that `waited`, the plug-in claims again without a ring. */
+/** The reply to the plug-in's request for work. If it `waited` (a long poll), the plug-in asks again at once. */
 export interface Offer {
   command?: string;
   waited: boolean;
@@ -71,11 +71,11 @@ export class Bridge {
   readonly #abandon: () => void;
   #queue?: Queue;
   #plugin?: PluginInfo & { registration: string };
-  #absence = NOT_CONNECTED;
+  #whyAbsent = NOT_CONNECTED;
   #pluginVersion?: string;
   #doorbell?: Doorbell;
   #doorbellHeard = false;
-  /** Ways to end the requests that are being held. */
+  /** The plug-in's requests that are being kept open, each as a function that ends it. */
   readonly #held: { claim?: () => void; watch?: () => void } = {};
   #lastAgentCall?: string;
   #absenceTimer?: ReturnType<typeof setTimeout>;
@@ -85,7 +85,8 @@ export class Bridge {
     this.timing = timing;
     this.token = new AgentToken(privateFolder(home, "lightroom"));
     const { promise, resolve } = Promise.withResolvers<void>();
-    [this.abandoned, this.#abandon] = [promise, resolve];
+    this.abandoned = promise;
+    this.#abandon = resolve;
   }
 
   /** Call it once the port is ours: a second server that fails to get it must leave the first one's queue alone. */
@@ -110,7 +111,7 @@ export class Bridge {
   }
 
   closedBecause(): string | undefined {
-    if (!this.#plugin) return this.#absence;
+    if (!this.#plugin) return this.#whyAbsent;
     if (!this.#warningAccepted()) {
       return "The user has not yet accepted Lighthand's warning about what an agent can do. They can do so in " +
         "Lightroom's Plug-in Manager, or by running `lighthand setup`.";
@@ -120,7 +121,8 @@ export class Bridge {
   }
 
   state(): BridgeState {
-    const [plugin, working] = [this.#plugin, this.queue.working];
+    const plugin = this.#plugin;
+    const { working } = this.queue;
     return {
       registered: plugin !== undefined,
       closedBecause: this.closedBecause(),
@@ -152,7 +154,8 @@ export class Bridge {
       "`lighthand setup` from the newer one, then restart Lightroom. The old server exits within five minutes.";
     // A server from before an upgrade makes way for the one that the new plug-in starts.
     if ((this.#pluginVersion ?? version) !== version) this.#abandon();
-    [this.#absence, this.#pluginVersion] = [message, version];
+    this.#whyAbsent = message;
+    this.#pluginVersion = version;
     return message;
   }
 
@@ -200,14 +203,14 @@ export class Bridge {
     if (hungUp.aborted && this.#plugin) this.#expectContact();
   }
 
-  /** A plug-in that says goodbye still answers for a change that it has started; one that has vanished cannot. */
+  /** A plug-in that leaves in good order still reports on a change that it has started. One that has vanished cannot. */
   leave(why: "stopped" | "unloaded" | "moved" | "vanished"): void {
     log(`Lightroom's plug-in is gone: ${why}.`);
     this.#plugin = undefined;
-    this.#absence = why === "stopped" ? STOPPED : NOT_CONNECTED;
+    this.#whyAbsent = why === "stopped" ? STOPPED : NOT_CONNECTED;
     this.#connectDoorbell(undefined);
     this.#releaseAll();
-    this.queue.abandon(this.#absence, why !== "vanished");
+    this.queue.abandon(this.#whyAbsent, why !== "vanished");
     // After a move to another port, relays must not find this server any more.
     this.#setAbsenceTimer(why === "moved" ? 0 : this.timing.alone, this.#abandon);
   }
@@ -273,7 +276,7 @@ export class Bridge {
     });
   }
 
-  /** A connection closed. A plug-in that is still there registers or claims again at once. */
+  /** Called when a connection closes. Unless the plug-in makes a new request soon, it counts as vanished. */
   #expectContact(): void {
     const holding = (): boolean => Object.keys(this.#held).length > 0;
     this.#setAbsenceTimer(this.timing.grace, () => holding() ? this.#heardFromPlugin() : this.leave("vanished"));

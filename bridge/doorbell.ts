@@ -3,7 +3,7 @@ import { connect, type Socket } from "node:net";
 /** The server's end of the plug-in's receiving socket. It carries two words, and nothing comes back. */
 export class Doorbell {
   readonly port: number;
-  /** Connected is not heard: Lightroom accepts a second client and never reads it. Only the plug-in can tell. */
+  /** This does not show that the plug-in hears us: Lightroom accepts a second client and never reads from it. */
   connected = false;
   readonly #socket: Socket;
   readonly #pings: ReturnType<typeof setInterval>;

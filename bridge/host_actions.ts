@@ -142,7 +142,7 @@ export function addFiles(
   }, (_, reason) => ({ reason }));
 }
 
-/** Lightroom cannot search by size, so this reads every photo's, in one batch. */
+/** Lightroom cannot search by file size, so this reads every photo's path and size in one batch. */
 export async function lookalikes(session: Session, files: FileSize[]): Promise<OriginalFile[]> {
   const nameOf = (path: string): string => fold(basename(path));
   const [names, sizes] = [new Set(files.map(({ path }) => nameOf(path))), new Set(files.map(({ bytes }) => bytes))];

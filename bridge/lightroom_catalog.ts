@@ -72,7 +72,7 @@ export class LightroomCatalog implements Catalog {
   readonly #home: string;
   readonly #db: DatabaseSync;
   readonly #pictures: Pictures;
-  /** Calls whose reads are seen through even if cancelled: they read a change back, or settle one. */
+  /** Calls whose reads must finish even if they are cancelled, because the journal needs to know what changed. */
   readonly #committed = new WeakSet<Caller>();
   #session?: Session & { lastView?: object; seen?: { ids: Set<number>; at: number } };
 

@@ -107,7 +107,7 @@ export class Queue {
     return entry.promise;
   }
 
-  /** The next command, as JSON. Asking shows that the plug-in has nothing in hand. */
+  /** The next command, as JSON. The plug-in asks only when it is idle, so this also clears `working`. */
   claim(): string | undefined {
     const row = this.#sql.next.get() as { id: string; payload: string } | undefined;
     this.working = undefined;
@@ -140,7 +140,7 @@ export class Queue {
     return !entry.request.signal?.aborted;
   }
 
-  /** A loop that is no longer `current` is heard only about a change that has started. */
+  /** From a loop that is no longer `current`, only the result of a change that has started is accepted. */
   answer(id: string, { ok, result, error, refused }: Answer, current: boolean): void {
     const entry = this.#entries.get(id);
     if (this.working?.id === id) this.working = undefined;
@@ -149,13 +149,13 @@ export class Queue {
       this.#remove(entry, "done");
       return entry.resolve(result);
     }
-    // Without the server's answer to its request to start, the plug-in does not.
+    // The plug-in never got our permission to start, so nothing was changed.
     if (refused === "cancelled") entry.startedBy = undefined;
     if (refused === "late" || refused === "busy") this.#fail(entry, this.#explainDelay(entry));
     else this.#fail(entry, refused ? error! : `Lightroom reported an error: ${error}`);
   }
 
-  /** Fails what has not started; and unless its answer may yet come, what has. */
+  /** Fails the commands that have not started. Those that have are failed too, unless they `mayAnswer` yet. */
   abandon(reason: string, mayAnswer: boolean): void {
     this.working = undefined;
     for (const entry of this.#entries.values()) {

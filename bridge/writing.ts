@@ -14,6 +14,7 @@ import { snapshotName } from "./snapshot_name.ts";
 
 /** A gate blocks Lightroom's own work, so it is kept to about two seconds. */
 export const PHOTOS_PER_GATE = 50;
+const DEEPER_THAN_ANY_TREE = 1000;
 const CHANGED_MEANWHILE = "It was changed in Lightroom meanwhile, and was left so.";
 
 /**
@@ -26,7 +27,8 @@ function planGates(changes: Change[]): number[][] {
   const orderOf = ({ cell, after }: Change): number => {
     if ("photo" in cell) return 0;
     const depth = "path" in cell ? cell.path.length : cell.parent.length + 1;
-    return after ? depth - 1000 : 1000 - depth;
+    // Creations sort below zero, shallowest first. Deletions sort above it, deepest first.
+    return after ? depth - DEEPER_THAN_ANY_TREE : DEEPER_THAN_ANY_TREE - depth;
   };
   return [...Map.groupBy(possible, (position) => orderOf(changes[position]))]
     .sort(([a], [b]) => a - b)

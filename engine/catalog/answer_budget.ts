@@ -6,7 +6,11 @@ export const ANSWER_CHARACTERS = 30_000;
 
 /** The leading items whose JSON fits the room, and always the first. */
 export function fitting<T>(items: T[], room: number = ANSWER_CHARACTERS): T[] {
-  const over = items.findIndex((item) => (room -= JSON.stringify(item).length + 1) < 0);
+  let used = 0;
+  const over = items.findIndex((item) => {
+    used += JSON.stringify(item).length + 1;
+    return used > room;
+  });
   return over < 0 ? items : items.slice(0, Math.max(1, over));
 }
 

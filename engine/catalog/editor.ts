@@ -44,10 +44,10 @@ export function write(editing: Editing, label: string, plan: Plan | (() => Promi
     const written = await catalog.writer.write(label, changes, task, step);
     const made = whatWasMade(changes, written);
     journal.finish(step, made);
-    const missed = shortfall(changes, written);
+    const refused = refusals(changes, written);
     return writeResult(catalog.writer, made, false, {
-      skipped: [...skipped, ...missed.skipped],
-      warnings: [...warnings, ...missed.warnings],
+      skipped: [...skipped, ...refused.skipped],
+      warnings: [...warnings, ...refused.warnings],
     });
   });
 }
@@ -86,7 +86,9 @@ export function record(editing: Editing, label: string, changes: Change[], remar
 /** The changes that the assignments come to, less those whose cells already hold the value. */
 export async function changesFor(catalog: CatalogWith<"writer">, assignments: Assignment[]): Promise<Change[]> {
   const present = await catalog.writer.read(assignments.map(({ cell }) => cell));
-  return assignments.map(({ cell, value }, index) => ({ cell, before: present[index], after: value })).filter(isReal);
+  return assignments.map(({ cell, value }, index) => ({ cell, before: present[index], after: value })).filter(
+    changesValue,
+  );
 }
 
 export function sameValue(a: Value, b: Value): boolean {
@@ -100,19 +102,19 @@ export function whatWasMade(changes: Change[], written: Written[]): Change[] {
       const outcome = written[index];
       return { cell, before: outcome.before === undefined ? before : outcome.before, after: outcome.value };
     })
-    .filter(isReal);
+    .filter(changesValue);
 }
 
-function isReal({ before, after }: Change): boolean {
+function changesValue({ before, after }: Change): boolean {
   return !sameValue(before, after);
 }
 
 /** Names each value that the host did not take. */
-function shortfall(changes: Change[], written: Written[]): Required<Remarks> {
+function refusals(changes: Change[], written: Written[]): Required<Remarks> {
   const byPhoto = new Map<number | undefined, Set<string>>();
   changes.forEach(({ cell, before, after }, index) => {
     const { value, reason } = written[index];
-    if (sameValue(value, after) || (!reason && !sameValue(value, before) && nearly(value, after))) return;
+    if (sameValue(value, after) || (!reason && !sameValue(value, before) && nearlyEqual(value, after))) return;
     const said = reason ?? `${cellName(cell)} is ${JSON.stringify(value)}: ${JSON.stringify(after)} was not kept.`;
     byPhoto.set(photoOf(cell), (byPhoto.get(photoOf(cell)) ?? new Set<string>()).add(said));
   });
@@ -122,8 +124,8 @@ function shortfall(changes: Change[], written: Written[]): Required<Remarks> {
   };
 }
 
-/** Hosts keep numbers to about six places; that is no refusal. */
-function nearly(a: Value, b: Value): boolean {
+/** Hosts round numbers to about six places, which must not count as refusing the value. */
+function nearlyEqual(a: Value, b: Value): boolean {
   const rounded = (value: Value): Value =>
     JSON.parse(JSON.stringify(value), (_, part) => typeof part === "number" ? Math.round(part * 1e4) : part);
   return sameValue(rounded(a), rounded(b));
@@ -134,8 +136,8 @@ async function settle(catalog: CatalogWith<"writer">, journal: Journal, step: nu
   const { changes, watched } = journal.contents(step);
   const present = await catalog.writer.read(changes.map(({ cell }) => cell));
   const made = watched ? await differences(catalog, watched) : changes
-    .flatMap((change, index) => nearly(present[index], change.after) ? { ...change, after: present[index] } : [])
-    .filter(isReal);
+    .flatMap((change, index) => nearlyEqual(present[index], change.after) ? { ...change, after: present[index] } : [])
+    .filter(changesValue);
   journal.finish(step, made);
   return made;
 }
@@ -151,5 +153,5 @@ async function differences(catalog: CatalogWith<"writer">, watched: Watched): Pr
       before: before[key] ?? null,
       after: after[key] ?? null,
     }));
-  }).filter(isReal);
+  }).filter(changesValue);
 }

@@ -46,7 +46,7 @@ function keysIn(wanted: readonly string[], ...settings: Settings[]): string[] {
 }
 
 /** The patch that makes these groups of `to` equal to those of `from`. */
-function replacing(wanted: readonly string[], from: Settings, to: Settings): SettingsPatch {
+function patchToMatch(wanted: readonly string[], from: Settings, to: Settings): SettingsPatch {
   return Object.fromEntries(keysIn(wanted, from, to).map((key) => [key, from[key] ?? null]));
 }
 
@@ -158,7 +158,7 @@ const reset = command({
     const left = new Set<string>();
     const result = await develop(groups ? `Reset ${groups.join(", ")}` : "Reset develop settings", photos, (state) => {
       if (!groups) settingsWithoutControl(state.settings).forEach((name) => left.add(name));
-      return replacing(groups ?? GROUPS, state.baseline ?? {}, state.settings);
+      return patchToMatch(groups ?? GROUPS, state.baseline ?? {}, state.settings);
     });
     return withWarnings(result, noControlWarnings(left, "were not reset"));
   },
@@ -182,7 +182,7 @@ const copy = command({
       const names = groups ? [] : [source.settings, settings].flatMap(settingsWithoutControl);
       const differs = (name: string): boolean => !sameValue(source.settings[KEPT + name], settings[KEPT + name]);
       names.filter(differs).forEach((name) => left.add(name));
-      return replacing(wanted, source.settings, settings);
+      return patchToMatch(wanted, source.settings, settings);
     });
     return withWarnings(result, noControlWarnings(left, "were not copied"));
   },

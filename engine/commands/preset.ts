@@ -35,9 +35,9 @@ const storing = {
 };
 
 /** Ours, or one that only the host can apply. */
-type Offered = Preset | (Omit<Preset, "settings"> & { hosted: HostPreset });
+type AnyPreset = Preset | (Omit<Preset, "settings"> & { hosted: HostPreset });
 
-async function offered({ catalog, home }: Context): Promise<{ presets: Offered[]; warnings: string[] }> {
+async function allPresets({ catalog, home }: Context): Promise<{ presets: AnyPreset[]; warnings: string[] }> {
   const { presets, warnings } = loadPresets(home);
   const hosted = (await catalog.presets?.list() ?? []).map((it) => ({
     id: it.id,
@@ -48,7 +48,7 @@ async function offered({ catalog, home }: Context): Promise<{ presets: Offered[]
   return { presets: [...presets, ...hosted], warnings };
 }
 
-function store({ home, dryRun }: Context, draft: Omit<Preset, "id">, overwrite = false): string {
+function savePresetDraft({ home, dryRun }: Context, draft: Omit<Preset, "id">, overwrite = false): string {
   const id = userPresetId(draft);
   if (!overwrite && presetExists(home, id)) {
     throw new Error(`The preset "${id}" exists. Choose another name, or pass overwrite: true.`);
@@ -64,7 +64,7 @@ const list = command({
   effect: "read",
   params: { filter: z.string().optional().describe("Words in the name, group or description"), ...paging },
   async run({ filter = "", offset, limit }, context) {
-    const { presets, warnings } = await offered(context);
+    const { presets, warnings } = await allPresets(context);
     const { items, total, nextOffset } = pageOf(presetsAbout(presets, filter), { offset, limit });
     const page = items.map(({ id, name, group, description }) => ({ id, name, group, description }));
     return { total, nextOffset, presets: page, ...shortLists({}, warnings) };
@@ -84,7 +84,7 @@ const apply = command({
     amount: z.number().min(0).max(200).default(100).describe("Percent; sliders stop at their ends"),
   },
   async run({ photos, preset: wanted, amount }, context) {
-    const preset = choosePreset((await offered(context)).presets, wanted);
+    const preset = choosePreset((await allPresets(context)).presets, wanted);
     const label = `Preset ${preset.name}${amount === 100 ? "" : ` at ${amount}%`}`;
     const result = "hosted" in preset
       ? await context.observe(
@@ -127,7 +127,7 @@ const create = command({
     }
     const leftOut = given || groups ? [] : settingsWithoutControl(source as Settings);
     const draft = { name, group, settings, ...(leftOut.length > 0 && { unsupported: leftOut }) };
-    const preset = store(context, draft, overwrite);
+    const preset = savePresetDraft(context, draft, overwrite);
     const result = { changed: 1, preset, name, group, settings: nestSettings(settings), ...(dryRun && { dryRun }) };
     return withWarnings(result, presetWarnings(draft));
   },
@@ -173,7 +173,7 @@ const importing = command({
       if (namesake) {
         throw new Error(`It would replace ${namesake}, which has the same id. Import it into another group.`);
       }
-      const id = store(context, draft, overwrite);
+      const id = savePresetDraft(context, draft, overwrite);
       sources.set(id, file);
       presets.push({ id, name, ...named });
       warnings.push(...presetWarnings({ name, unsupported }));

@@ -23,12 +23,13 @@ export function paramsSchema(command: Command): z.ZodObject {
 export function jsonSchema(schema: z.ZodObject): ObjectSchema {
   if (!jsonSchemas.has(schema)) {
     const { $schema: _, ...json } = z.toJSONSchema(schema, { io: "input" });
-    jsonSchemas.set(schema, plain({ properties: {}, ...json }) as ObjectSchema);
+    jsonSchemas.set(schema, simplify({ properties: {}, ...json }) as ObjectSchema);
   }
   return jsonSchemas.get(schema)!;
 }
 
-function plain(node: JsonSchema): JsonSchema {
+/** Tidies a schema and its parts in place. */
+function simplify(node: JsonSchema): JsonSchema {
   if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
   if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
   delete node.propertyNames;
@@ -37,7 +38,7 @@ function plain(node: JsonSchema): JsonSchema {
     delete node.type;
   }
   const parts = [...Object.values(node.properties ?? {}), ...node.anyOf ?? [], node.items, node.additionalProperties];
-  for (const part of parts) if (typeof part === "object") plain(part as JsonSchema);
+  for (const part of parts) if (typeof part === "object") simplify(part as JsonSchema);
   return node;
 }
 

@@ -15,7 +15,7 @@ export interface RunnerOptions {
   open(): Promise<Workspace>;
   /** Why no agent is served now. */
   closedBecause?(): string | undefined;
-  patienceMs?: number;
+  jobAfterMs?: number;
 }
 
 export interface RunOptions extends Call {
@@ -47,7 +47,7 @@ export class CommandRunner {
   constructor(options: RunnerOptions) {
     this.host = options.host;
     this.commands = new Map(options.commands.map((command) => [command.id, command]));
-    this.scheduler = new Scheduler(options.patienceMs);
+    this.scheduler = new Scheduler(options.jobAfterMs);
     this.#options = options;
   }
 

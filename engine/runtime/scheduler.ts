@@ -4,8 +4,8 @@ import { endsWithin, type Job, Jobs } from "./jobs.ts";
 import { pacedProgress, type ProgressListener } from "./progress.ts";
 import { CallQueues } from "./call_queues.ts";
 
-/** Clients give up on a silent call after about a minute. */
-const PATIENCE_MS = 45_000;
+/** Clients give up on a silent call after about a minute, so a call that takes this long answers with a job. */
+const JOB_AFTER_MS = 45_000;
 /** Work that reports progress but ends this soon keeps its place, so a query sent after a small import sees it. */
 const SHORT_WORK_MS = 1000;
 
@@ -25,7 +25,7 @@ export class Scheduler {
   readonly #queues = new CallQueues();
   readonly #unfinished = new Map<Promise<object>, AbortController>();
 
-  constructor(readonly patienceMs: number = PATIENCE_MS) {}
+  constructor(readonly jobAfterMs: number = JOB_AFTER_MS) {}
 
   /** The call joins its queue before this first waits, so the order of calling is the order of effect. */
   async perform(title: string, call: Call, work: (task: Task) => Promise<object>): Promise<object> {
@@ -58,7 +58,7 @@ export class Scheduler {
     this.#unfinished.set(result, controller);
 
     try {
-      if (paced || await endsWithin(result, this.patienceMs)) return await result;
+      if (paced || await endsWithin(result, this.jobAfterMs)) return await result;
       const { id, done, total } = asJob();
       place.release();
       return { job: id, done, total };

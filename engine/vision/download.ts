@@ -18,7 +18,7 @@ export interface Fetching {
   onBytes(bytes: number): void;
   endpoint?: string;
   /** How long the server may be silent. */
-  patienceMs?: number;
+  jobAfterMs?: number;
 }
 
 export function hubUrl(
@@ -55,11 +55,11 @@ export async function download(file: HubFile, target: string, fetching: Fetching
 async function fetchRest(
   file: HubFile,
   part: string,
-  { signal, onBytes, endpoint, patienceMs = 30_000 }: Fetching,
+  { signal, onBytes, endpoint, jobAfterMs = 30_000 }: Fetching,
 ): Promise<void> {
   const silence = new AbortController();
   const wait = (): ReturnType<typeof setTimeout> =>
-    setTimeout(() => silence.abort(new Error("the server stopped answering")), patienceMs);
+    setTimeout(() => silence.abort(new Error("the server stopped answering")), jobAfterMs);
   let timer = wait();
   try {
     const headers: HeadersInit = sizeOf(part) > 0 ? { Range: `bytes=${sizeOf(part)}-` } : {};

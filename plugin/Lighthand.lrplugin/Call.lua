@@ -69,7 +69,7 @@ function Call.announce(call, total)
   Call.progressOrStop(call, 0, total)
 end
 
---- For reading: gives up when nobody is waiting.
+--- Reports progress, and ends a command that has changed nothing yet if nobody is waiting for it.
 ---@param call Call
 ---@param done integer
 ---@param total integer
@@ -79,7 +79,8 @@ function Call.progressOrStop(call, done, total)
   end
 end
 
---- The point of no return. The server agrees once per command, so it always knows whether a change may have happened.
+--- Asks the server's permission to change the catalog. It agrees once per command, so it always knows whether a
+--- change may have happened.
 ---@param call Call
 function Call.start(call)
   if not call.loop or call.started then

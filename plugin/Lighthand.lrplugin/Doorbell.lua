@@ -49,7 +49,7 @@ local function bind(bell, context)
     end
   end
   local onDropped = ifCurrent(function()
-    -- Rung, so that a server that has died is noticed now.
+    -- Marked as rung, so that the worker asks at once and finds out if the server has died.
     bell.port, bell.heardAt, bell.dropped, bell.rung = nil, nil, true, true
   end)
   bell.owner = owner
@@ -94,7 +94,7 @@ function Doorbell.maintain(bell, context, ping)
   bind(bell, context)
 end
 
---- A new server has yet to show that it can ring.
+--- After a new registration, the doorbell counts as silent until the new server has pinged it.
 ---@param bell Doorbell
 function Doorbell.awaitNewServer(bell)
   bell.heardAt = nil

@@ -61,6 +61,7 @@ local function fail(at)
   error("Malformed JSON at byte " .. at .. ".", 0)
 end
 
+--- Encodes a code point as UTF-8 (RFC 3629), six bits to each trailing byte.
 ---@param code integer
 ---@return string
 local function utf8(code)

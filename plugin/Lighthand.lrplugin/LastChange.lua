@@ -31,7 +31,8 @@ function LastChange.beginChange()
   end
 end
 
---- Waits until an earlier loop has finished its change, or has died. Counts sleeps, since all tasks stall together.
+--- Waits until an earlier loop has finished its change, or has died. It counts sleeps and not seconds, because a
+--- busy Lightroom stalls both loops alike.
 function LastChange.awaitEarlierLoop()
   local last, still = nil, 0
   while prefs.heartbeat and still < BEATS_UNTIL_DEAD do

@@ -14,7 +14,7 @@ local SETS = { LrCollectionSet = true, LrPublishedCollectionSet = true }
 ---@field named table<string, table> By name in lower case.
 ---@field complete boolean? Whether `named` has them all.
 
----@class Trees A memory of names, because each getter is slow. It is good until the next change.
+---@class Trees A cache of names, because each getter is slow. It is valid until the catalog next changes.
 ---@field catalog table
 ---@field paths table<table, string[]>
 ---@field children table<string, table<table, Level>> By getter, then parent.

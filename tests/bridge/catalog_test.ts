@@ -16,12 +16,12 @@ Deno.test("metadata, keywords, collections and the view in Lightroom", async (t)
   const total = async (filter) => (await agent.tool("find_photos_in_catalog", { filter, limit: 0 })).total;
   const paths = (start) => catalog.keywords.map(keywordPath).filter((path) => new RegExp(start, "i").test(path)).sort();
 
-  await t.step("with nothing selected a write is refused, and the filmstrip is untouched (L18)", async () => {
+  await t.step("with nothing selected a write is refused, and the filmstrip is untouched", async () => {
     assert.match(await agent.refusal("update_photos", { rating: 5 }), /Nothing is selected/);
     assert.deepEqual(catalog.undoSteps, []);
   });
 
-  await t.step("dates include both ends, and 30 February never reaches Lightroom (L8)", async () => {
+  await t.step("dates include both ends, and 30 February never reaches Lightroom", async () => {
     // Eight photos a day, up to 30 June.
     assert.equal(await total({ dateFrom: "2026-06-29" }), 16);
     assert.equal(await total({ dateTo: "2026-06-29" }), 182);
@@ -48,14 +48,14 @@ Deno.test("metadata, keywords, collections and the view in Lightroom", async (t)
     assert.equal(await total({ fileType: "heic" }), 1);
   });
 
-  await t.step("three spellings of two keywords tag 190 photos (L9)", async () => {
+  await t.step("three spellings of two keywords tag 190 photos", async () => {
     const addKeywords = ["Trip > Rome", "Trip > Pisa", "trip > rome"];
     assert.equal((await agent.tool("update_photos", { set: "all", addKeywords })).changed, 190);
     assert.deepEqual(paths("trip|rome|pisa"), ["Trip", "Trip > Pisa", "Trip > Rome"]);
     assert.equal(await total({ keywords: ["Trip > Rome", "Trip > Pisa"] }), 190);
   });
 
-  await t.step("a three-level keyword and a title are both saved; undo names what stays (L10)", async () => {
+  await t.step("a three-level keyword and a title are both saved; undo names what stays", async () => {
     const change = { id: ids[0], addKeywords: ["Fauna > Owls > Barn owl"], title: "Dusk" };
     assert.match((await agent.tool("update_photos", { ...change, dryRun: true })).cannotUndo[0], /remove a keyword/);
     assert.deepEqual(paths("fauna"), []);
@@ -66,7 +66,7 @@ Deno.test("metadata, keywords, collections and the view in Lightroom", async (t)
     assert.equal(await total({ keywords: ["Fauna"] }), 0);
   });
 
-  await t.step("a bare keyword reuses its one match, and lists several (L11)", async () => {
+  await t.step("a bare keyword reuses its one match, and lists several", async () => {
     const spring = ensureKeyword(catalog, ["Seasons", "Spring"]);
     await agent.tool("update_photos", { id: ids[0], addKeywords: ["Spring"] });
     assert(photo.keywords.has(spring));
@@ -76,7 +76,7 @@ Deno.test("metadata, keywords, collections and the view in Lightroom", async (t)
     assert.equal(paths("spring").length, 2);
   });
 
-  await t.step("every text field reaches its own key in Lightroom (L13)", async () => {
+  await t.step("every text field reaches its own key in Lightroom", async () => {
     await agent.tool("update_photos", { id: ids[2], ...Object.fromEntries(TEXT_FIELDS.map((name) => [name, name])) });
     assert.deepEqual([third.text.stateProvince, third.text.altTextAccessibility], ["state", "altText"]);
   });
@@ -122,7 +122,7 @@ Deno.test("metadata, keywords, collections and the view in Lightroom", async (t)
     await rig.told({ readOnly: false });
   });
 
-  await t.step("a collection inside two new sets is filled and opened the first time (L12)", async () => {
+  await t.step("a collection inside two new sets is filled and opened the first time", async () => {
     await agent.tool("manage_collection", { action: "add", name: "2026 > Italy > Rome", ids: ids.slice(0, 70) });
     const { source, counts } = await agent.run("library.source", { collection: "Rome" });
     assert.deepEqual([source, counts.inView], ["Collection 2026 > Italy > Rome", 70]);
@@ -195,7 +195,7 @@ Deno.test("metadata, keywords, collections and the view in Lightroom", async (t)
   rig.assertClean();
 });
 
-Deno.test("five-star photos among 100,000 cost one search and one page (L14)", async () => {
+Deno.test("five-star photos among 100,000 cost one search and one page", async () => {
   await using rig = await startRig({ synthetic: 100_000 });
   const { app, agent } = rig;
   // The server's warm-up shows no bar, leaves no set, and ends at an agent's first call.

@@ -94,7 +94,7 @@ Deno.test("developing in Lightroom", async (t) => {
       assert(raw.develop.CropLeft > 0);
     }, 2));
 
-  await t.step("a look is copied to 60 raws and JPEGs, in two gates (L15)", async () => {
+  await t.step("a look is copied to 60 raws and JPEGs, in two gates", async () => {
     const mixer = Object.fromEntries(
       BANDS.flatMap((band, at) => ["hue", "sat", "lum"].map((part, by) => [`mixer.${band}.${part}`, at * 3 + by + 1])),
     );
@@ -117,7 +117,7 @@ Deno.test("developing in Lightroom", async (t) => {
     assert.deepEqual([developSettings(raw).Sharpness, edited], [40, false]);
   });
 
-  await t.step("a preset whose name is in two folders is refused with both (L16)", async () => {
+  await t.step("a preset whose name is in two folders is refused with both", async () => {
     addPreset(app, "Film", "Matte", { Blacks2012: 40, Look: { Name: "Vintage" }, LensProfileEnable: 1 });
     addPreset(app, "Portraits", "Matte", { Texture: -20 });
     const steps = catalog.undoSteps.length;

@@ -7,7 +7,7 @@ import { freePort } from "../lightroom/install.ts";
 import { startRig, trap } from "../lightroom/rig.ts";
 import { eventually } from "../support/eventually.ts";
 
-Deno.test("a stalled Lightroom is named, and the write never runs later (L7)", async (t) => {
+Deno.test("a stalled Lightroom is named, and the write never runs later", async (t) => {
   await using rig = await startRig({ synthetic: 1, timing: { ping: 300, start: 900 } });
   const { app, agent } = rig;
   const [id] = await eventually(() => rig.ids());
@@ -75,7 +75,7 @@ Deno.test("a doorbell that will not serve costs no call", async (t) => {
     await rig.doorbellWorks();
   });
 
-  await t.step("a stranger holds it (L2)", async () => {
+  await t.step("a stranger holds it", async () => {
     // The plug-in's registrations are lost until the stranger is in.
     app.faults.http = ({ body }) => body?.includes('"doorbell"') ? "lose request" : undefined;
     const known = app.sockets.length;
@@ -92,7 +92,7 @@ Deno.test("a doorbell that will not serve costs no call", async (t) => {
   rig.assertClean();
 });
 
-Deno.test("quitting is never delayed, and the server notices (L6)", async (t) => {
+Deno.test("quitting is never delayed, and the server notices", async (t) => {
   await using rig = await startRig({ synthetic: 1, timing: { grace: 800, alone: 1500, silence: 6000 } });
   const { app, agent } = rig;
   const [id] = await rig.ids();

@@ -13,7 +13,7 @@ Deno.test("pictures and files in Lightroom", async (t) => {
   const [offline, ...ids] = await rig.ids();
   const brightness = async (tool, args) => meanBrightness((await agent.image(tool, args)).bytes);
 
-  await t.step("a contact sheet uses thumbnails, and exports only what was just edited (L19)", async () => {
+  await t.step("a contact sheet uses thumbnails, and exports only what was just edited", async () => {
     const [sheet, view] = [await brightness("contact_sheet", { ids }), await brightness("view_photo", { id: ids[0] })];
     assert.equal(app.exports.length, 1);
     await agent.tool("apply_develop_settings", { id: ids[0], values: { "light.exposure": 2 } });
@@ -53,7 +53,7 @@ Deno.test("pictures and files in Lightroom", async (t) => {
     assert.deepEqual([readFileSync(path), app.exports.length], [original, exports]);
   });
 
-  await t.step("a folder is imported with its sub-folders (L17)", async () => {
+  await t.step("a folder is imported with its sub-folders", async () => {
     const card = join(folder, "Card");
     for (const [at, name] of ["a.jpg", "Day 1/b.jpg", "Day 1/Été/c.jpg"].entries()) {
       await writePhoto(join(card, name), 5 + at);
@@ -72,7 +72,7 @@ Deno.test("pictures and files in Lightroom", async (t) => {
   });
 
   await t.step(
-    "a 200-photo export is named by the status, lets calls through, and stops when cancelled (L4)",
+    "a 200-photo export is named by the status, lets calls through, and stops when cancelled",
     async () => {
       await addCopies(app, 200);
       const { set } = await agent.tool("find_photos_in_catalog", { filter: { fileName: "copy-" } });

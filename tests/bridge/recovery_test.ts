@@ -23,7 +23,7 @@ Deno.test("the bridge recovers", async (t) => {
     await rig.doorbellWorks();
   });
 
-  await t.step("two relays interleave their calls on one server (L1)", async () => {
+  await t.step("two relays interleave their calls on one server", async () => {
     const [one, other] = await Promise.all([1, 2].map(() => stdioAgent(["--connect"], { home: rig.home })));
     await using _one = one, _other = other;
     const ids = await rig.ids();
@@ -34,7 +34,7 @@ Deno.test("the bridge recovers", async (t) => {
     assert.equal(runningServers(rig.home).length, 1);
   });
 
-  await t.step("a killed server is started again, with onClosed withheld; token and undo survive (L3)", async () => {
+  await t.step("a killed server is started again, with onClosed withheld; token and undo survive", async () => {
     await agent.tool("update_photos", { id, rating: 4, title: "Agent", city: "Pisa" });
     photo.text.title = "The user's own";
     app.faults.withholdOnClosed = true;
@@ -95,7 +95,7 @@ Deno.test("the bridge recovers", async (t) => {
     assert.equal((await rate(agent, id, 1)).changed, 1);
   });
 
-  await t.step("opening the Plug-in Manager three times leaves the registration and the command (L5)", async () => {
+  await t.step("opening the Plug-in Manager three times leaves the registration and the command", async () => {
     const registrations = new Set();
     app.faults.http = ({ headers }) => void registrations.add(headers.get("Lighthand-Registration"));
     const { reached, release } = trap(app, "LrPhoto.setRawMetadata");

@@ -46,7 +46,7 @@ export const READING: ContractCase[] = [
     },
   },
   {
-    name: "dates are inclusive at both ends, and may be a month or a year (L8)",
+    name: "dates are inclusive at both ends, and may be a month or a year",
     async check(agent, photos) {
       const photo = photos.find(({ captured }) => captured);
       const day = photo.captured.slice(0, 10);

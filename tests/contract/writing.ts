@@ -57,7 +57,7 @@ export const WRITING: ContractCase[] = [
     },
   },
   {
-    name: "every text field and GPS is written, read and cleared (L13)",
+    name: "every text field and GPS is written, read and cleared",
     async check(agent, [photo]) {
       const texts = Object.fromEntries(TEXT_FIELDS.map((field) => [field, `${field} ${AWKWARD}`]));
       const wanted = { ...texts, caption: `two\nlines ${AWKWARD}`, gps: { latitude: -33.5, longitude: 151.25 } };
@@ -103,7 +103,7 @@ export const WRITING: ContractCase[] = [
     },
   },
   {
-    name: "keywords are paths that ignore case, and match their children (L9, L10)",
+    name: "keywords are paths that ignore case, and match their children",
     async check(agent, [a, b]) {
       const addKeywords = [`${ROOT} > Trip > Rome`, `${ROOT} > Trip > Pisa`, `${ROOT.toLowerCase()} > trip > rome`];
       await agent.tool("update_photos", { ids: [a.id, b.id], addKeywords, title: "Tagged" });
@@ -123,7 +123,7 @@ export const WRITING: ContractCase[] = [
     },
   },
   {
-    name: "a bare keyword reuses its one match, and is refused between several (L11)",
+    name: "a bare keyword reuses its one match, and is refused between several",
     async check(agent, [a, b]) {
       const [one, many] = ["Lighthand only", "Lighthand twice"];
       await agent.tool("update_photos", {
@@ -140,7 +140,7 @@ export const WRITING: ContractCase[] = [
     },
   },
   {
-    name: "collections are made inside new sets, renamed, deleted and brought back (L12)",
+    name: "collections are made inside new sets, renamed, deleted and brought back",
     async check(agent, [a, b]) {
       const manage = (args: object) => agent.tool("manage_collection", { collection_set: `${ROOT} > 2026`, ...args });
       await manage({ action: "add", name: "Rome", ids: [a.id, b.id] });
@@ -179,7 +179,7 @@ export const WRITING: ContractCase[] = [
     },
   },
   {
-    name: "an edit shows at once, and undo takes it back (L19)",
+    name: "an edit shows at once, and undo takes it back",
     async check(agent, [photo]) {
       const [before, dim] = [await settings(agent, photo.id), await brightness(agent, photo.id)];
       await agent.run("develop.adjust", { id: photo.id, deltas: { Exposure2012: 1 } });
@@ -290,7 +290,7 @@ export const WRITING: ContractCase[] = [
     },
   },
   {
-    name: "photos are selected, and with nothing selected a write is refused (L18)",
+    name: "photos are selected, and with nothing selected a write is refused",
     async check(agent, [a, b]) {
       const before = await agent.tool("doc_inspect");
       const { photos } = await agent.tool("get_set", { set: "view", limit: 2 });

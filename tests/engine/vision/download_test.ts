@@ -29,7 +29,7 @@ const stalling = () =>
 
 Deno.test("a download that stalls is given up, and the next goes on from where it stopped", async () => {
   await using it = downloading((_, from) => from ? ranged(from) : stalling());
-  await assert.rejects(it.fetchIt({ patienceMs: 1000 }), /stopped answering/);
+  await assert.rejects(it.fetchIt({ jobAfterMs: 1000 }), /stopped answering/);
   assert(!existsSync(it.target));
   const counts: number[] = [];
   await it.fetchIt({ onBytes: (bytes) => counts.push(bytes) });

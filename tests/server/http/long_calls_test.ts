@@ -29,7 +29,7 @@ Deno.test("long calls and changing tools, on each way in", async (t) => {
   });
   const serve = (commands = [...ENGINE_COMMANDS, slow]) => {
     const open = () => Promise.resolve({ catalog: lib.catalog, darkroom: undefined as never, home });
-    const runner = new CommandRunner({ host: "library", commands, open, patienceMs: 200 });
+    const runner = new CommandRunner({ host: "library", commands, open, jobAfterMs: 200 });
     const server = startServer({ port: 0, home, runner, library: lib.at(), door: { acceptsToken: () => true } });
     return { ...server, url: `${server.origin}/mcp`, token: "any" };
   };
