@@ -101,9 +101,9 @@ export function isUnclearable(key: string, value: unknown): boolean {
 }
 
 export function isEdited({ settings, baseline = {} }: DevelopState): boolean {
-  return Object.keys({ ...baseline, ...settings }).some((key) =>
-    !key.startsWith(KEPT) && settings[key] !== baseline[key]
-  );
+  // Lightroom switches lens corrections on by itself for many cameras.
+  const isEdit = (key: string): boolean => !key.startsWith(KEPT) && !controlNamed(key)?.isSwitch;
+  return Object.keys({ ...baseline, ...settings }).some((key) => isEdit(key) && settings[key] !== baseline[key]);
 }
 
 /** Whether `adobeValues` needs the photo's present state for this key. */

@@ -28,7 +28,7 @@ export async function planDevelop(states: DevelopState[], change: DevelopChange)
     const fitted = fitToPhoto(wanted, state);
     if (fitted.skipped) skipped.push({ id, reason: fitted.skipped });
     const patch = withSwitchesOn(fitted.patch, state.settings);
-    const withoutDefaults = applyPatch({}, patch);
+    const withoutDefaults = applyPatch({}, patch, state.defaults ?? {});
     for (const key of Object.keys(patch)) {
       assignments.push({ cell: { kind: "develop", photo: id, key }, value: withoutDefaults[key] ?? null });
     }

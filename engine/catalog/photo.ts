@@ -1,4 +1,4 @@
-import type { Settings } from "../develop/settings.ts";
+import type { PhotoDefaults, Settings } from "../develop/settings.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
 
 export const FLAGS = ["pick", "reject", "none"] as const;
@@ -78,6 +78,8 @@ export interface DevelopState {
   settings: Settings;
   /** What a reset goes back to, where that is not the controls' defaults: Lightroom sharpens raws. */
   baseline?: Settings;
+  /** What a missing key means, where that is not the control's default: a library sharpens raws without storing it. */
+  defaults?: PhotoDefaults;
   raw: boolean;
   asShot?: { temp: number; tint: number };
   /** The upright original, before `rotation` and any crop. */

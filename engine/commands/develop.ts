@@ -9,6 +9,7 @@ import { controlNamed, CONTROLS, findControl } from "../develop/controls.ts";
 import type { Mask } from "../develop/masks.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
 import {
+  defaultValue,
   groupOf,
   GROUPS,
   nestSettings,
@@ -204,7 +205,7 @@ const controls = command({
         min: control.min,
         max: control.max,
         step: control.step === 1 ? undefined : control.step,
-        default: control.default ?? undefined,
+        default: defaultValue(control.id, state?.defaults) as number ?? undefined,
         value: (state && presentValue(state, control.id) as number | null) ?? undefined,
       })),
     };

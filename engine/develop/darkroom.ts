@@ -18,7 +18,7 @@ import { planLayout } from "./layout.ts";
 import { type OutputOptions, outputSize } from "./output_options.ts";
 import type { Picture } from "./picture.ts";
 import { definitionOf } from "./setting_table.ts";
-import { isOrientationKey, type Rect } from "./settings.ts";
+import { isOrientationKey, type Rect, type Settings, settingsOfStage, withFileDefaults } from "./settings.ts";
 import { StageCache } from "./stage_cache.ts";
 
 const CACHE_BYTES = 192 << 20;
@@ -106,7 +106,7 @@ export class Darkroom {
     return this.#work(true, async (resources) => {
       const request = await this.#request(picture, options, options.before);
       if (!options.before) return this.#encode(await develop(resources, request), options);
-      const before = await develop(resources, { ...request, settings: {} });
+      const before = await develop(resources, { ...request, settings: unedited(request) });
       const after = await develop(resources, request);
       const pair = canvas(resources, { width: 2 * after.width + SEAM, height: after.height });
       await this.#pool.run("drawSideBySide", pair, before, after);
@@ -237,7 +237,12 @@ export class Darkroom {
     const { info } = original;
     const calibrated = info.raw && this.#home && (settings.profile ?? "standard") === "standard";
     const layout = planLayout(info, settings, frameFor(developedSize(info, settings)), region);
-    return { original, settings, layout, profile: calibrated ? readCameraProfile(this.#home!, info) : undefined };
+    return {
+      original,
+      settings: withFileDefaults(settings, info),
+      layout,
+      profile: calibrated ? readCameraProfile(this.#home!, info) : undefined,
+    };
   }
 
   async #encode(
@@ -249,6 +254,11 @@ export class Darkroom {
     const bytes = png ?? await this.#pool.run("encode", raster, recipe);
     return { bytes, mimeType: `image/${png ? "png" : recipe.format}`, width: raster.width, height: raster.height };
   }
+}
+
+/** The settings of the unedited photo. It keeps its lens correction, so that the same crop shows the same part. */
+function unedited({ original, settings }: RenderRequest): Settings {
+  return withFileDefaults(settingsOfStage(settings, "lens"), original.info);
 }
 
 function canvas({ lease }: Resources, size: Size): Raster {

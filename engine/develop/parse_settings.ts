@@ -21,8 +21,10 @@ function fromJsonText(value: unknown): unknown {
   }
 }
 
-function parseSlider({ id, min, max }: Control, value: unknown): number {
-  const number = numeric.safeParse(value).data;
+function parseSlider({ id, min, max, isSwitch }: Control, value: unknown): number {
+  const given = isSwitch ? fromJsonText(value) : value;
+  const number = isSwitch && typeof given === "boolean" ? Number(given) : numeric.safeParse(given).data;
+  if (isSwitch && number !== 0 && number !== 1) throw new Error(`${id} must be 0 or 1, but is ${shown(value)}.`);
   if (number === undefined) {
     throw new Error(`${id} must be a number between ${min} and ${max}, but is ${shown(value)}.`);
   }

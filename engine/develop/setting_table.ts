@@ -9,7 +9,7 @@ import { cropRectSchema, curveSchema, MIN_CROP_SHARE, numeric, PROFILES, WB_MODE
  * The stage of the pipeline that reads a setting, in the order they run. A stage whose result is cached is given its own
  * settings only, and they are its cache key.
  */
-export type PipelineStage = "spots" | "layout" | "noise" | "rows";
+export type PipelineStage = "lens" | "spots" | "layout" | "noise" | "rows";
 
 interface Definition {
   id: string;
@@ -33,6 +33,10 @@ export interface Control extends Definition {
   max: number;
   /** `null` means "as shot": the default belongs to the photo. */
   default: number | null;
+  /** Where a raw's default is another, in our own rendering. `null` means as the camera would have it. */
+  rawDefault?: number | null;
+  /** It is 0 or 1, and also takes false and true. */
+  isSwitch?: boolean;
   /** The smallest move. */
   step: number;
 }
@@ -81,6 +85,8 @@ function pointCurve(id: string, adobe: string): StructuredSetting {
 
 const FRAMING = { stage: "layout", perPhoto: "framing" } as const;
 const BOOLEAN = { schema: z.boolean(), expects: "true or false" };
+const SWITCH = { min: 0, max: 1, isSwitch: true };
+const LENS_AMOUNT = { min: 0, max: 200, default: 100, stage: "lens" } as const;
 const HUE = { min: 0, max: 360 };
 
 /** Every setting. The sliders come first, in the order of Lightroom's panels. */
@@ -139,14 +145,18 @@ export const SETTINGS: readonly SettingDefinition[] = [
   slider("grain.size", "GrainSize", { min: 0, default: 25 }),
   slider("grain.roughness", "GrainFrequency", { min: 0, default: 50 }),
 
-  slider("detail.sharpenAmount", "Sharpness", { min: 0, max: 150 }),
+  slider("detail.sharpenAmount", "Sharpness", { min: 0, max: 150, rawDefault: 40 }),
   slider("detail.sharpenRadius", "SharpenRadius", { min: 0.5, max: 3, default: 1, step: 0.1 }),
   slider("detail.sharpenDetail", "SharpenDetail", { min: 0, default: 25 }),
   slider("detail.sharpenMasking", "SharpenEdgeMasking", { min: 0 }),
   slider("detail.nrLuminance", "LuminanceSmoothing", { min: 0, stage: "noise" }),
   slider("detail.nrDetail", "LuminanceNoiseReductionDetail", { min: 0, default: 50, stage: "noise" }),
-  slider("detail.nrColor", "ColorNoiseReduction", { min: 0, stage: "noise" }),
+  slider("detail.nrColor", "ColorNoiseReduction", { min: 0, rawDefault: 25, stage: "noise" }),
 
+  slider("optics.lensProfile", "LensProfileEnable", { ...SWITCH, rawDefault: null, stage: "lens" }),
+  slider("optics.lensDistortion", "LensProfileDistortionScale", LENS_AMOUNT),
+  slider("optics.lensVignetting", "LensProfileVignettingScale", LENS_AMOUNT),
+  slider("optics.lateralCA", "AutoLateralCA", { ...SWITCH, rawDefault: 1, stage: "lens" }),
   slider("optics.distortion", "LensManualDistortionAmount", { stage: "layout" }),
   slider("optics.vignetting", "VignetteAmount"),
   slider("optics.defringePurple", "DefringePurpleAmount", { min: 0, max: 20, stage: "noise" }),

@@ -1,5 +1,5 @@
 import { turnOrientation } from "../image/orientation.ts";
-import { definitionOf, type PipelineStage, type SettingDefinition, SETTINGS } from "./setting_table.ts";
+import { definitionOf, isControl, type PipelineStage, type SettingDefinition, SETTINGS } from "./setting_table.ts";
 import type { SettingValue } from "./setting_values.ts";
 
 export { type CurvePoints, MIN_CROP_SHARE, type Rect, type SettingValue, WB_MODES } from "./setting_values.ts";
@@ -8,7 +8,7 @@ export { type CurvePoints, MIN_CROP_SHARE, type Rect, type SettingValue, WB_MODE
  * Rises whenever the reference pictures in the tests are renewed, so that cached previews are made again. There is one
  * rendering: no photo keeps an older one.
  */
-export const RENDERING_VERSION = 2;
+export const RENDERING_VERSION = 3;
 
 /** Flat and sparse, keyed by dotted id: a missing key has its default. */
 export type Settings = Record<string, SettingValue>;
@@ -46,9 +46,19 @@ export function settingsOfStage(settings: Settings, wanted: PipelineStage): Sett
   return Object.fromEntries(present.map(({ id }) => [id, settings[id]]));
 }
 
+/** Where a photo's defaults are not the table's. `null` leaves the value to the file. */
+export type PhotoDefaults = Readonly<Record<string, SettingValue | null>>;
+
+/** What a missing key means for a raw that we render: it starts sharpened and denoised, as in Adobe's programs. */
+export const RAW_DEFAULTS: PhotoDefaults = Object.fromEntries(
+  SETTINGS.filter(isControl).flatMap(({ id, rawDefault }) => rawDefault === undefined ? [] : [[id, rawDefault]]),
+);
+
+export const defaultsOf = ({ raw }: { raw?: boolean }): PhotoDefaults => raw ? RAW_DEFAULTS : {};
+
 /** The default of a key; `null` for one that is as shot, or is not ours. */
-export function defaultValue(key: string): SettingValue | null {
-  return definitionOf(key)?.default ?? null;
+export function defaultValue(key: string, defaults: PhotoDefaults = {}): SettingValue | null {
+  return Object.hasOwn(defaults, key) ? defaults[key] : definitionOf(key)?.default ?? null;
 }
 
 /** The value of a key, or its default. */
@@ -66,11 +76,24 @@ export function userOrientation(settings: Settings): number {
   return turnOrientation(settings.mirrored ? 2 : 1, sliderValue(settings, "rotation"));
 }
 
-/** New settings with the patch applied and every default left out. */
-export function applyPatch(settings: Settings, patch: SettingsPatch): Settings {
-  const kept = Object.entries({ ...settings, ...patch })
-    .filter(([key, value]) => value !== null && JSON.stringify(value) !== JSON.stringify(defaultValue(key)));
+/**
+ * New settings with the patch applied and every default left out. Without the photo's `defaults`, a key whose default
+ * depends on the photo is kept at any value.
+ */
+export function applyPatch(settings: Settings, patch: SettingsPatch, defaults?: PhotoDefaults): Settings {
+  const isDefault = (key: string, value: SettingValue): boolean =>
+    (defaults !== undefined || !Object.hasOwn(RAW_DEFAULTS, key)) &&
+    JSON.stringify(value) === JSON.stringify(defaultValue(key, defaults));
+  const kept = Object.entries({ ...settings, ...patch }).filter(([key, value]) =>
+    value !== null && !isDefault(key, value)
+  );
   return Object.fromEntries(kept) as Settings;
+}
+
+/** The settings that a file is rendered with: its own defaults are spelled out. */
+export function withFileDefaults(settings: Settings, file: { raw: boolean }): Settings {
+  const stated = Object.entries(defaultsOf(file)).filter(([, value]) => value !== null);
+  return { ...Object.fromEntries(stated) as Settings, ...settings };
 }
 
 /** The public form: the same values, nested by their dots. */

@@ -1,6 +1,6 @@
 import type { Light } from "../image/light.ts";
 import { clamp } from "./curves.ts";
-import { type Settings, type SettingsPatch, type SettingValue, settingValue } from "./settings.ts";
+import { defaultValue, type PhotoDefaults, type Settings, type SettingsPatch, type SettingValue } from "./settings.ts";
 
 export type { Light };
 
@@ -37,11 +37,16 @@ export interface BalancedPhoto {
 /** A photo with its edits. */
 export interface EditedPhoto extends BalancedPhoto {
   settings: Settings;
+  defaults?: PhotoDefaults;
 }
 
 /** The value of a key on a photo. Kelvin and tint are as shot until they are set; `null` if it has none. */
-export function presentValue({ settings, asShot }: Omit<EditedPhoto, "raw">, key: string): SettingValue | null {
-  return settingValue(settings, key) ?? { "wb.temp": asShot?.temp, "wb.tint": asShot?.tint }[key] ?? null;
+export function presentValue(
+  { settings, asShot, defaults }: Omit<EditedPhoto, "raw">,
+  key: string,
+): SettingValue | null {
+  const shot = { "wb.temp": asShot?.temp, "wb.tint": asShot?.tint }[key];
+  return settings[key] ?? defaultValue(key, defaults) ?? shot ?? null;
 }
 
 /** On a raw, turns a patch's warmth and tint shift into Kelvin and tint, counting from the present white balance. */

@@ -4,7 +4,7 @@ import type { Sources } from "../metadata/sources.ts";
 import { unusableFields, writeCaptureTime, writeFields } from "../metadata/xmp/fields.ts";
 import { writeKeywords } from "../metadata/xmp/keywords.ts";
 import type { XmpPacket } from "../metadata/xmp/packet.ts";
-import { RENDERING_VERSION, type Settings } from "../develop/settings.ts";
+import type { Settings } from "../develop/settings.ts";
 import { readSettings, writeSettings, type XmpPhoto } from "../develop/adobe/camera_raw.ts";
 
 /** What a sidecar can say about a photo. Whatever is absent was not mentioned. */
@@ -43,7 +43,5 @@ export function writeMetadata(
   writeFields(packet, wanted.fields, inherited?.fields);
   if (wanted.keywords) writeKeywords(packet, wanted.keywords, inherited?.keywords);
   if (wanted.time) writeCaptureTime(packet, wanted.time, inherited?.time);
-  if (!wanted.settings) return;
-  writeSettings(packet, wanted.settings, photo, inherited?.settings);
-  if (!packet.get("lighthand:ProcessVersion")) packet.set("lighthand:ProcessVersion", `${RENDERING_VERSION}`);
+  if (wanted.settings) writeSettings(packet, wanted.settings, photo, inherited?.settings);
 }

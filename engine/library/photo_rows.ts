@@ -1,3 +1,4 @@
+import { RAW_DEFAULTS } from "../develop/settings.ts";
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { SQLInputValue } from "node:sqlite";
@@ -64,7 +65,8 @@ export function photoRow(store: Store, id: number): PhotoRow {
 export function developState(store: Store, id: number): DevelopState {
   const { settings, file_type, as_shot, width, height } = photoRow(store, id);
   const raw = file_type === "raw" || file_type === "dng";
-  return { id, settings: JSON.parse(settings), raw, ...(as_shot && { asShot: JSON.parse(as_shot) }), width, height };
+  const state = { id, settings: JSON.parse(settings), raw, width, height };
+  return { ...state, ...(raw && { defaults: RAW_DEFAULTS }), ...(as_shot && { asShot: JSON.parse(as_shot) }) };
 }
 
 export function photoSummary(store: Store, id: number): PhotoSummary {

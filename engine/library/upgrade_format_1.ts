@@ -11,6 +11,7 @@ export function upgradeFormat1(db: DatabaseSync): void {
   keepRemovedPhotosByStep(db);
   addMissingBaselines(db);
   markBaselinesUncertain(db);
+  keepEditedRawsUncorrected(db);
 }
 
 /** The removed photos of a deleted keyword or collection were kept by its name. Each step that can have deleted it gets them. */
@@ -77,4 +78,18 @@ function markBaselinesUncertain(db: DatabaseSync): void {
         'captured', captured, 'subSecond', exif ->> 'subSecond', 'utcOffset', exif ->> 'utcOffset'
       )))
     )) WHERE synced IS NOT NULL`);
+}
+
+/**
+ * Raws now start with their lens corrected, which moves the picture under a crop, a mask or a spot. So a raw that has
+ * edits, in the library, in a snapshot or in its sidecar, gets the correction switched off there.
+ */
+function keepEditedRawsUncorrected(db: DatabaseSync): void {
+  const raws = "SELECT id FROM photos WHERE file_type IN ('raw', 'dng')";
+  const off = `'{"optics.lensProfile":0}'`;
+  db.exec(`
+    UPDATE photos SET settings = json_patch(settings, ${off}) WHERE settings != '{}' AND id IN (${raws});
+    UPDATE snapshots SET settings = json_patch(settings, ${off}) WHERE settings != '{}' AND photo IN (${raws});
+    UPDATE photos SET synced = json_patch(synced, json_object('settings', json(${off})))
+      WHERE synced -> 'settings' != '{}' AND id IN (${raws})`);
 }

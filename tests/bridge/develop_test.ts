@@ -31,7 +31,7 @@ Deno.test("developing in Lightroom", async (t) => {
       const foreign = photo.isRaw ? /^wb\.(warmth|tintShift)/ : /^wb\.(temp|tint)$/;
       const hidden = monochrome ? /^(mixer|color)\./ : /^bw\./;
       const controls = CONTROLS.filter(({ id }) => !foreign.test(id) && !hidden.test(id));
-      const valueOf = ({ min, max }) => min + (max - min) * 0.625;
+      const valueOf = ({ min, max, isSwitch }) => isSwitch ? 1 : min + (max - min) * 0.625;
       await thereAndBack(photo, async () => {
         const values = Object.fromEntries(controls.map((control) => [control[name], valueOf(control)]));
         assert.equal((await apply(id, values, { settings: { bw: { enabled: monochrome } } })).ok, true);

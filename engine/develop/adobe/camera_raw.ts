@@ -7,8 +7,11 @@ import { controlNamed } from "../controls.ts";
 import { parseSettings } from "../parse_settings.ts";
 import {
   applyPatch,
+  defaultsOf,
+  defaultValue,
   isOrientationKey,
   isOwnKey,
+  RENDERING_VERSION,
   type Settings,
   type SettingsPatch,
   userOrientation,
@@ -20,6 +23,8 @@ export type { XmpOrigin };
 
 /** The process version that we give a packet that has none. */
 const PROCESS_WRITTEN = "11.0";
+/** Our own rendering version. */
+const FIRST_WITH_LENS_CORRECTION = 3;
 
 /** Adobe reads a slider as a whole number, unless it moves in smaller steps. */
 const isFractional = (name: string): boolean => name.startsWith("Crop") || (controlNamed(name)?.step ?? 1) < 1;
@@ -72,12 +77,31 @@ export function readSettings(
   const exact = Object.entries(own.patch).filter(([key]) =>
     isOwnKey(key) || same(own.written[key], patch[key] ?? null)
   );
-  const stated = { ...patch, ...Object.fromEntries(exact), ...oriented };
-  return { settings: applyPatch({}, stated), patch: stated, unsupported };
+  const ours = { ...Object.fromEntries(exact), ...oriented };
+  const settings = applyPatch(editsIn(patch, photo), ours, defaultsOf(photo));
+  if (predatesLensCorrection(packet, photo) && Object.keys(settings).length > 0) settings["optics.lensProfile"] ??= 0;
+  return { settings, patch: { ...patch, ...ours }, unsupported };
+}
+
+/** Adobe's values as settings. An untouched raw has its lens corrections off in Lightroom, which is no edit. */
+function editsIn(patch: SettingsPatch, photo: XmpPhoto): Settings {
+  const settings = applyPatch({}, patch, defaultsOf(photo));
+  const untouched = Object.entries(settings).every(([key, value]) => controlNamed(key)?.isSwitch && value === 0);
+  return untouched ? {} : settings;
+}
+
+/** Whether we saved this raw's edits before we corrected lenses. Its crop, masks and spots suit the uncorrected picture. */
+function predatesLensCorrection(packet: XmpPacket, photo: XmpPhoto): boolean {
+  return photo.raw && Number(packet.text("lighthand:ProcessVersion")) < FIRST_WITH_LENS_CORRECTION;
 }
 
 /** Changes only the values that differ, so Lightroom keeps its own defaults and whatever we cannot render. */
 export function writeSettings(packet: XmpPacket, settings: Settings, photo: XmpPhoto, inherited: Settings = {}): void {
+  const older = predatesLensCorrection(packet, photo) && readSettings(packet, photo, "sidecar").settings;
+  if (older && older["optics.lensProfile"] === 0) packet.set("crs:LensProfileEnable", "0");
+  if (!(Number(packet.text("lighthand:ProcessVersion")) >= RENDERING_VERSION)) {
+    packet.set("lighthand:ProcessVersion", `${RENDERING_VERSION}`);
+  }
   const stated = readSettings(packet, photo, "sidecar").settings;
   const keys = Object.keys({ ...(stated ?? inherited), ...settings })
     .filter((key) => !same(stated?.[key], settings[key]) || !stated);
@@ -137,7 +161,8 @@ function writeAdobeSettings(packet: XmpPacket, keys: string[], settings: Setting
   }
   if (!packet.get("crs:Exposure2012")) patch["light.exposure"] = settings["light.exposure"] ?? null;
 
-  for (const key of ["wb.temp", "wb.tint"]) if (patch[key] === null) packet.remove(`crs:${controlNamed(key)!.adobe}`);
+  const asShot = Object.keys(patch).filter((key) => (patch[key] ?? defaultValue(key, defaultsOf(photo))) === null);
+  for (const key of asShot) packet.remove(`crs:${controlNamed(key)!.adobe}`);
   const written = Object.entries(toAdobe(patch, photo, settings)).filter(([name]) =>
     !(keepsOldProcess && needsProcess2012(name))
   );
@@ -163,7 +188,7 @@ function writeValue(packet: XmpPacket, name: string, value: number | boolean | s
 /** Keeps what `crs:` cannot: keys that Adobe lacks, and the exact form of each value that it rounded. */
 function writeOwnSettings(packet: XmpPacket, settings: Settings, photo: XmpPhoto): void {
   const { patch } = fromAdobe(pendingValues(packet, photo, "sidecar"), photo, userOrientation(settings));
-  const read = applyPatch({}, { ...patch, ...orientationSettings(packet, photo) });
+  const read = { ...editsIn(patch, photo), ...orientationSettings(packet, photo) };
   const keys = Object.keys({ ...read, ...settings })
     .filter((key) =>
       !same(read[key], settings[key]) && (photo.raw || key in settings || !/^wb\.(temp|tint)$/.test(key))

@@ -5,7 +5,7 @@ import { isOn, valuesInEffect } from "./switches.ts";
 import { unrenderedSettings } from "./unrendered.ts";
 import { CONTROLS } from "../controls.ts";
 import { definitionOf, SETTINGS } from "../setting_table.ts";
-import { isOrientationKey, isOwnKey } from "../settings.ts";
+import { defaultsOf, isOrientationKey, isOwnKey } from "../settings.ts";
 import { parseSettings } from "../parse_settings.ts";
 import { applyPatch, type CurvePoints, defaultValue, type Rect, WB_MODES } from "../settings.ts";
 import { type Settings, type SettingsPatch, settingValue, sliderValue, userOrientation } from "../settings.ts";
@@ -38,11 +38,15 @@ function turned(photo: OrientedPhoto, orientation: number): OrientedPhoto {
  * A patch under Adobe's names; `null` becomes the default. Adobe's crop mixes rect and angle, so pass the photo's
  * `current` settings with a patch that may hold only one of them.
  */
-export function toAdobe(patch: SettingsPatch, photo: OrientedPhoto, current: Settings = {}): AdobeValues {
+export function toAdobe(
+  patch: SettingsPatch,
+  photo: OrientedPhoto & { raw?: boolean },
+  current: Settings = {},
+): AdobeValues {
   const values: AdobeValues = {};
   const after = applyPatch(current, patch);
   for (const key of Object.keys(patch)) {
-    const value = patch[key] ?? defaultValue(key);
+    const value = patch[key] ?? defaultValue(key, defaultsOf(photo));
     const name = definitionOf(key)?.adobe;
     if (name === undefined || value === null) continue;
     if (key === "wb.mode") values[name] = adobeMode(value as string);
@@ -116,5 +120,5 @@ export function fromAdobe(
     if (patch["wb.temp"]) asShot = { temp: patch["wb.temp"] as number, tint: Number(patch["wb.tint"] ?? 0) };
     for (const key of ["wb.temp", "wb.tint", "wb.warmth", "wb.tintShift"]) delete patch[key];
   }
-  return { settings: applyPatch({}, patch), patch, unsupported, ...(asShot && { asShot }) };
+  return { settings: applyPatch({}, patch, defaultsOf(photo)), patch, unsupported, ...(asShot && { asShot }) };
 }

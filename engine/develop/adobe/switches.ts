@@ -14,7 +14,7 @@ const PANELS: Record<string, { sections?: string[]; others?: RegExp }> = {
   EnableDetail: { sections: ["detail"] },
   EnableLensCorrections: {
     sections: ["optics"],
-    others: /^(LensProfileEnable|AutoLateralCA|Defringe|ChromaticAberration[RB])$/,
+    others: /^(Defringe|ChromaticAberration[RB])$/,
   },
   EnableTransform: { sections: ["geometry"], others: /^PerspectiveUpright$/ },
   EnableEffects: { sections: ["vignette", "grain"] },

@@ -9,12 +9,11 @@ const BOOKKEEPING = [
   /^(Preset|PresetType|Cluster|(Short|Sort)?Name|Group|Description|Copyright|ContactInfo|CameraModelRestriction)$/,
   /^(Crop|Clipboard|Upright|ToggleStyle|ToneCurveName|Default|NegativeCache|Table_|AsShot|Custom)/,
   /^(GrainSeed|OverrideLookVignette|DNGIgnoreSidecars|AllowFilters|(JPEG|TIFF)Handling)$|MapInfo$/,
-  /^(Depth|RangeMask)Map/,
+  /^(Depth|RangeMask)Map|^LensProfile(Setup|Name|Filename|IsEmbedded|ChromaticAberrationScale)$/,
 ];
 
 /** Settings that only refine another, and that one. They are named only if it is rendered and on. */
 const REFINEMENTS: [refinement: RegExp, refined: string][] = [
-  [/^LensProfile(?!Enable)/, "LensProfileEnable"],
   [/^(SDR|HDRMax|ExtendedToneCurve)/, "HDREditMode"],
   [/^ColorVariance$/, "PointColors"],
   [/^ColorNoiseReduction./, "ColorNoiseReduction"],

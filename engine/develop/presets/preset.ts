@@ -1,7 +1,7 @@
 import { inWords } from "../adobe/unrendered.ts";
 import { controlNamed, onSlider } from "../controls.ts";
 import { clamp, spline } from "../curves.ts";
-import { type CurvePoints, defaultValue, type Settings, type SettingsPatch } from "../settings.ts";
+import { type CurvePoints, defaultValue, type PhotoDefaults, type Settings, type SettingsPatch } from "../settings.ts";
 import { type Light, presentValue } from "../white_balance.ts";
 
 /** A named set of values. What it does not mention stays as the photo has it. */
@@ -36,7 +36,7 @@ function blendCurves(from: CurvePoints, to: CurvePoints, share: number): CurvePo
 export function presetPatch(
   preset: Preset,
   amount: number,
-  photo: { settings: Settings; asShot?: Light },
+  photo: { settings: Settings; asShot?: Light; defaults?: PhotoDefaults },
 ): SettingsPatch {
   if (amount === 100) return preset.settings;
   if (amount === 0) return {};
@@ -44,7 +44,7 @@ export function presetPatch(
   return Object.fromEntries(
     Object.entries(preset.settings).map(([key, value]) => {
       const from = presentValue(photo, key);
-      const to = value ?? defaultValue(key);
+      const to = value ?? defaultValue(key, photo.defaults);
       const control = controlNamed(key);
       if (key.startsWith("curve.") && !control) {
         return [key, blendCurves(from as CurvePoints, to as CurvePoints, share)];

@@ -12,7 +12,7 @@ Deno.test("an XMP preset gives its name, its group and the defaults that it sets
   const alt = (name: string, text: string) =>
     `<crs:${name}><rdf:Alt><rdf:li xml:lang="x-default">${text}</rdf:li></rdf:Alt></crs:${name}>`;
   const text = xmp(
-    'crs:Contrast2012="+20" crs:Vibrance="0" crs:LensProfileEnable="1"',
+    'crs:Contrast2012="+20" crs:Vibrance="0" crs:HDREditMode="1"',
     alt("Name", "Punch") + alt("Group", "Mine"),
   );
   const settings = { "light.contrast": 20, "color.vibrance": 0 };
@@ -20,7 +20,7 @@ Deno.test("an XMP preset gives its name, its group and the defaults that it sets
     name: "Punch",
     group: "Mine",
     settings,
-    unsupported: ["LensProfileEnable"],
+    unsupported: ["HDREditMode"],
   });
   assert.equal(readPreset(xmp('crs:Dehaze="5"'), "Hazy day.XMP").name, "Hazy day");
   assert.throws(() => readPreset(xmp('xmp:Rating="5"'), "a.xmp"), /a\.xmp: it has no develop settings/);
@@ -60,6 +60,6 @@ Deno.test("presets made by others", { ignore: withoutShared }, () => {
     "detail.sharpenAmount": 31,
     "detail.nrLuminance": 14,
   });
-  assert.deepEqual(sharpen.unsupported, ["AutoLateralCA", "LensProfileEnable"]);
+  assert.deepEqual([sharpen.unsupported, sharpen.settings["optics.lensProfile"]], [[], 1]);
   assert(read("preset-generated.xmp").unsupported.includes("AutoTone"));
 });

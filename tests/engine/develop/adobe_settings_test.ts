@@ -44,7 +44,6 @@ Deno.test("what changes the picture and is not rendered is named, even if Adobe 
     { CurveRefineSaturation: "40" },
     { ChromaticAberrationR: 8 },
     { PostCropVignetteStyle: "3", PostCropVignetteAmount: "-20" },
-    { LensProfileEnable: 1, LensProfileName: "Adobe (a lens)", LensProfileVignettingScale: 80 },
   ];
   for (const values of acting) assert.deepEqual(named(values), [Object.keys(values)[0]]);
   const resting = [
@@ -52,7 +51,8 @@ Deno.test("what changes the picture and is not rendered is named, even if Adobe 
     { LensBlur: { Active: "false", BlurAmount: "50" }, CurveRefineSaturation: "100" },
     { PostCropVignetteStyle: "3", PostCropVignetteAmount: "0" },
     { PointColors: ["-1.000000, -1.000000"], ColorVariance: ["-50.000000"], HDREditMode: "0", HDRMaxValue: "+4.00" },
-    { LensProfileEnable: 1, EnableLensCorrections: false },
+    { LensProfileEnable: 1, LensProfileName: "Adobe (a lens)", LensProfileVignettingScale: 80 },
+    { ChromaticAberrationR: 9, EnableLensCorrections: false },
     { MaskGroupBasedCorrections: [{}], EnableMaskGroupBasedCorrections: false },
     { Exposure: 2, UprightVersion: 151388160, GrainSeed: 77, AutoToneDigest: "A1" },
   ];

@@ -69,7 +69,7 @@ const CHART = paint(
     ),
 );
 const WHOLE = { kind: "luminance", range: [0, 100] };
-const SLIDERS = CONTROLS.filter((control) => control.default !== null);
+const SLIDERS = CONTROLS.filter((control) => control.default !== null && control.stage !== "lens");
 
 const anyOf = (controls: typeof SLIDERS) =>
   fc.record(

@@ -115,10 +115,10 @@ Deno.test("Adobe's values are read as text too, and what is not rendered is name
     Dehaze: 400,
     WhiteBalance: "As Shot",
     Temperature: 4600,
-    LensProfileEnable: 1,
+    HDREditMode: 1,
   };
   const { settings, unsupported, asShot } = fromAdobe(values, { ...PHOTO, orientation: 1 });
-  assert.deepEqual([settings, unsupported, asShot], [{ "light.exposure": 0.55 }, ["LensProfileEnable", "Dehaze"], {
+  assert.deepEqual([settings, unsupported, asShot], [{ "light.exposure": 0.55 }, ["HDREditMode", "Dehaze"], {
     temp: 4600,
     tint: 0,
   }]);

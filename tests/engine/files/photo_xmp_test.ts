@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
 import { CONTROLS } from "../../../engine/develop/controls.ts";
 import { parseSettings } from "../../../engine/develop/parse_settings.ts";
-import { applyPatch, type SettingsPatch } from "../../../engine/develop/settings.ts";
+import { applyPatch, defaultsOf, type SettingsPatch } from "../../../engine/develop/settings.ts";
 import { fitToPhoto } from "../../../engine/develop/white_balance.ts";
 import { decodePacket } from "../../../engine/metadata/xmp/decode_packet.ts";
 import { readMetadata, type StatedValues, writeMetadata } from "../../../engine/files/photo_xmp.ts";
@@ -20,8 +20,8 @@ function rewrite(text: string, stated: Partial<StatedValues>, photo = RAW): stri
   return packet.toString();
 }
 
-const slider = fc.constantFrom(...CONTROLS).chain(({ id, min, max }) =>
-  fc.integer({ min: min * 100, max: max * 100 }).map((value) => [id, value / 100])
+const slider = fc.constantFrom(...CONTROLS).chain(({ id, min, max, isSwitch }) =>
+  fc.integer({ min: min * 100, max: max * 100 }).map((value) => [id, isSwitch ? value % 2 : value / 100])
 );
 const special = fc.constantFrom<[string, unknown]>(
   ["crop.rect", [0.1, 0.25, 0.8, 0.9]],
@@ -29,6 +29,9 @@ const special = fc.constantFrom<[string, unknown]>(
   ["rotation", 90],
   ["rotation", 180],
   ["mirrored", true],
+  ["detail.sharpenAmount", 0],
+  ["optics.lateralCA", 0],
+  ["optics.lensProfile", 0],
   ["bw.enabled", true],
   ["profile", "linear"],
   ["wb.mode", "cloudy"],
@@ -51,6 +54,7 @@ Deno.test("any settings survive XMP exactly, whatever the sidecar held before", 
   const photos = fc.record({ orientation: fc.integer({ min: 1, max: 8 }), raw: fc.boolean() });
   const starts = fc.constantFrom(
     xmp(""),
+    xmp('crs:ProcessVersion="11.0" crs:Sharpness="40" crs:LensProfileEnable="0" crs:AutoLateralCA="0"'),
     xmp('crs:ProcessVersion="5.7" crs:FillLight="10" crs:Saturation="5" crs:Shadows2012="40"'),
     xmp('crs:ProcessVersion="5.7" crs:Exposure="0" crs:Shadows2012="40"'),
     xmp('crs:AlreadyApplied="True" crs:Exposure2012="1" crs:Saturation="5"'),
@@ -66,7 +70,7 @@ Deno.test("any settings survive XMP exactly, whatever the sidecar held before", 
         const photo = { ...RAW, ...kind, asShot: { temp: 5000, tint: 5 } };
         let text = start;
         for (const patch of history) {
-          const settings = applyPatch({}, fitToPhoto(patch, photo).patch);
+          const settings = applyPatch({}, fitToPhoto(patch, photo).patch, defaultsOf(photo));
           text = rewrite(text, { settings }, photo);
           assert.deepEqual(read(text, photo).settings ?? {}, settings);
         }
@@ -197,4 +201,16 @@ Deno.test("entities are never expanded, and damaged packets are read or refused 
     }),
     { seed: 3, numRuns: 1500 },
   );
+});
+
+Deno.test("a raw at Lightroom's defaults is unedited, and one that version 0.2 edited keeps its lens uncorrected", () => {
+  const defaults = 'crs:Sharpness="40" crs:ColorNoiseReduction="25" crs:LensProfileEnable="0" crs:AutoLateralCA="0"';
+  assert.deepEqual(read(xmp(defaults), RAW).settings, {});
+  const packet = XmpPacket.parse(xmp('crs:Exposure2012="1"'));
+  packet.set("lighthand:ProcessVersion", "2");
+  const settings = { "light.exposure": 1, "optics.lensProfile": 0 };
+  assert.deepEqual(read(packet.toString(), RAW).settings, settings);
+  assert.deepEqual(read(rewrite(packet.toString(), { settings }), RAW).settings, settings);
+  const corrected = rewrite(packet.toString(), { settings: { "light.exposure": 1 } });
+  assert.deepEqual(read(corrected, RAW).settings, { "light.exposure": 1 });
 });

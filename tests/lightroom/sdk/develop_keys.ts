@@ -59,6 +59,7 @@ export const KEYS = Object.fromEntries([
   ...sliders(["DefringePurpleAmount", "DefringeGreenAmount"], 0, 20),
   ...sliders(["PerspectiveRotate"], -10, 10),
   ...sliders(["PerspectiveScale"], 50, 150, 100),
+  ...sliders(["LensProfileDistortionScale", "LensProfileVignettingScale"], 0, 200, 100),
   ...sliders(["LensProfileEnable", "AutoLateralCA", "CropLeft", "CropTop"], 0, 1),
   ...sliders(["CropRight", "CropBottom"], 0, 1, 1),
   ...sliders(["CropAngle"], -45, 45),
