@@ -36,6 +36,15 @@ export interface PhotoSummary {
   flag: Flag;
   label: Label;
   edited: boolean;
+  /** Absent unless it is stacked with other photos. */
+  stack?: StackPlace;
+}
+
+/** A photo's place in its stack. The top photo stands for the stack, and has position 1. */
+export interface StackPlace {
+  top: number;
+  size: number;
+  position: number;
 }
 
 export interface PhotoDetails extends PhotoSummary, PhotoFields {
