@@ -1,5 +1,6 @@
 import { type Size, toUpright, turnOrientation } from "../image/orientation.ts";
 import { developedSize, effectiveCrop, moveRect, tidyRect, turnedSize } from "./crop.ts";
+import { orientShape, orientSpot } from "./mask_geometry.ts";
 import type { Mask, Shape, Spot } from "./masks.ts";
 import { parseSettings } from "./parse_settings.ts";
 import { applyPatch, MIN_CROP_SHARE, type Rect, type Settings, type SettingsPatch } from "./settings.ts";
@@ -73,23 +74,17 @@ function turnGeometry(settings: Settings): Settings {
 export function planRotation(settings: Settings, degrees: number): SettingsPatch {
   const orientation = turnOrientation(1, degrees);
   const turn = (point: readonly number[]): number[] => toUpright(point, orientation).map((n) => Number(n.toFixed(6)));
-  const turnShape = (shape: Shape): Shape => ({
-    ...shape,
-    ...(shape.from && shape.to && { from: turn(shape.from), to: turn(shape.to) }),
-    ...(shape.center && { center: turn(shape.center) }),
-    ...(shape.radius && degrees % 180 !== 0 && { radius: shape.radius.toReversed() }),
-    ...(shape.points && { points: shape.points.map(turn) }),
-  });
+  const turnShapes = (shapes: Shape[]): Shape[] => shapes.map((shape) => orientShape(shape, orientation));
   const patch: SettingsPatch = { rotation: ((sliderValue(settings, "rotation") + degrees) % 360 + 360) % 360 };
   if (settings["crop.rect"]) patch["crop.rect"] = moveRect(settings["crop.rect"] as Rect, turn);
   for (let turned = 0; turned < degrees; turned += 90) {
     Object.assign(patch, turnGeometry({ ...settings, ...patch } as Settings));
   }
   if (settings.masks) {
-    patch.masks = (settings.masks as Mask[]).map((mask) => ({ ...mask, shapes: mask.shapes.map(turnShape) }));
+    patch.masks = (settings.masks as Mask[]).map((mask) => ({ ...mask, shapes: turnShapes(mask.shapes) }));
   }
   if (settings.spots) {
-    patch.spots = (settings.spots as Spot[]).map((spot) => ({ ...spot, at: turn(spot.at), source: turn(spot.source) }));
+    patch.spots = (settings.spots as Spot[]).map((spot) => orientSpot(spot, orientation));
   }
   return patch;
 }

@@ -1,6 +1,9 @@
 // A three-way merge of what the library says (`ours`) and what a photo's files say (`theirs`).
 import type { Assignment } from "../catalog/cell.ts";
 import { lineage } from "../catalog/tree_path.ts";
+import { sameEdit } from "../develop/adobe/local/local_edits.ts";
+import { LOCAL_KEYS, type LocalEdit, withMore } from "../develop/adobe/local/sidecar_edits.ts";
+import type { Mask } from "../develop/masks.ts";
 import { isOwnKey } from "../develop/settings.ts";
 import type { Metadata, StatedValues } from "../files/photo_xmp.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
@@ -27,12 +30,17 @@ function compare(baseline: Parts, ours: Parts, theirs: Parts): Differences {
 }
 
 /** A program that knows nothing of some settings drops them without meaning to, so its silence takes none away. */
-function intendedParts(theirs: Metadata, baseline: Parts): Parts {
+function intendedParts(theirs: Metadata, { parts: baseline, savedByUs }: Baseline): Parts {
   const parts = partsOf(theirs);
   const unknownToThem = (key: string, { kind }: Part): boolean =>
-    kind === "settings" && (!theirs.settings || (isOwnKey(key) && !theirs.savedByUs));
+    kind === "settings" && (!theirs.settings || (isOwnKey(key) && savedByUs && !theirs.savedByUs));
   const dropped = [...baseline].filter(([key, part]) => !parts.has(key) && unknownToThem(key, part));
   return new Map([...parts, ...dropped]);
+}
+
+function editsOf(parts: Parts, key: string): LocalEdit[] {
+  const part = parts.get(key);
+  return part?.kind === "settings" ? part.settings[key] as LocalEdit[] : [];
 }
 
 function namesOf(keys: string[], ours: Parts, theirs: Parts): string[] {
@@ -44,14 +52,20 @@ function namesOf(keys: string[], ours: Parts, theirs: Parts): string[] {
  * kept for that reason, and `replaced` those that both have changed.
  */
 export function mergeForSaving(
-  { parts: baseline }: Baseline,
+  baseline: Baseline,
   stated: StatedValues,
   metadata: Metadata,
 ): { stated: StatedValues; unread: string[]; replaced: string[] } {
   const ours = partsOf(stated);
   const theirs = intendedParts(metadata, baseline);
-  const { onlyTheirs, both } = compare(baseline, ours, theirs);
+  const { onlyTheirs, both } = compare(baseline.parts, ours, theirs);
   const merged = joinParts(withPartsOf(ours, theirs, onlyTheirs).values());
+  // Masks and spots are lists, so the library's can be saved without losing those that another program has added.
+  for (const key of LOCAL_KEYS.filter((key) => both.includes(key))) {
+    const [before, own, other] = [baseline.parts, ours, theirs].map((parts) => editsOf(parts, key));
+    const added = other.filter((item) => ![...before, ...own].some((known) => sameEdit(known, item)));
+    merged.settings[key] = withMore(key, own, added) as Mask[];
+  }
   return {
     stated: { ...merged, fields: { ...NO_FIELDS, ...merged.fields } },
     unread: namesOf(onlyTheirs, ours, theirs),
@@ -79,7 +93,7 @@ export function planReading(
   revert: boolean,
 ): PhotoReading {
   const ours = partsOf(stated);
-  const theirs = revert ? partsOf(metadata) : intendedParts(metadata, baseline.parts);
+  const theirs = revert ? partsOf(metadata) : intendedParts(metadata, baseline);
   const { onlyOurs, onlyTheirs, both } = compare(baseline.parts, ours, theirs);
   const replaced = baseline.uncertain ? [] : both;
   const kept = baseline.uncertain ? both : [];

@@ -13,6 +13,8 @@ export interface Baseline {
   parts: Parts;
   /** The files may have been misread when it was noted, so a difference from it need not be a change in them. */
   uncertain: boolean;
+  /** False if its settings are known to have come from another program alone. */
+  savedByUs: boolean;
 }
 
 /** The JSON in the column `synced`. */
@@ -20,6 +22,7 @@ interface StoredBaseline extends StatedValues {
   /** How many sidecars and Takeout files lay beside the photo. */
   filesBeside: number;
   uncertain?: true;
+  savedByUs?: boolean;
   /** The values that it leaves out are not empty, but are those inside the photo's own file. */
   partial?: true;
   /** What a save set out to write, until it is known to have been written. */
@@ -50,7 +53,7 @@ export function baselineOf(store: Store, photo: PhotoDetails, file: PhotoFile): 
   if (stored.saving) acceptWhereFilesSay(stored.saving);
   // Deleting a sidecar uncovers what the file itself says, and asks for no change.
   if (countBeside(file) < stored.filesBeside) acceptWhereFilesSay(file.embedded);
-  return { parts, uncertain: stored.uncertain ?? false };
+  return { parts, uncertain: stored.uncertain ?? false, savedByUs: stored.savedByUs ?? true };
 }
 
 function completed({ fields, keywords, time }: StatedValues, embedded: StatedValues): StatedValues {
@@ -96,7 +99,8 @@ export function noteSaving(
 }
 
 /** The value of the column `synced`. */
-export function baselineText({ fields, keywords, settings, time }: StatedValues, files: FilesBeside): string {
-  const stored: StoredBaseline = { fields, keywords, settings, time, filesBeside: countBeside(files) };
+export function baselineText(values: StatedValues & { savedByUs?: boolean }, files: FilesBeside): string {
+  const { fields, keywords, settings, time, savedByUs } = values;
+  const stored: StoredBaseline = { fields, keywords, settings, time, savedByUs, filesBeside: countBeside(files) };
   return JSON.stringify(stored);
 }

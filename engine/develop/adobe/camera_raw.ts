@@ -1,9 +1,11 @@
 import { combineOrientations } from "../../image/orientation.ts";
 import type { XmpPacket } from "../../metadata/xmp/packet.ts";
-import { type AdobeValues, fromAdobe, type OrientedPhoto, toAdobe } from "./convert.ts";
+import { type AdobeValues, fromAdobe, type OrientedPhoto, toAdobe, turned } from "./convert.ts";
+import { LOCAL_KEYS, type LocalEdit, reconcile, unsharedEdits, writeAdobeLists } from "./local/sidecar_edits.ts";
 import { hasOldProcess, needsProcess2012, oldToneInEffect } from "./process.ts";
 import { switchingOn } from "./switches.ts";
 import { controlNamed } from "../controls.ts";
+import type { Mask } from "../masks.ts";
 import { parseSettings } from "../parse_settings.ts";
 import {
   applyPatch,
@@ -28,6 +30,7 @@ const FIRST_WITH_LENS_CORRECTION = 3;
 
 /** Adobe reads a slider as a whole number, unless it moves in smaller steps. */
 const isFractional = (name: string): boolean => name.startsWith("Crop") || (controlNamed(name)?.step ?? 1) < 1;
+const listIn = (settings: SettingsPatch, key: string): LocalEdit[] => (settings[key] ?? []) as LocalEdit[];
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** A packet's `crs:` values in the form that `fromAdobe` takes. */
@@ -77,7 +80,11 @@ export function readSettings(
   const exact = Object.entries(own.patch).filter(([key]) =>
     isOwnKey(key) || same(own.written[key], patch[key] ?? null)
   );
-  const ours = { ...Object.fromEntries(exact), ...oriented };
+  const ours: SettingsPatch = { ...Object.fromEntries(exact), ...oriented };
+  const shown = turned(photo, userOrientation(oriented));
+  for (const key of LOCAL_KEYS.filter((key) => own.patch[key])) {
+    ours[key] = reconcile(packet, key, listIn(own.patch, key), listIn(patch, key), shown) as Mask[];
+  }
   const settings = applyPatch(editsIn(patch, photo), ours, defaultsOf(photo));
   if (predatesLensCorrection(packet, photo) && Object.keys(settings).length > 0) settings["optics.lensProfile"] ??= 0;
   return { settings, patch: { ...patch, ...ours }, unsupported };
@@ -122,7 +129,10 @@ export function writeSettings(packet: XmpPacket, settings: Settings, photo: XmpP
 export function hiddenFromLightroom(packet: XmpPacket, photo: XmpPhoto): string | undefined {
   const [values, { patch }] = [adobeValues(packet), ownSettings(packet)];
   const keys = Object.keys(patch).filter((key) => patch[key] !== null);
-  const own = keys.filter((key) => isOwnKey(key));
+  const shown = turned(photo, userOrientation(orientationSettings(packet, photo)));
+  const own = keys.filter((key) => isOwnKey(key)).flatMap((key) =>
+    key === "masks" || key === "spots" ? unsharedEdits(packet, key, listIn(patch, key), shown) : key
+  );
   const modern = keys.filter((key) => Object.keys(toAdobe({ [key]: patch[key] }, photo)).some(needsProcess2012));
   const [hidden, reason] = isBakedIn(values, photo.raw, "sidecar")
     ? [keys, " Adobe's settings there are in the pixels already, and were left as they are."]
@@ -147,7 +157,7 @@ function withCompanions(keys: string[], settings: Settings): SettingsPatch {
 function writeAdobeSettings(packet: XmpPacket, keys: string[], settings: Settings, photo: XmpPhoto): void {
   const before = adobeValues(packet);
   const patch = withCompanions(keys, settings);
-  const wantsNewProcess = Object.keys(toAdobe(settings, photo)).some(needsProcess2012);
+  const wantsNewProcess = "masks" in settings || Object.keys(toAdobe(settings, photo)).some(needsProcess2012);
   // A newer process would void the old tone settings, so it is taken only when it is needed and there are none.
   const keepsOldProcess = hasOldProcess(before) && (!wantsNewProcess || oldToneInEffect(before, photo.raw).length > 0);
   if (hasOldProcess(before) && !keepsOldProcess) {
@@ -171,6 +181,10 @@ function writeAdobeSettings(packet: XmpPacket, keys: string[], settings: Setting
     writeValue(packet, name, value);
   }
   if ("crop.rect" in patch) writeValue(packet, "HasCrop", "crop.rect" in settings || "crop.angle" in settings);
+  const isAffected = (key: string): boolean => keys.includes(key) || (key in settings && keys.some(isOrientationKey));
+  for (const key of keepsOldProcess ? [] : LOCAL_KEYS.filter(isAffected)) {
+    writeAdobeLists(packet, key, listIn(settings, key), turned(photo, userOrientation(settings)));
+  }
   writeValue(packet, "HasSettings", true);
   writeValue(packet, "AlreadyApplied", false);
 }
@@ -193,7 +207,7 @@ function writeOwnSettings(packet: XmpPacket, settings: Settings, photo: XmpPhoto
     .filter((key) =>
       !same(read[key], settings[key]) && (photo.raw || key in settings || !/^wb\.(temp|tint)$/.test(key))
     );
-  const written = keys.filter((key) => key in patch).map((key) => [key, patch[key]]);
+  const written = keys.filter((key) => key in patch && !isOwnKey(key)).map((key) => [key, patch[key]]);
   writeJson(packet, "lighthand:Settings", keys.map((key) => [key, settings[key] ?? null]));
   writeJson(packet, "lighthand:Rounded", written);
 }

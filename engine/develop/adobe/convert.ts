@@ -1,5 +1,6 @@
 import { combineOrientations, orientSize } from "../../image/orientation.ts";
 import { fromAdobeCrop, type OrientedPhoto, toAdobeCrop } from "./crop.ts";
+import { LOCAL_EDIT_LISTS, readLocalEdits } from "./local/local_edits.ts";
 import { oldToneInEffect } from "./process.ts";
 import { isOn, valuesInEffect } from "./switches.ts";
 import { unrenderedSettings } from "./unrendered.ts";
@@ -30,7 +31,7 @@ export const lacksAdobeForm = (key: string): boolean => isOwnKey(key) || isOrien
 export const isRendered = (name: string): boolean => RENDERED.has(name);
 
 /** The photo after the user's own flip and turns. */
-function turned(photo: OrientedPhoto, orientation: number): OrientedPhoto {
+export function turned(photo: OrientedPhoto, orientation: number): OrientedPhoto {
   return { ...orientSize(photo, orientation), orientation: combineOrientations(photo.orientation, orientation) };
 }
 
@@ -89,7 +90,11 @@ export function fromAdobe(
 ): AdobeReading {
   const values = valuesInEffect(stated);
   const patch: SettingsPatch = {};
-  const unsupported = [...unrenderedSettings(values, isRendered), ...oldToneInEffect(stated, photo.raw)];
+  const { masks, spots, unsupported: unreadEdits } = readLocalEdits(values, turned(photo, orientation));
+  if (masks.length > 0) patch.masks = masks;
+  if (spots.length > 0) patch.spots = spots;
+  const isRead = (name: string): boolean => isRendered(name) || LOCAL_EDIT_LISTS.includes(name);
+  const unsupported = [...unrenderedSettings(values, isRead), ...unreadEdits, ...oldToneInEffect(stated, photo.raw)];
   const take = (name: string, key: string, value: unknown): void => {
     if (values[name] === undefined || values[name] === null) return;
     try {

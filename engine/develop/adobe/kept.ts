@@ -1,6 +1,7 @@
 // In Lightroom, a photo's settings also hold Adobe's values that no control of ours shows, so that undo can bring
 // them back. Their keys are Adobe's names after a prefix.
 import { fromAdobe, isRendered, toAdobe } from "./convert.ts";
+import { readLocalEdits } from "./local/local_edits.ts";
 import { switchingOn } from "./switches.ts";
 import { definitionOf } from "../setting_table.ts";
 import { groupOf, type Settings, type SettingsPatch } from "../settings.ts";
@@ -31,9 +32,13 @@ export function withSwitchesOn(patch: SettingsPatch, settings: Settings): Settin
 /** Adobe's names for what changes this photo in Lightroom and has no control. Masks and spots are groups of their own. */
 export function settingsWithoutControl(settings: Settings): string[] {
   const values = { ...toAdobe(withoutCrop(settings), ANY_PHOTO), ...keptValues(settings) };
+  const unreadEdits = readLocalEdits(values, ANY_PHOTO).unsupported;
   const isDefaultProfile = (values.Look as { Name?: string } | undefined)?.Name === "Adobe Color";
   return fromAdobe(values, ANY_PHOTO).unsupported
-    .filter((name) => !isRendered(name) && !isLocalEdit(KEPT + name) && !(name === "Look" && isDefaultProfile));
+    .filter((name) =>
+      !isRendered(name) && !isLocalEdit(KEPT + name) && !unreadEdits.includes(name) &&
+      !(name === "Look" && isDefaultProfile)
+    );
 }
 
 /** Undocumented, and a bad one has made a catalog crash at every start. Never written. */

@@ -36,7 +36,7 @@ const radial: Maker = ({ center: [centreX, centreY], radius, angle = 0 }, across
 /** Pixels are tested against a stroke's segments in runs, most of which are too far away to need it. */
 const RUN = 16;
 
-const brush: Maker = ({ points, size }, across, down, softness) => {
+const brush: Maker = ({ points, size, opacity = 100 }, across, down, softness) => {
   const stroke = Float64Array.from([points[0], ...points].flatMap(([x, y]) => [x * across, y * down]));
   const distance = (s: number, x: number, y: number): number => {
     const dx = stroke[s + 2] - stroke[s], dy = stroke[s + 3] - stroke[s + 1];
@@ -58,7 +58,9 @@ const brush: Maker = ({ points, size }, across, down, softness) => {
         }
       }
     }
-    for (let x = 0; x < out.length; x++) out[x] = smoothstep(1, 0.995 - softness * 0.995, out[x] / size);
+    for (let x = 0; x < out.length; x++) {
+      out[x] = opacity / 100 * smoothstep(1, 0.995 - softness * 0.995, out[x] / size);
+    }
   };
 };
 
@@ -91,7 +93,7 @@ const colorRange: Maker = ({ hue, hueWidth = 30 }, _across, _down, softness) => 
   };
 };
 
-const MAKERS = { linear, radial, brush, luminance: luminanceRange, color: colorRange };
+const MAKERS: Record<string, Maker> = { linear, radial, brush, luminance: luminanceRange, color: colorRange };
 
 export function coverageOf(shape: Shape, { width, height }: Size): Coverage {
   const long = Math.max(width, height);

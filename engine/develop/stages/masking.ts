@@ -1,5 +1,5 @@
 import { type Layout, locateRow } from "../layout.ts";
-import type { Mask, Shape } from "../masks.ts";
+import { isContentShape, type Mask, type Shape } from "../masks.ts";
 import { coverageOf } from "./mask_shapes.ts";
 import { newRow, type Row, type RowStage } from "./row.ts";
 
@@ -21,7 +21,7 @@ function blend(rgb: Float64Array, { rgb: adjusted, from, to }: Row, weights: Flo
 
 /** Runs `stages` on a copy of the columns that the mask touches, and blends the copy back by the mask's weight. */
 export function maskStage({ shapes, invert }: Mask, layout: Layout, stages: RowStage[]): RowStage | undefined {
-  if (stages.length === 0) return undefined;
+  if (stages.length === 0 || shapes.some(isContentShape)) return undefined;
   const { width, left, top } = layout.window;
   const coverages = shapes.map((shape) => coverageOf(shape, layout.photo));
   const [positions, weights, cover] = [2 * width, width, width].map((length) => new Float64Array(length));

@@ -1,5 +1,5 @@
 import type { Attr, Document, Element, Node } from "@xmldom/xmldom";
-import { parseXml, serializeXml } from "./xml.ts";
+import { foldedItems, parseXml, serializeXml } from "./xml.ts";
 
 const NAMESPACES = {
   rdf: "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -154,6 +154,15 @@ export class XmpPacket {
     return array;
   }
 
+  /** Sets an ordered list of structures. Their fields, which may be lists and structures too, share its namespace. */
+  setStructures(property: Property, items: object[]): void {
+    this.remove(property);
+    const { description, namespace, name } = this.#placeFor(property);
+    const element = this.#append(description, namespace, name, 3);
+    this.#fill(element, items, { namespace, prefix: element.prefix! }, 4);
+    this.#index(element);
+  }
+
   /** Sets the default text of a language alternative, and keeps its translations. */
   setDefaultText(property: Property, text: string): void {
     const node = this.#properties.get(keyOf(property))?.at(-1);
@@ -175,6 +184,28 @@ export class XmpPacket {
   embeddable(): string {
     const xml = serializeXml(this.#document.documentElement!);
     return `<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>\n${xml}\n<?xpacket end="w"?>`;
+  }
+
+  /** Gives an element a list, a structure or a text as its content. */
+  #fill(element: Element, value: unknown, fields: { namespace: string; prefix: string }, depth: number): void {
+    const textOf = (simple: unknown): string => String(simple).replace(FORBIDDEN, "");
+    if (typeof value !== "object" || value === null) {
+      element.textContent = textOf(value);
+    } else if (Array.isArray(value)) {
+      const list = this.#append(element, RDF, "rdf:Seq", depth);
+      for (const item of value) {
+        list.appendChild(this.#indent(depth + 1));
+        this.#fill(list.appendChild(this.#document.createElementNS(RDF, "rdf:li")) as Element, item, fields, depth + 2);
+      }
+      list.appendChild(this.#indent(depth));
+    } else {
+      const structure = this.#append(element, RDF, "rdf:Description", depth);
+      for (const [field, inner] of Object.entries(value).filter(([, inner]) => inner !== undefined)) {
+        const name = `${fields.prefix}:${field}`;
+        if (typeof inner !== "object") structure.setAttributeNS(fields.namespace, name, textOf(inner));
+        else this.#fill(this.#append(structure, fields.namespace, name, depth + 1), inner, fields, depth + 2);
+      }
+    }
   }
 
   #index(node: Attr | Element): void {
@@ -273,6 +304,8 @@ function valueOf(node: Attr | Element, depth: number): XmpValue {
   if (first && isRdf(first, "Alt")) {
     return children(first).length > 0 ? valueOf(defaultItem(children(first)), depth + 1) : "";
   }
+  const folded = first && foldedItems(first);
+  if (folded) return folded;
   if (first && isRdf(first, "Bag", "Seq")) return children(first).map((item) => valueOf(item, depth + 1));
   const fields = fieldsOf(first && isRdf(first, "Description") ? first : node);
   if (fields.length === 0) return node.textContent ?? "";

@@ -3,7 +3,7 @@ import { type Document, DOMParser, type Node, XMLSerializer } from "@xmldom/xmld
 const LIMITS = { characters: 32 << 20, tags: 200_000, "namespace declarations": 5000 };
 
 /**
- * Photoshop's list of pasted documents and Lightroom's brush strokes run to megabytes, and we only ever copy them.
+ * Photoshop's list of pasted documents and Lightroom's brush strokes run to megabytes.
  * Their items are hidden from the parser in one processing instruction, since each would cost it 2 KB.
  */
 const BULK = /(<(?:photoshop:DocumentAncestors|crs:Dabs)>\s*<rdf:(?:Bag|Seq)>)((?:\s*<rdf:li>[^<>&]*<\/rdf:li>)+)/g;
@@ -44,6 +44,12 @@ export function parseXml(text: string): Document {
   } catch (error) {
     throw new Error(`it is not well-formed XML (${(fault || (error as Error).message).split("\n")[0].slice(0, 160)}).`);
   }
+}
+
+/** The texts of a list whose items were hidden from the parser; undefined for any other element. */
+export function foldedItems({ firstChild }: Node): string[] | undefined {
+  if (!firstChild || !FOLD.startsWith(`<?${firstChild.nodeName} `)) return undefined;
+  return Array.from(firstChild.nodeValue!.matchAll(/<rdf:li>([^<]*)/g), ([, text]) => text);
 }
 
 export function serializeXml(node: Node): string {

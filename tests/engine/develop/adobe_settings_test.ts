@@ -63,13 +63,23 @@ withShared("Adobe's own sidecars name what they have in effect, and nothing else
   const expected = {
     "lightroom-classic-8.xmp": ["Look"],
     "camera-raw-9.xmp": [],
-    "lightroom-4-local-corrections.xmp": ["PaintBasedCorrections"],
-    "lightroom-6-retouch.xmp": ["RetouchAreas", "RetouchInfo"],
+    "lightroom-4-local-corrections.xmp": [],
+    "lightroom-6-retouch.xmp": [],
   };
   for (const [name, names] of Object.entries(expected)) {
     const packet = XmpPacket.parse(Deno.readTextFileSync(sharedPhoto(`xmp/${name}`)));
     assert.deepEqual(readSettings(packet, PHOTO, "sidecar").unsupported.sort(), names, name);
   }
+});
+
+withShared("Lightroom's own brush strokes and heal spots are read", () => {
+  const read = (name) =>
+    readSettings(XmpPacket.parse(Deno.readTextFileSync(sharedPhoto(`xmp/${name}.xmp`))), PHOTO, "borrowed");
+  const [{ shapes, adjust }] = read("lightroom-4-local-corrections").settings.masks;
+  assert.partialDeepStrictEqual(shapes[0], { kind: "brush", size: 0.019315, feather: 84 });
+  assert.deepEqual([shapes[0].points[0], adjust.clarity], [[0.638995, 0.498786], -23.5955]);
+  const spot = { mode: "heal", at: [0.290216, 0.190122], source: [0.260958, 0.189526], radius: 0.005845 };
+  assert.partialDeepStrictEqual(read("lightroom-6-retouch").settings.spots, [spot, { id: 2 }]);
 });
 
 Deno.test("the sliders of 2012 rest in an older process, whose own are named", () => {
@@ -189,11 +199,13 @@ withShared("a saved slider acts in Lightroom, and dormant ones stay until their 
   assert.deepEqual([saved.EnableSplitToning, saved.SplitToningShadowSaturation, saved.Look], ["True", "0", undefined]);
 });
 
-withShared("saving masks says that only Lighthand reads them", async () => {
+withShared("saving names the masks that only Lighthand reads", async () => {
   await using lib = await rawWith(xmp(""));
   assert.equal((await lib.save({ "light.contrast": 12.5 })).warnings, "");
   await lib.run("mask.add", { id: 1, ...MASK });
-  assert.match((await lib.save({ "light.exposure": 1 })).warnings, /Photo 1: Lightroom cannot read masks /);
+  assert.equal((await lib.save({ "light.exposure": 2 })).warnings, "");
+  await lib.run("mask.add", { id: 1, ...MASK, shapes: [{ kind: "color", hue: 200 }] });
+  assert.match((await lib.save({ "light.exposure": 1 })).warnings, /Photo 1: Lightroom cannot read mask 2 \(a colour/);
 });
 
 Deno.test("a setting is never dropped, and never has two values", async () => {

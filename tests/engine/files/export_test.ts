@@ -18,7 +18,7 @@ const DESCRIBED = {
   addKeywords: ["Trips > Italy"],
 };
 
-Deno.test("E6: what cannot be honoured is refused, and no file appears", async () => {
+Deno.test("what cannot be honoured is refused, and no file appears", async () => {
   await using lib = await scratchLibrary();
   await lib.add("a.jpg", "b.jpg");
   const refused = (params: object, message: RegExp) =>

@@ -194,7 +194,7 @@ Deno.test("a sidecar is found in either Unicode form, and a broken one costs onl
 });
 
 Deno.test(
-  "E13: of a raw and a JPEG with one name, only the raw gets the sidecar's edits",
+  "of a raw and a JPEG with one name, only the raw gets the sidecar's edits",
   { ignore: withoutShared },
   async () => {
     await using lib = await scratchLibrary();

@@ -5,7 +5,7 @@ import { scratchFolder } from "../../support/scratch.ts";
 import { photoBytes, writeFile, xmp } from "../library/photos.ts";
 import { filesIn } from "../library/scratch_library.ts";
 
-Deno.test("L17: import and export follow the same rules in the simulated Lightroom", async () => {
+Deno.test("import and export follow the same rules in the simulated Lightroom", async () => {
   using dir = scratchFolder();
   await using rig = await startRig();
   const at = (name: string) => join(dir.path, name);

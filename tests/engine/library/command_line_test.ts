@@ -21,7 +21,7 @@ const denoDir = JSON.parse(
   new TextDecoder().decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
 ).denoDir;
 
-Deno.test("E9: of three exports, one that cannot be written is named and the status is 1", async () => {
+Deno.test("of three exports, one that cannot be written is named and the status is 1", async () => {
   using place = workplace();
   for (const name of ["a", "b", "c"]) writeFile(place.at(`in/${name}.jpg`), photoBytes());
   writeFile(place.at("out/b"), "a file where a folder is needed");
@@ -32,7 +32,7 @@ Deno.test("E9: of three exports, one that cannot be written is named and the sta
   assert.deepEqual(filesIn(place.at("out")), ["a/web.jpg", "b", "c/web.jpg"]);
 });
 
-Deno.test("E10: a relative path, ~ and a trailing slash import the same photos", async () => {
+Deno.test("a relative path, ~ and a trailing slash import the same photos", async () => {
   using place = workplace();
   for (const name of ["a", "sub/b"]) writeFile(place.at(`My photos/${name}.jpg`), photoBytes());
   const steps = ["My photos", "~/My photos", "./My photos/", "~/My photos/sub/../"].flatMap((
@@ -48,7 +48,7 @@ Deno.test("E10: a relative path, ~ and a trailing slash import the same photos",
   assert.equal(lines[4].result.photos[0].path, place.at("My photos/a.jpg"));
 });
 
-Deno.test("E15: a photo is filed under its own day, whatever the computer's zone", async () => {
+Deno.test("a photo is filed under its own day, whatever the computer's zone", async () => {
   using place = workplace();
   writeFile(place.at("in/a.jpg"), photoBytes({ taken: "2026:07:01 01:23:00", offset: "+10:00" }));
   const { lines } = await place.run("library.import", 'paths=["in"]', "mode=copy", "photo.inspect");

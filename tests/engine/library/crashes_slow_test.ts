@@ -70,7 +70,7 @@ async function checkNothingIsLost(folder: string, serials: string[], said: Await
   assert.deepEqual(new Set([...photos.map(({ path }) => path), ...onCards].map(serialIn)), new Set(serials));
 }
 
-Deno.test(`E8: ${KILLS} kills during edits, moves, renames and exports lose nothing`, async () => {
+Deno.test(`${KILLS} kills during edits, moves, renames and exports lose nothing`, async () => {
   const delays = await fc.sample(fc.noBias(fc.nat(60)), { seed: 8, numRuns: KILLS });
   const interrupted: Record<string, number> = { edit: 0, move: 0, rename: 0, export: 0 };
   let round = 0;

@@ -23,7 +23,7 @@ Deno.test("renaming takes sidecars and virtual copies along, and can be undone",
   assert.deepEqual([lib.files("p"), (await lib.details(4)).path], [before, lib.at("p/b.jpg")]);
 });
 
-Deno.test("E16: a name that differs from another only in case overwrites nothing", async () => {
+Deno.test("a name that differs from another only in case overwrites nothing", async () => {
   await using lib = await scratchLibrary();
   await lib.add("p/IMG_1.JPG", "p/other.jpg");
   const first = lib.text("p/IMG_1.JPG");

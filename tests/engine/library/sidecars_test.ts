@@ -7,7 +7,7 @@ import { exiftool, scratchLibrary } from "./scratch_library.ts";
 
 const title = (text: string) => `<dc:title><rdf:Alt><rdf:li xml:lang="x-default">${text}</rdf:li></rdf:Alt></dc:title>`;
 
-Deno.test("E11: saved edits return with the photo, and the sidecar stays as it is", async () => {
+Deno.test("saved edits return with the photo, and the sidecar stays as it is", async () => {
   await using lib = await scratchLibrary();
   await lib.add("p/a.jpg");
   await lib.run("develop.set", { id: 1, values: { "light.exposure": 0.7, "light.contrast": 12.5 } });
@@ -32,7 +32,7 @@ Deno.test("E11: saved edits return with the photo, and the sidecar stays as it i
   assert.equal(lib.text("p/a.xmp"), text);
 });
 
-Deno.test("E12: saving an edited photo and an unedited one leaves the second unedited", async () => {
+Deno.test("saving an edited photo and an unedited one leaves the second unedited", async () => {
   await using lib = await scratchLibrary();
   await lib.add("p/a.jpg", "p/a.jpeg", "p/b.jpg");
   await lib.run("develop.set", { id: 1, values: { "light.exposure": 1 } });
@@ -43,7 +43,7 @@ Deno.test("E12: saving an edited photo and an unedited one leaves the second une
   assert.doesNotMatch(lib.text("p/b.xmp") + lib.text("p/a.jpeg.xmp"), /crs:/);
 });
 
-Deno.test("E14: another program's changes arrive each time, and its properties survive saving", async () => {
+Deno.test("another program's changes arrive each time, and its properties survive saving", async () => {
   await using lib = await scratchLibrary();
   await lib.add("a.jpg");
   const foreign = bag("other:Faces", "one", "two");
@@ -136,7 +136,7 @@ Deno.test(
       return lib.write(`${name}.dng`, new Uint8Array([...raw, ...Array(index).fill(0)]));
     });
     const { warnings } = await lib.run("library.import", { paths });
-    assert.match(warnings.join(" "), /local-corrections\.dng .*BasedCorrections.*retouch\.dng .*Retouch/);
+    assert.deepEqual(warnings, ["lightroom-classic-8.dng has settings that Lighthand does not use: Look."]);
     assert.partialDeepStrictEqual(await lib.settings(1), { "light.exposure": -0.25, "light.shadows": 22 });
     assert.partialDeepStrictEqual(await lib.details(5), {
       copyright: "Klaus@SBiB",
@@ -155,7 +155,7 @@ Deno.test(
   },
 );
 
-Deno.test("E17: a raw whose sidecar has a custom Kelvin has sound colour", { ignore: withoutShared }, async () => {
+Deno.test("a raw whose sidecar has a custom Kelvin has sound colour", { ignore: withoutShared }, async () => {
   await using lib = await scratchLibrary();
   const path = lib.write("a.dng", Deno.readFileSync(sharedPhoto("raw/canon-550d-colorchart.dng")));
   const darkroom = new Darkroom();
