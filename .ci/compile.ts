@@ -44,6 +44,7 @@ using stage = stageSource();
 const compile = {
   include: [
     ...stage.files.filter((path) => path.endsWith("_worker.ts")),
+    "engine/kernels/kernels.bin",
     "server/table/page",
     "plugin/Lighthand.lrplugin",
   ],

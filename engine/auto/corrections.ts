@@ -1,7 +1,6 @@
-import { linearToSrgb, srgbToLinear } from "../image/color_spaces.ts";
+import { linearToSrgb, luminance, srgbToLinear } from "../image/color_spaces.ts";
 import { clamp } from "../develop/curves.ts";
 import type { Sample } from "../develop/darkroom.ts";
-import { luminance } from "../develop/stages/row.ts";
 import { chromaOf, findCast, meanColor } from "../develop/cast.ts";
 import { type Correction, type SliderMoves, solve, type Trial } from "./solver.ts";
 

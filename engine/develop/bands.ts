@@ -14,12 +14,15 @@ export interface JpegBand {
 /** The 8-bit bands that this thread claims, each valid until the next is asked for. */
 function* developBands(counter: Int32Array, scene: Scene): Generator<Raster & { top: number }> {
   const { width, height } = scene.layout.window;
-  const { rows, into } = stripDeveloper(scene);
+  const { rows, develop } = stripDeveloper(scene, 8);
   const band = blankRaster({ width, height: bandRows(width, rows) }, 0);
-  const develop = into(band);
+  const bytes = new Uint8Array(band.buffer);
   const step = Math.ceil(band.height / Math.max(1, Math.floor(band.height / rows)));
   for (const { top, bottom } of claimStrips(counter, height, band.height)) {
-    for (let y = top; y < bottom; y += step) develop({ top: y, bottom: Math.min(bottom, y + step) }, y - top);
+    for (let y = top; y < bottom; y += step) {
+      const end = Math.min(bottom, y + step);
+      develop({ top: y, bottom: end }, bytes.subarray(3 * width * (y - top), 3 * width * (end - top)));
+    }
     yield { ...band, height: bottom - top, top };
   }
 }

@@ -1,7 +1,6 @@
-import { D65, WORKING_TO_XYZ } from "../image/color_spaces.ts";
+import { D65, luminance, SRGB_TO_XYZ } from "../image/color_spaces.ts";
 import { xyzToLight } from "../image/light.ts";
 import { transform } from "../image/matrix.ts";
-import { luminance } from "./stages/row.ts";
 import { shiftBetween } from "./white_balance.ts";
 
 /** The colour of what should be grey in a picture. */
@@ -55,7 +54,7 @@ export function findCast(pixels: Float32Array): Cast {
   }
   const coverage = lights.reduce((sum, _, p) => sum + near(p, centre, 0.3), 0) / lights.reduce((a, b) => a + b, 1e-9);
   const [warmth, tint] = shiftBetween(
-    xyzToLight(transform(WORKING_TO_XYZ, meanColor(pixels, weights))),
+    xyzToLight(transform(SRGB_TO_XYZ, meanColor(pixels, weights))),
     xyzToLight(D65),
   );
   return { weights, coverage, warmth, tint };

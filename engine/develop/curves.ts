@@ -9,23 +9,76 @@ export function smoothstep(from: number, to: number, x: number): number {
   return t * t * (3 - 2 * t);
 }
 
-/** Fritsch and Butland's monotone cubic through `[x, y]` points: it never overshoots, and is level beyond the ends. */
-export function spline(points: readonly (readonly number[])[]): Curve {
-  const slopes = points.slice(1).map(([x, y], i) => (y - points[i][1]) / (x - points[i][0]));
+type Points = readonly (readonly number[])[];
+
+/** Hermite's cubic through `[x, y]` points with the given tangents, level beyond the ends. */
+function hermite(points: Points, tangents: number[]): Curve {
+  return (x) => {
+    if (!(x > points[0][0])) return points[0][1];
+    if (x >= points.at(-1)![0]) return points.at(-1)![1];
+    let [before, after] = [0, points.length - 1];
+    while (after - before > 1) {
+      const middle = before + after >> 1;
+      if (points[middle][0] > x) after = middle;
+      else before = middle;
+    }
+    const [start, end] = [points[before], points[after]];
+    const span = end[0] - start[0], t = (x - start[0]) / span;
+    return start[1] + (end[1] - start[1]) * t * t * (3 - 2 * t) +
+      span * t * (1 - t) * ((1 - t) * tangents[before] - t * tangents[after]);
+  };
+}
+
+const slopesOf = (points: Points): number[] =>
+  points.slice(1).map(([x, y], i) => (y - points[i][1]) / (x - points[i][0]));
+
+/** Fritsch and Butland's monotone cubic through `[x, y]` points, which never overshoots them. */
+export function spline(points: Points): Curve {
+  const slopes = slopesOf(points);
   const tangents = points.map((_, i) => {
     const before = slopes[i - 1] ?? slopes[i];
     const after = slopes[i] ?? slopes[i - 1];
     return before * after > 0 ? 2 * before * after / (before + after) : 0;
   });
-  return (x) => {
-    const next = points.findIndex((point) => point[0] > x);
-    if (next <= 0) return points.at(next)![1];
-    const start = points[next - 1];
-    const end = points[next];
-    const span = end[0] - start[0], t = (x - start[0]) / span;
-    return start[1] + (end[1] - start[1]) * t * t * (3 - 2 * t) +
-      span * t * (1 - t) * ((1 - t) * tangents[next - 1] - t * tangents[next]);
-  };
+  return hermite(points, tangents);
+}
+
+/** The natural cubic spline through `[x, y]` points, which Adobe's point curves and profiles use. It can overshoot. */
+export function naturalSpline(points: Points): Curve {
+  const slopes = slopesOf(points);
+  // Thomas's algorithm on the tridiagonal system for the tangents.
+  const [upper, tangents]: number[][] = [[], []];
+  points.forEach(([x], i) => {
+    const before = i > 0 ? 1 / (x - points[i - 1][0]) : 0;
+    const after = i < slopes.length ? 1 / (points[i + 1][0] - x) : 0;
+    const pivot = 2 * (before + after) - before * (upper[i - 1] ?? 0);
+    const wanted = 3 * (before * (slopes[i - 1] ?? 0) + after * (slopes[i] ?? 0));
+    upper[i] = after / pivot;
+    tangents[i] = (wanted - before * (tangents[i - 1] ?? 0)) / pivot;
+  });
+  for (let i = slopes.length - 1; i >= 0; i--) tangents[i] -= upper[i] * tangents[i + 1];
+  return hermite(points, tangents);
+}
+
+/** The monotone curve through `values`, which are at `first` and then every `step`. */
+export function evenSpline(first: number, step: number, values: readonly number[]): Curve {
+  return spline(values.map((value, i) => [first + i * step, value]));
+}
+
+/** The inverse of a rising curve on light from 0 to `range`. */
+export function inverseOf(curve: Curve, range: number): Curve {
+  const points = [[curve(0), 0]];
+  for (let i = 1; i <= 256; i++) {
+    const light = range * (i / 256) ** 3, shown = curve(light);
+    if (shown > points.at(-1)![0]) points.push([shown, light]);
+  }
+  return spline(points);
+}
+
+/** One curve after another. */
+export function chain(...curves: (Curve | undefined)[]): Curve {
+  const present = curves.filter((curve) => curve !== undefined);
+  return (x) => present.reduce((value, curve) => curve(value), x);
 }
 
 /** A curve sampled at `steps + 1` even places from 0 to 1. */
@@ -33,30 +86,4 @@ export function tabulate(steps: number, curve: Curve): Float64Array {
   const table = new Float64Array(steps + 1);
   for (let i = 0; i <= steps; i++) table[i] = curve(i / steps);
   return table;
-}
-
-const STEPS = 1024;
-
-/** A curve on linear light from 0 to `range`, sampled more finely in the shadows, and straight beyond its ends. */
-export interface LightTable {
-  values: Float64Array;
-  range: number;
-  /** From the square root of a value to its place in `values`. */
-  scale: number;
-  endSlope: number;
-}
-
-export function lightTable(range: number, curve: Curve): LightTable {
-  // Light that is a rounding error short of `range` lands on the last step, and reads the one after it.
-  const values = Float64Array.from({ length: STEPS + 2 }, (_, i) => curve((i / STEPS) ** 2 * range));
-  const endSlope = (curve(range * 1.01) - values[STEPS]) / (range * 0.01);
-  return { values, range, scale: STEPS / Math.sqrt(range), endSlope };
-}
-
-/** Takes a `LightTable`'s fields one by one, so that kernels can keep them in registers. */
-export function lookUp(values: Float64Array, range: number, scale: number, endSlope: number, light: number): number {
-  if (light <= 0) return values[0] + light;
-  if (light >= range) return values[STEPS] + (light - range) * endSlope;
-  const at = Math.sqrt(light) * scale, below = at | 0;
-  return values[below] + (at - below) * (values[below + 1] - values[below]);
 }

@@ -1,4 +1,4 @@
-import { decode, decodePreview, resize } from "../image/decode.ts";
+import { decode, decodePreview } from "../image/decode.ts";
 import { demosaic } from "../image/demosaic.ts";
 import { layOnWhite } from "../image/drawing.ts";
 import { encode, type FileRecipe, pngWithin } from "../image/encode.ts";
@@ -6,9 +6,11 @@ import type { FileInfo } from "../image/file_info.ts";
 import { readContainer } from "../image/header/read_container.ts";
 import { blankRaster, type DecodedImage, type Raster, samplesOf } from "../image/raster.ts";
 import { embeddedPreview, processRaw, readMosaic } from "../image/raw_decode.ts";
+import { resize } from "../image/resize.ts";
 import { unreadable } from "../image/unreadable.ts";
 import { startVipsThreads } from "../image/vips.ts";
 import { serveJobs } from "../image/worker_jobs.ts";
+import { releaseKernelMemory } from "../kernels/kernels.ts";
 import { type ExifPolicy, exportExif } from "../metadata/export/export_exif.ts";
 import { encodeJpegBands, encodeStreamed, type JpegBand } from "./bands.ts";
 import { drawHistograms, drawSheet, drawSideBySide } from "../image/sheets.ts";
@@ -20,6 +22,7 @@ import { warmUpKernels } from "./warm_up.ts";
 import type { Scene } from "./scene.ts";
 import { buildGuide } from "./stages/guide.ts";
 import { applySpots } from "./stages/spots.ts";
+import { measureStatistics } from "./stages/statistics.ts";
 import { stampPicture, stampText } from "./watermark.ts";
 
 /** Makes a job that reads a file name that file when it fails. */
@@ -54,6 +57,7 @@ const jobs = {
     applySpots(result, layout, spots);
     return result;
   },
+  measureStatistics,
   buildGuide,
   prepareBase,
   developStrips,
@@ -82,4 +86,4 @@ const jobs = {
 
 export type DarkroomJobs = typeof jobs;
 
-serveJobs(jobs);
+serveJobs(jobs, releaseKernelMemory);

@@ -113,10 +113,11 @@ async function prepared(resources: Resources, request: RenderRequest): Promise<K
   const size = orientSize(layout.sourceSize, combineOrientations(orientation, layout.orientation));
   const bytes = rasterBytes(size, bits);
   if (size.width !== width || size.height !== height) {
-    image = await runStage(lease, "resize", image, size, async (source, size, take) => ({
-      ...source,
-      ...await pool.run("resize", source, size, take(bytes)),
-    }));
+    image = await runStage(lease, "resize", image, size, async (source, size, take) => {
+      const target = { ...source, ...size, buffer: take(bytes) };
+      await pool.runTogether(workersFor(source), "resize", counterIn(lease.take), source, target);
+      return target;
+    });
   }
   if (!settings.spots) return image;
   const inputs = { settings: settingsOfStage(settings, "spots"), orientation: layout.orientation };
@@ -159,19 +160,22 @@ function baseOf(
 export async function prepareScene(resources: Resources, request: RenderRequest): Promise<Scene> {
   const { layout, settings, colorSpace = "srgb", sharpen = "none" } = request;
   const image = await prepared(resources, request);
+  const statistics = runStage(
+    resources.lease,
+    "statistics",
+    image,
+    {},
+    (it) => resources.pool.run("measureStatistics", it),
+  );
   const guide = needsGuide(settings) ? guideOf(resources, image, layout) : undefined;
   const base = baseOf(resources, image, request);
-  // Neither may still be writing when the other's failure ends the lease.
-  await Promise.allSettled([guide, base]);
+  // None may still be writing when another's failure ends the lease.
+  await Promise.allSettled([statistics, guide, base]);
   const source = image.value;
-  const profile = source.sensor && request.profile;
   return {
-    source,
-    layout,
-    settings,
-    colorSpace,
-    sharpen,
-    profile,
+    ...{ source, layout, settings, colorSpace, sharpen },
+    profile: source.sensor && request.profile,
+    statistics: (await statistics).value,
     guide: (await guide)?.value,
     base: (await base)?.value,
   };

@@ -1,5 +1,6 @@
 import type { Point, Size } from "../image/orientation.ts";
 import { developedSize, effectiveCrop, turnedSize } from "./crop.ts";
+import type { LensWarp } from "./lens_warp.ts";
 import { type Rect, type Settings, settingsOfStage, sliderValue, userOrientation } from "./settings.ts";
 
 /** Lens and perspective corrections, as factors. */
@@ -24,6 +25,8 @@ export interface Layout {
   crop: Rect;
   radians: number;
   warp?: Warp;
+  /** From the photo, which is the picture with its lens corrected, to the file's own pixels. */
+  lens?: LensWarp;
   /** The developed picture at the output's scale. */
   frame: Size;
   /** The part of the frame that is rendered. */
@@ -149,10 +152,12 @@ export function locateRow(
   y: number,
   spacing: number,
   positions: Float64Array,
+  andThen?: (point: Point) => Point,
 ): Float64Array {
-  const count = positions.length / 2, run = layout.warp ? 16 : count;
+  const at = (x: number): Point => andThen ? andThen(locate(layout, x, y)) : locate(layout, x, y);
+  const count = positions.length / 2, run = layout.warp || andThen ? 16 : count;
   for (let start = 0; start < count; start += run) {
-    const from = locate(layout, left + start * spacing, y), to = locate(layout, left + (start + run) * spacing, y);
+    const from = at(left + start * spacing), to = at(left + (start + run) * spacing);
     const u = from[0], v = from[1], stepU = (to[0] - u) / run, stepV = (to[1] - v) / run;
     for (let i = 0, end = Math.min(run, count - start); i < end; i++) {
       positions[2 * (start + i)] = u + i * stepU;

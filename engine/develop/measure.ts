@@ -1,7 +1,6 @@
-import { linearToSrgb, srgbToLinear } from "../image/color_spaces.ts";
+import { linearToSrgb, luminance, srgbToLinear } from "../image/color_spaces.ts";
 import { type Raster, samplesOf } from "../image/raster.ts";
 import { clamp, tabulate } from "./curves.ts";
-import { luminance } from "./stages/row.ts";
 import { type Cast, findCast } from "./cast.ts";
 
 /** What is counted in an 8-bit sRGB picture. */

@@ -1,102 +1,123 @@
-import type { Raster } from "../image/raster.ts";
-import { claimStrips, scratch, type Strip, widen } from "../image/strips.ts";
+// Develops a scene strip by strip, on a worker.
+import { type Raster, rasterBytes } from "../image/raster.ts";
+import { claimStrips, type Strip, widen } from "../image/strips.ts";
+import { copyIn, kernels, scratch, scratchLike, upload } from "../kernels/kernels.ts";
 import { planRows } from "./row_plan.ts";
 import type { Scene } from "./scene.ts";
 import { settingsOfStage } from "./settings.ts";
 import { detailOf } from "./stages/detail.ts";
-import { sampler, sampleStrip } from "./stages/geometry.ts";
-import { levelOf } from "./stages/guide.ts";
+import { LEVELS } from "./stages/guide.ts";
 import { lightingOf } from "./stages/lighting.ts";
 import { noiseFilter } from "./stages/noise.ts";
 import { outputStage } from "./stages/output.ts";
-import { newRow, type Row } from "./stages/row.ts";
-
-/** Enough rows that the margins, which are worked twice, stay a small share, and few enough to stay in cache. */
-const stripRows = (margin: number): number => Math.max(16, Math.min(384, 7 * margin));
+import { newRow, pixelsOf, type Planes } from "./stages/row.ts";
+import { stripSampler } from "./stages/sampling.ts";
 
 type BaseInputs = Pick<Scene, "source" | "layout" | "settings">;
 
-/** The costly first half: geometry and noise reduction. A strip is valid until the next is asked for. */
-function baseMaker({ source, layout, settings }: BaseInputs): { margin: number; strip(strip: Strip): Float32Array } {
-  const pixels = sampler(source, layout);
-  const filter = noiseFilter(settingsOfStage(settings, "noise"), layout, lightingOf(source).clip);
-  const margin = filter?.margin ?? 0;
-  const length = layout.window.width * 3;
+/** Gives strips of the base, which is the window after geometry and noise reduction. Each is valid until the next. */
+interface BaseReader {
+  /** The rows on each side of a strip that are worked twice. */
+  margin: number;
+  read(strip: Strip): Planes;
+}
+
+/** Enough rows that the margins stay a small share, and few enough to stay in cache. */
+const stripRows = (margin: number): number => Math.min(384, 16 * Math.max(2, Math.ceil(0.7 * margin)));
+
+function planesOf(plane: (name: string, channel: number) => Float32Array): Planes {
+  return { r: plane("r", 0), g: plane("g", 1), b: plane("b", 2) };
+}
+
+function baseMaker({ source, layout, settings }: BaseInputs): BaseReader {
+  const sample = stripSampler(source, layout);
+  const filter = noiseFilter(settingsOfStage(settings, "noise"), layout, source);
+  const { margin = 0, alignment = 1 } = filter ?? {};
+  const { top, width, height } = layout.window;
   return {
     margin,
-    strip(strip): Float32Array {
-      const wide = widen(strip, margin, layout.window.height);
-      const rgb = scratch("base", (wide.bottom - wide.top) * length);
-      sampleStrip(pixels, layout, wide, rgb);
-      filter?.apply(rgb);
-      return rgb.subarray((strip.top - wide.top) * length, (strip.bottom - wide.top) * length);
+    read(strip): Planes {
+      const wide = widen(strip, margin, height);
+      // By the frame, so that a region has the same pixels as the whole.
+      wide.top -= (top + wide.top) % alignment;
+      const planes = planesOf((name) => scratch(`base ${name}`, (wide.bottom - wide.top) * width));
+      sample(wide, planes);
+      filter?.apply(planes);
+      const [start, end] = [(strip.top - wide.top) * width, (strip.bottom - wide.top) * width];
+      return planesOf((name) => planes[name as keyof Planes].subarray(start, end));
     },
   };
 }
 
+/** A strip of one channel of a base that is kept, as three whole planes one after another. */
+function keptRows(
+  buffer: ArrayBufferLike,
+  { layout: { window } }: BaseInputs,
+  channel: number,
+  strip: Strip,
+): Float32Array {
+  const start = (channel * window.height + strip.top) * window.width;
+  return new Float32Array(buffer, 4 * start, (strip.bottom - strip.top) * window.width);
+}
+
+function keptBase(scene: Scene, buffer: ArrayBufferLike): BaseReader {
+  const read = (strip: Strip): Planes =>
+    planesOf((name, channel) => {
+      const copy = copyIn(`base ${name}`, keptRows(buffer, scene, channel, strip));
+      return new Float32Array(copy.buffer, copy.byteOffset, copy.length / 4);
+    });
+  return { margin: 0, read };
+}
+
 /** Makes this thread's share of the base, to be kept for the next slider change. */
-export function prepareBase(counter: Int32Array, scene: BaseInputs, buffer: ArrayBufferLike): void {
-  const maker = baseMaker(scene);
-  const base = new Float32Array(buffer);
-  const { width, height } = scene.layout.window;
-  for (const strip of claimStrips(counter, height, stripRows(maker.margin))) {
-    base.set(maker.strip(strip), strip.top * width * 3);
+export function prepareBase(counter: Int32Array, inputs: BaseInputs, buffer: ArrayBufferLike): void {
+  const maker = baseMaker(inputs);
+  for (const strip of claimStrips(counter, inputs.layout.window.height, stripRows(maker.margin))) {
+    const { r, g, b } = maker.read(strip);
+    [r, g, b].forEach((plane, channel) => keptRows(buffer, inputs, channel, strip).set(plane));
   }
 }
 
-function loadRow(base: Float32Array, m: Float64Array, { rgb, start }: Row): void {
-  const m0 = m[0], m1 = m[1], m2 = m[2], m3 = m[3], m4 = m[4], m5 = m[5], m6 = m[6], m7 = m[7], m8 = m[8];
-  for (let i = 0, at = 3 * start; i < rgb.length; i += 3, at += 3) {
-    const r = base[at], g = base[at + 1], b = base[at + 2];
-    rgb[i] = m0 * r + m1 * g + m2 * b;
-    rgb[i + 1] = m3 * r + m4 * g + m5 * b;
-    rgb[i + 2] = m6 * r + m7 * g + m8 * b;
-  }
+/** Develops strips into the bytes of their rows. Previews and exports both come here. */
+export interface StripDeveloper {
+  /** The best height for a strip. */
+  rows: number;
+  develop(strip: Strip, out: Uint8Array): void;
 }
 
-function loadLevels(base: Float32Array, weights: Float64Array, { level, start }: Row): void {
-  const red = weights[0], green = weights[1], blue = weights[2];
-  for (let x = 0, at = 3 * start; x < level.length; x++, at += 3) {
-    level[x] = levelOf(red * base[at] + green * base[at + 1] + blue * base[at + 2]);
-  }
-}
-
-/** Develops strips, best of `rows` rows, each into a raster from a given line on. Previews and exports both come here. */
-export function stripDeveloper(
-  scene: Scene,
-): { rows: number; into(target: Raster): (strip: Strip, line: number) => void } {
+export function stripDeveloper(scene: Scene, bits: number): StripDeveloper {
   const { width, height } = scene.layout.window;
   const detail = detailOf(scene);
   const plan = planRows(scene, detail);
-  const { weights, top } = lightingOf(scene.source);
-  const matrix = Float64Array.from(plan.matrix);
-  const levelWeights = Float64Array.from(weights, (weight) => weight / top);
-  const kept = scene.base && new Float32Array(scene.base);
-  const maker = kept
-    ? { margin: 0, strip: ({ top, bottom }: Strip): Float32Array => kept.subarray(top * width * 3, bottom * width * 3) }
-    : baseMaker(scene);
+  const matrix = upload(plan.matrix);
+  const weights = upload(lightingOf(scene.source).weights);
+  const base = scene.base ? keptBase(scene, scene.base) : baseMaker(scene);
+  const store = outputStage(scene.colorSpace, bits);
   const row = newRow(width);
-  const develop = (store: (row: Row, line: number) => void, strip: Strip, line: number): void => {
+  const line = rasterBytes({ width, height: 1 }, bits);
+  const develop = (strip: Strip, out: Uint8Array): void => {
     const wide = widen(strip, detail.margin(), height);
-    const base = maker.strip(wide);
-    detail.prepare(base);
+    const planes = base.read(wide);
+    detail.prepare(planes);
+    const stored = scratchLike("output", out);
     for (row.y = strip.top; row.y < strip.bottom; row.y++) {
       row.start = (row.y - wide.top) * width;
-      loadRow(base, matrix, row);
-      if (scene.guide) loadLevels(base, levelWeights, row);
+      const [r, g, b] = pixelsOf({ ...planes, from: row.start, to: row.start + width });
+      kernels.mixChannels(...pixelsOf(row), matrix, r, g, b);
+      if (scene.guide) kernels.guideLevels(r, g, b, width, weights, LEVELS - 1, row.level.byteOffset);
       for (const stage of plan.stages) stage(row);
-      store(row, line + row.y - strip.top);
+      store(row, stored.byteOffset + (row.y - strip.top) * line);
     }
+    out.set(stored);
   };
-  return {
-    rows: stripRows(detail.margin() + maker.margin),
-    into: (target) => develop.bind(undefined, outputStage(scene.colorSpace, target)),
-  };
+  return { rows: stripRows(detail.margin() + base.margin), develop };
 }
 
 /** Develops this thread's share of the scene into `target`. */
 export function developStrips(counter: Int32Array, scene: Scene, target: Raster): void {
-  const { rows, into } = stripDeveloper(scene);
-  const develop = into(target);
-  for (const strip of claimStrips(counter, target.height, rows)) develop(strip, strip.top);
+  const { rows, develop } = stripDeveloper(scene, target.bits);
+  const line = rasterBytes({ width: target.width, height: 1 }, target.bits);
+  for (const strip of claimStrips(counter, target.height, rows)) {
+    develop(strip, new Uint8Array(target.buffer, strip.top * line, (strip.bottom - strip.top) * line));
+  }
 }

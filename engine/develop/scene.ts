@@ -5,6 +5,7 @@ import type { Layout } from "./layout.ts";
 import type { OutputOptions } from "./output_options.ts";
 import type { Settings } from "./settings.ts";
 import type { Guide } from "./stages/guide.ts";
+import type { Statistics } from "./stages/statistics.ts";
 
 /** All that a worker needs to develop any strip of one picture. */
 export interface Scene {
@@ -12,6 +13,7 @@ export interface Scene {
   source: DecodedImage;
   layout: Layout;
   settings: Settings;
+  statistics: Statistics;
   profile?: CameraProfile;
   /** The whole window after geometry and noise reduction, as linear floats. Without it each strip makes its own. */
   base?: ArrayBufferLike;

@@ -3,6 +3,7 @@ import { blankRaster, samplesOf } from "../image/raster.ts";
 import { planLayout } from "./layout.ts";
 import { developStrips } from "./pipeline.ts";
 import { buildGuide, guideShape } from "./stages/guide.ts";
+import { measureStatistics } from "./stages/statistics.ts";
 
 const SIZE = { width: 256, height: 64 };
 
@@ -15,6 +16,14 @@ export function warmUpKernels(): void {
   const { bytes, ...shape } = guideShape(layout);
   const guide = { ...shape, buffer: new ArrayBuffer(bytes) };
   buildGuide(source, layout, guide);
-  const scene = { source, layout, settings, guide, colorSpace: "srgb", sharpen: "none" } as const;
+  const scene = {
+    source,
+    layout,
+    settings,
+    guide,
+    statistics: measureStatistics(source),
+    colorSpace: "srgb",
+    sharpen: "none",
+  } as const;
   developStrips(new Int32Array(1), scene, blankRaster(SIZE, 0));
 }

@@ -1,4 +1,7 @@
-import { scratch } from "./strips.ts";
+import { inKernelMemory, kernels, scratch } from "../kernels/kernels.ts";
+
+/** Up to this sigma, a true Gaussian is quicker than boxes. */
+const WIDEST_GAUSSIAN = 2.4;
 
 /** A box of `2 * radius + 1` whole pixels, and the fraction of the next pixel on each side, for an exact variance. */
 function boxFor(variance: number): { radius: number; fraction: number } {
@@ -7,79 +10,43 @@ function boxFor(variance: number): { radius: number; fraction: number } {
   return { radius, fraction: (2 * radius + 1) * spare / (2 * ((radius + 1) ** 2 - variance)) };
 }
 
-function acrossRow(
-  from: Float32Array,
-  to: Float32Array,
-  start: number,
-  width: number,
-  radius: number,
-  fraction: number,
-): void {
-  const last = start + width - 1, scale = 1 / (2 * (radius + fraction) + 1);
-  let sum = 0;
-  for (let i = start - radius; i <= start + radius; i++) sum += from[Math.max(start, Math.min(last, i))];
-  let behind = from[start];
-  for (let i = start; i <= last; i++) {
-    const ahead = from[i + radius < last ? i + radius + 1 : last];
-    to[i] = (sum + fraction * (behind + ahead)) * scale;
-    behind = from[i - radius > start ? i - radius : start];
-    sum += ahead - behind;
-  }
-}
-
-function down(from: Float32Array, to: Float32Array, width: number, radius: number, fraction: number): void {
-  const height = from.length / width, scale = 1 / (2 * (radius + fraction) + 1);
-  const rowAt = (y: number): number => Math.max(0, Math.min(height - 1, y)) * width | 0;
-  const sums = new Float64Array(width);
-  for (let y = -radius; y <= radius; y++) for (let x = 0, row = rowAt(y); x < width; x++) sums[x] += from[row + x];
-  for (let y = 0; y < height; y++) {
-    downRow(
-      from,
-      to,
-      sums,
-      y * width,
-      rowAt(y - radius - 1),
-      rowAt(y - radius),
-      rowAt(y + radius + 1),
-      fraction,
-      scale,
-    );
-  }
-}
-
-function downRow(
-  from: Float32Array,
-  to: Float32Array,
-  sums: Float64Array,
-  row: number,
-  behind: number,
-  leaving: number,
-  ahead: number,
-  fraction: number,
-  scale: number,
-): void {
-  for (let x = 0; x < sums.length; x++) {
-    const next = from[ahead + x];
-    to[row + x] = (sums[x] + fraction * (from[behind + x] + next)) * scale;
-    sums[x] += next - from[leaving + x];
-  }
+/** A Gaussian's weights, from its centre outwards. One that is narrower than a pixel keeps at least its variance. */
+function gaussianWeights(sigma: number): number[] {
+  if (sigma < 0.6) return [1 - sigma * sigma, sigma * sigma / 2];
+  const weights = Array.from({ length: Math.ceil(2.5 * sigma) + 1 }, (_, i) => Math.exp(-0.5 * (i / sigma) ** 2));
+  const total = 2 * weights.reduce((a, b) => a + b) - weights[0];
+  return weights.map((weight) => weight / total);
 }
 
 /** How many pixels away a blur still reaches. */
-export const blurReach = (sigma: number): number => 2 * (boxFor(sigma * sigma / 2).radius + 1);
+export function blurReach(sigma: number): number {
+  return sigma <= WIDEST_GAUSSIAN ? gaussianWeights(sigma).length - 1 : 2 * (boxFor(sigma * sigma / 2).radius + 1);
+}
 
 /**
- * Blurs a plane into `to`, which may be `from`, in a time that does not depend on `sigma`. Two boxes stand in for a
- * Gaussian. libvips's blur would need every strip copied in and out of its heap, and slows with the radius.
+ * Blurs a plane into `to`, which may be `from`. For a wide blur, two boxes stand in for the Gaussian, so that its time
+ * does not depend on `sigma`. Planes outside the kernels' memory are copied. Inside it, three floats past the end of
+ * `to` may be written.
  */
 export function blur(from: Float32Array, to: Float32Array, width: number, sigma: number): Float32Array {
-  const { radius, fraction } = boxFor(sigma * sigma / 2);
-  const between = scratch("blur", from.length);
-  for (const source of [from, to]) {
-    for (let start = 0; start < from.length; start += width) {
-      acrossRow(source, between, start, width, radius | 0, fraction);
-    }
-    down(between, to, width, radius | 0, fraction);
+  const height = from.length / width;
+  const copied = from === to || !inKernelMemory(from);
+  const source = copied ? scratch("blur source", from.length) : from;
+  if (copied) source.set(from);
+  const direct = inKernelMemory(to);
+  const out = direct ? to : scratch("blur target", from.length);
+  const work = scratch("blur rows", 2 * (width + blurReach(sigma)) + 16).byteOffset;
+  if (sigma <= WIDEST_GAUSSIAN) {
+    const values = gaussianWeights(sigma);
+    const weights = scratch("blur weights", 16);
+    weights.set(values);
+    kernels.convolve(source.byteOffset, out.byteOffset, width, height, weights.byteOffset, values.length - 1, work);
+  } else {
+    const { radius, fraction } = boxFor(sigma * sigma / 2);
+    const between = scratch("blur between", from.length).byteOffset;
+    kernels.boxBlur(source.byteOffset, between, width, height, radius, fraction, work);
+    kernels.boxBlur(between, out.byteOffset, width, height, radius, fraction, work);
   }
+  if (!direct) to.set(out);
   return to;
 }

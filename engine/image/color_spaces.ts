@@ -5,12 +5,12 @@ import { multiply, transform, transpose, type Vector } from "./matrix.ts";
 export type TransferCurve = { parameters: readonly number[] } | { samples: readonly number[] };
 
 /**
- * How stored values become working colour. The working space is linear light with sRGB's primaries and no bounds:
- * wider colours have values below 0 or above 1, and nothing is clipped before the output.
+ * How stored values become linear light with sRGB's primaries and no bounds: wider colours have values below 0 or
+ * above 1.
  */
 export interface Encoding {
   curves: readonly TransferCurve[];
-  toWorking: Matrix;
+  toSrgb: Matrix;
 }
 
 export interface ColorSpace {
@@ -22,8 +22,9 @@ export interface ColorSpace {
 }
 
 export const BRADFORD: Matrix = [0.8951, 0.2664, -0.1614, -0.7502, 1.7135, 0.0367, 0.0389, -0.0685, 1.0296];
-/** The share of each working channel in luminance. */
+/** The share of each channel of linear sRGB in luminance. */
 export const LUMA: Vector = [0.2126, 0.7152, 0.0722];
+export const luminance = (r: number, g: number, b: number): number => 0.2126 * r + 0.7152 * g + 0.0722 * b;
 
 const xyzOf = (x: number, y: number): Vector => [x / y, 1, (1 - x - y) / y];
 export const D50: Vector = [0.9642, 1, 0.8249];
@@ -55,17 +56,21 @@ export const COLOR_SPACES = {
 
 export type ColorSpaceName = keyof typeof COLOR_SPACES;
 
-/** From the working space to XYZ under its own white, D65. */
-export const WORKING_TO_XYZ = multiply(adaptation(D50, D65), COLOR_SPACES.srgb.toXyz);
+/** From linear sRGB to XYZ under its own white, D65. */
+export const SRGB_TO_XYZ = multiply(adaptation(D50, D65), COLOR_SPACES.srgb.toXyz);
 
-/** The matrix into the working space. The many sRGB profiles differ only by rounding, which is taken out. */
-export function workingMatrix(toXyz: Matrix): Matrix {
+/** The matrix into linear sRGB. The many sRGB profiles differ only by rounding, which is taken out. */
+export function srgbMatrix(toXyz: Matrix): Matrix {
   const matrix = keepWhite(multiply(invert(COLOR_SPACES.srgb.toXyz), toXyz));
   return isIdentity(matrix, 0.002) ? IDENTITY : matrix;
 }
 
+/** From linear sRGB to the working space, in which pictures are developed. It is linear ProPhoto, as Adobe's is. */
+export const SRGB_TO_WORKING = invert(srgbMatrix(COLOR_SPACES.proPhoto.toXyz));
+export const WORKING_TO_SRGB = invert(SRGB_TO_WORKING);
+
 export function encodingOf({ toXyz, parameters }: Pick<ColorSpace, "toXyz" | "parameters">): Encoding {
-  return { curves: [{ parameters }], toWorking: workingMatrix(toXyz) };
+  return { curves: [{ parameters }], toSrgb: srgbMatrix(toXyz) };
 }
 
 export function toLinear(curve: TransferCurve, value: number): number {

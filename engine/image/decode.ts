@@ -9,8 +9,8 @@ import { decodeHeic, type HeicPixels } from "./heic.ts";
 import { profileEncoding } from "./icc.ts";
 import { withEnding } from "./missing_end.ts";
 import { orientSize, type Size } from "./orientation.ts";
-import type { DecodedImage, Raster } from "./raster.ts";
-import { type Libvips, toVips, type VipsImage, withVips } from "./vips.ts";
+import type { DecodedImage } from "./raster.ts";
+import { type Libvips, type VipsImage, withVips } from "./vips.ts";
 import { fromVips } from "./vips_streams.ts";
 
 /** Of a picture with alpha: its colours, or its opacity as a grey picture. */
@@ -173,9 +173,4 @@ export function decodePreview(
     ...(adobeRgb && !container.icc && { encoding: ADOBE_RGB }),
     orientation: info.orientation,
   })).catch(() => undefined);
-}
-
-/** Resamples a raster into `buffer`. */
-export function resize(raster: Raster, size: Size, buffer: ArrayBufferLike): Promise<Raster> {
-  return withVips((vips) => fromVips(vips, resampled(toVips(vips, raster), size), buffer));
 }

@@ -1,7 +1,8 @@
 import type { Raster } from "./raster.ts";
 import type { Mosaic } from "./raw_decode.ts";
 import { storeRecovered } from "./raw_highlights.ts";
-import { claimStrips, scratch, type Strip } from "./strips.ts";
+import { scratch } from "../kernels/kernels.ts";
+import { claimStrips, type Strip } from "./strips.ts";
 
 /** Mirrored pixels around a strip. It is even, so that the colour pattern is unchanged. */
 const PAD = 4;

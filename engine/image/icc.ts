@@ -1,5 +1,5 @@
 import { adaptation, type ColorSpace, D50, type Encoding, gammaCurve } from "./color_spaces.ts";
-import { toLinear, type TransferCurve, workingMatrix } from "./color_spaces.ts";
+import { srgbMatrix, toLinear, type TransferCurve } from "./color_spaces.ts";
 import { latin, uint } from "./header/bytes.ts";
 import { transpose } from "./matrix.ts";
 
@@ -45,18 +45,18 @@ function readCurve(tag: Uint8Array): TransferCurve {
 
 function readEncoding(tags: Map<string, Uint8Array>): Encoding | undefined {
   const grey = tags.get("kTRC");
-  if (grey) return { curves: [readCurve(grey)], toWorking: [1, 0, 0, 0, 1, 0, 0, 0, 1] };
+  if (grey) return { curves: [readCurve(grey)], toSrgb: [1, 0, 0, 0, 1, 0, 0, 0, 1] };
   const [primaries, curves] = ["XYZ", "TRC"].map((kind) => [..."rgb"].flatMap((color) => tags.get(color + kind) ?? []));
   if (primaries.length < 3 || curves.length < 3) return undefined;
-  const toWorking = workingMatrix(transpose(primaries.flatMap((tag) => fixed(tag, 8, 3))));
-  return { curves: curves.map(readCurve), toWorking };
+  const toSrgb = srgbMatrix(transpose(primaries.flatMap((tag) => fixed(tag, 8, 3))));
+  return { curves: curves.map(readCurve), toSrgb };
 }
 
 /** The encoding of a matrix or grey profile, which the pipeline applies itself. Nothing for any other, or a broken one. */
 export function profileEncoding(profile: Uint8Array): Encoding | undefined {
   const encoding = readEncoding(readTags(profile));
   const probes = encoding?.curves.flatMap((curve) => [0, 0.5, 1].map((value) => toLinear(curve, value))) ?? [];
-  return encoding && [...probes, ...encoding.toWorking].every(Number.isFinite) ? encoding : undefined;
+  return encoding && [...probes, ...encoding.toSrgb].every(Number.isFinite) ? encoding : undefined;
 }
 
 const ascii = (text: string): number[] => [...text].map((letter) => letter.charCodeAt(0));

@@ -1,6 +1,6 @@
 import type { LibRawSettings } from "libraw-wasm";
 import { type LibRawModule, type RawFile, type RawMetadata, startLibRaw } from "../workarounds/libraw_module.ts";
-import { WORKING_TO_XYZ } from "./color_spaces.ts";
+import { SRGB_TO_XYZ } from "./color_spaces.ts";
 import { defined } from "./defined.ts";
 import type { FileInfo, LibRawMetadata } from "./file_info.ts";
 import { readGainMaps } from "./gain_maps.ts";
@@ -26,6 +26,9 @@ const LINEAR = {
   userFlip: 0,
   highlight: 1,
 };
+
+/** In stops. Adobe has its own figure for each camera, and this is the commonest. */
+const TYPICAL_BASELINE_EXPOSURE = 0.35;
 
 const UNREAD = "it is damaged or truncated, or LibRaw does not know its camera or its compression";
 
@@ -78,26 +81,27 @@ const usable = (gains: number[]): boolean => gains.slice(0, 3).every((gain) => g
 export const hasShotBalance = (meta: RawMetadata): boolean => meta.colors > 1 && usable(meta.color_data.cam_mul);
 
 /** A camera's colour. Read it before processing, which overwrites the daylight multipliers. */
-export function cameraColor(meta: RawMetadata): { gains: number[]; toWorking: Matrix; sensor: Sensor } {
+export function cameraColor(meta: RawMetadata): { gains: number[]; toSrgb: Matrix; sensor: Sensor } {
   const color = meta.color_data;
   const grey = meta.colors === 1;
   const daylight = !grey && usable(color.pre_mul) ? color.pre_mul.slice(0, 3) : [1, 1, 1];
   const shot = hasShotBalance(meta) ? color.cam_mul.slice(0, 3) : daylight;
   const gains = shot.map((gain) => gain / Math.max(...shot));
-  const toWorking = grey ? IDENTITY : color.rgb_cam.flatMap((row) => row.slice(0, 3));
+  const toSrgb = grey ? IDENTITY : color.rgb_cam.flatMap((row) => row.slice(0, 3));
   const fromXyz = multiply(
     diagonal(gains.map((gain, i) => gain / daylight[i])),
-    invert(toWorking),
-    invert(WORKING_TO_XYZ),
+    invert(toSrgb),
+    invert(SRGB_TO_XYZ),
   );
-  const baseline = color.dng_levels.baseline_exposure;
+  const stated = color.dng_levels.baseline_exposure;
+  const baseline = !meta.dng_version ? TYPICAL_BASELINE_EXPOSURE : Math.abs(stated) < 10 ? stated : 0;
   const sensor = {
     fromXyz,
     asShot: xyzToLight(transform(invert(fromXyz), [1, 1, 1])),
     saturation: Math.min(...gains),
-    baselineExposure: Math.abs(baseline) < 10 ? baseline : 0,
+    baselineExposure: baseline,
   };
-  return { gains, toWorking, sensor };
+  return { gains, toSrgb, sensor };
 }
 
 /** LibRaw names a camera that it does not recognise by its pixels, as in "2312x1720". */
@@ -112,7 +116,7 @@ function whyUndevelopable(meta: RawMetadata, { unreadCompression, opcodes }: Con
   if (visibleSize(meta).height > meta.raw_height) {
     return "its sensor's pixels lie diagonally (Fujifilm's Super CCD), which is not supported";
   }
-  if (meta.colors === 3 && !meta.dng_version && isIdentity(cameraColor(meta).toWorking)) {
+  if (meta.colors === 3 && !meta.dng_version && isIdentity(cameraColor(meta).toSrgb)) {
     return `LibRaw does not know the colours of the ${
       modelOf(meta) ?? "camera's sensor"
     }. Convert the file to DNG first`;

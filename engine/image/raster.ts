@@ -18,6 +18,8 @@ export interface Sensor {
   saturation: number;
   /** A DNG's advice on exposure, in EV. */
   baselineExposure: number;
+  /** The standard deviation of its noise, in square roots of the raster's linear values. */
+  noise?: number;
 }
 
 /** A decoded file: its pixels, and what they mean. */

@@ -30,7 +30,7 @@ type Probe = [left: number, top: number, width: number, height: number];
 /** LibRaw's number for this colour space. */
 const ADOBE_RGB = 2;
 
-const linear = (toWorking: Encoding["toWorking"]): Encoding => ({ curves: [{ parameters: gammaCurve(1) }], toWorking });
+const linear = (toSrgb: Encoding["toSrgb"]): Encoding => ({ curves: [{ parameters: gammaCurve(1) }], toSrgb });
 const colorAt = ({ filters }: RawMetadata, x: number, y: number): number =>
   [0, 1, 2, 1][filters >>> ((y << 1 & 14 | x & 1) << 1) & 3];
 
@@ -77,7 +77,7 @@ function unpack(
   const meta = raw.metadata(true);
   // Panasonic marks dead pixels with zeros, which only LibRaw's own processing fills in.
   if (!isBayer(meta) || (!meta.dng_version && /Panasonic|Leica/i.test(meta.camera_make))) return undefined;
-  const { gains, toWorking, sensor } = cameraColor(meta);
+  const { gains, toSrgb, sensor } = cameraColor(meta);
   const [patch, plane] = [raw.imageData(), raw.rawImageData()];
   const [probeLeft, probeTop, probeWidth] = probe ?? [0, 0, visibleSize(meta).width];
   if (!plane || patch.width !== probeWidth) return undefined;
@@ -106,7 +106,7 @@ function unpack(
     blacks: measured.map((_, i) => measured[i ^ (top & 1) * 2 ^ left & 1]),
     scales: colors.map((color) => gains[color] / range),
     limits: gains.map((gain) => gain * saturation),
-    encoding: linear(toWorking),
+    encoding: linear(toSrgb),
     orientation: info.orientation,
     sensor,
   };
@@ -147,7 +147,7 @@ export async function processRaw(
   const greenMatching = shading.some(({ pitch }) => pitch[0] > 1);
   return withRaw(() => bytes, { halfSize, useCameraWb, greenMatching, userQual: 2 }, (raw) => {
     const meta = raw.metadata(true);
-    const { gains, toWorking, sensor } = cameraColor(meta);
+    const { gains, toSrgb, sensor } = cameraColor(meta);
     const image = raw.imageData();
     const shrink = image.width < orientSize(info, info.orientation).width * 0.6 ? 2 : 1;
     const area = pictureArea(meta);
@@ -177,7 +177,7 @@ export async function processRaw(
       for (const correct of corrections) correct(row, top + y);
       storeRecovered(row, gains, out, y * row.length);
     }
-    return { width, height, bits: 16, buffer, encoding: linear(toWorking), orientation: info.orientation, sensor };
+    return { width, height, bits: 16, buffer, encoding: linear(toSrgb), orientation: info.orientation, sensor };
   });
 }
 

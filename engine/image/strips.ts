@@ -15,11 +15,3 @@ export function* claimStrips(counter: Int32Array, height: number, rows: number):
 export function widen({ top, bottom }: Strip, margin: number, height: number): Strip {
   return { top: Math.max(0, top - margin), bottom: Math.min(height, bottom + margin) };
 }
-
-const planes = new Map<string, Float32Array>();
-
-/** Working memory that this thread reuses by name, since fresh pages cost more than most kernels. Not cleared. */
-export function scratch(name: string, length: number): Float32Array {
-  if ((planes.get(name)?.length ?? -1) < length) planes.set(name, new Float32Array(length));
-  return planes.get(name)!.subarray(0, length);
-}

@@ -17,7 +17,7 @@ function ownBuffer(result: unknown): ArrayBuffer[] {
 }
 
 /** Answers a `WorkerPool`'s calls. Call it once, from the worker's entry file. */
-export function serveJobs(jobs: Record<string, (...args: never[]) => unknown>): void {
+export function serveJobs(jobs: Record<string, (...args: never[]) => unknown>, afterEach?: () => void): void {
   const deliver = acceptRelay();
   // Standard output carries MCP or JSON, and libheif logs to it when a file is damaged.
   console.log = console.error;
@@ -28,6 +28,8 @@ export function serveJobs(jobs: Record<string, (...args: never[]) => unknown>): 
       parentPort!.postMessage({ result } satisfies FromWorker, ownBuffer(result));
     } catch (error) {
       send({ error: error instanceof Error ? error.message : String(error), fatal: isFatal(error) });
+    } finally {
+      afterEach?.();
     }
   });
 }

@@ -1,15 +1,16 @@
-import { BRADFORD, D65, LUMA, WORKING_TO_XYZ } from "../../image/color_spaces.ts";
+import { BRADFORD, D65, SRGB_TO_WORKING, SRGB_TO_XYZ, WORKING_TO_SRGB } from "../../image/color_spaces.ts";
 import { type Light, lightToXyz, xyzToLight } from "../../image/light.ts";
-import { diagonal, dot, IDENTITY, invert, isIdentity, keepWhite, type Matrix } from "../../image/matrix.ts";
-import { multiply, transform, transpose } from "../../image/matrix.ts";
+import { diagonal, IDENTITY, invert, isIdentity, type Matrix } from "../../image/matrix.ts";
+import { multiply, transform } from "../../image/matrix.ts";
 import type { DecodedImage } from "../../image/raster.ts";
+import { kernels, upload } from "../../kernels/kernels.ts";
 import { smoothstep } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
 import { NAMED_LIGHTS, shiftLight } from "../white_balance.ts";
-import { luminance, type Row, type RowStage } from "./row.ts";
+import { pixelsOf, type RowStage, workingLuminance } from "./row.ts";
 
 const D65_LIGHT = xyzToLight(D65);
-const TO_CONES = multiply(BRADFORD, WORKING_TO_XYZ);
+const TO_CONES = multiply(BRADFORD, SRGB_TO_XYZ, WORKING_TO_SRGB);
 
 /** The gains that make `wanted` look as `current` did, for channels that `fromXyz` describes. */
 function gainsFor(fromXyz: Matrix, current: Light, wanted: Light): Matrix {
@@ -20,7 +21,7 @@ function gainsFor(fromXyz: Matrix, current: Light, wanted: Light): Matrix {
 function keepLuminance(matrix: Matrix): Matrix {
   const white = transform(matrix, [1, 1, 1]);
   // A light bluer than any real one has next to no luminance, and making up for that would blow the whole picture out.
-  const brightness = Math.max(0.2, dot(LUMA, white), LUMA[2] * Math.max(...white));
+  const brightness = Math.max(0.2, workingLuminance(white[0], white[1]), 0.1 * Math.max(...white));
   return matrix.map((value) => value / brightness);
 }
 
@@ -32,45 +33,41 @@ export function shiftMatrix(warmth: number, tint: number): Matrix {
 }
 
 /** White balance, in working colour. A raw's is worked out in its camera's own channels. */
-export function whiteBalanceMatrix({ sensor, encoding: { toWorking } }: DecodedImage, settings: Settings): Matrix {
+export function whiteBalanceMatrix({ sensor, encoding: { toSrgb } }: DecodedImage, settings: Settings): Matrix {
   const warmth = sliderValue(settings, "wb.warmth");
   const tintShift = sliderValue(settings, "wb.tintShift");
   if (!sensor) return shiftMatrix(warmth, tintShift);
   const base = NAMED_LIGHTS[settings["wb.mode"] as string] ?? sensor.asShot;
   const light = { temp: Number(settings["wb.temp"] ?? base.temp), tint: Number(settings["wb.tint"] ?? base.tint) };
   const gains = gainsFor(sensor.fromXyz, sensor.asShot, shiftLight(light, warmth, tintShift));
-  return keepLuminance(multiply(toWorking, gains, invert(toWorking)));
+  return keepLuminance(multiply(SRGB_TO_WORKING, toSrgb, gains, invert(toSrgb), WORKING_TO_SRGB));
 }
 
-/** Moves each primary round the hue circle, and towards or away from white. Greys are untouched. */
+/**
+ * Moves each primary round the hue circle, and towards or away from white. Each slider adds a share of the difference
+ * between two channels, so greys are untouched.
+ */
 export function calibrationMatrix(settings: Settings): Matrix {
-  const columns = ["red", "green", "blue"].flatMap((primary, index) => {
-    const [hue, saturation] = ["Hue", "Sat"].map((part) =>
-      sliderValue(settings, `calibration.${primary}${part}`) / 100
-    );
-    const column = [1 + 0.4 * saturation, -0.2 * saturation + 0.2 * hue, -0.2 * saturation - 0.2 * hue];
-    return [0, 1, 2].map((channel) => column[(channel - index + 3) % 3]);
+  const matrix = [...IDENTITY];
+  ["red", "green", "blue"].forEach((name, primary) => {
+    const hue = sliderValue(settings, `calibration.${name}Hue`) / 100;
+    const saturation = sliderValue(settings, `calibration.${name}Sat`) / 100;
+    for (const [other, turn] of [[(primary + 1) % 3, hue], [(primary + 2) % 3, -hue]]) {
+      const share = 0.3 * turn - 0.4 * saturation;
+      matrix[3 * other + primary] += share;
+      matrix[3 * other + other] -= share;
+    }
   });
-  // Balancing on the diagonal keeps white without undoing the change.
-  const matrix = transpose(columns), sums = transform(matrix, [1, 1, 1]);
-  return keepWhite(matrix.map((value, i) => i % 4 === 0 ? value + 0.5 * (1 - sums[i / 4]) : value));
-}
-
-/** Multiplies each pixel by a matrix. */
-function mixChannels({ rgb, from, to }: Row, m: Float64Array): void {
-  const m0 = m[0], m1 = m[1], m2 = m[2], m3 = m[3], m4 = m[4], m5 = m[5], m6 = m[6], m7 = m[7], m8 = m[8];
-  for (let i = 3 * from, end = 3 * to; i < end; i += 3) {
-    const r = rgb[i], g = rgb[i + 1], b = rgb[i + 2];
-    rgb[i] = m0 * r + m1 * g + m2 * b;
-    rgb[i + 1] = m3 * r + m4 * g + m5 * b;
-    rgb[i + 2] = m6 * r + m7 * g + m8 * b;
-  }
+  return matrix;
 }
 
 export function matrixStage(matrix: Matrix): RowStage | undefined {
   if (isIdentity(matrix)) return undefined;
-  const values = Float64Array.from(matrix);
-  return (row) => mixChannels(row, values);
+  const values = upload(matrix);
+  return (row) => {
+    const [r, g, b, count] = pixelsOf(row);
+    kernels.mixChannels(r, g, b, count, values, r, g, b);
+  };
 }
 
 /**
@@ -80,13 +77,13 @@ export function matrixStage(matrix: Matrix): RowStage | undefined {
 export function blownWhiteStage(tinted: readonly number[]): RowStage | undefined {
   const peak = Math.max(...tinted), [red, green, blue] = tinted;
   if (peak - Math.min(...tinted) < 1e-6 || Math.min(...tinted) <= 0) return undefined;
-  return ({ rgb, from, to }) => {
-    for (let i = 3 * from, limit = 0.86 * green; i < 3 * to; i += 3) {
-      if (rgb[i + 1] < limit) continue;
-      const blown = smoothstep(0.86, 0.99, Math.min(rgb[i] / red, rgb[i + 1] / green, rgb[i + 2] / blue));
-      rgb[i] *= 1 + blown * (peak / red - 1);
-      rgb[i + 1] *= 1 + blown * (peak / green - 1);
-      rgb[i + 2] *= 1 + blown * (peak / blue - 1);
+  return ({ r, g, b, from, to }) => {
+    for (let x = from, limit = 0.86 * green; x < to; x++) {
+      if (g[x] < limit) continue;
+      const blown = smoothstep(0.86, 0.99, Math.min(r[x] / red, g[x] / green, b[x] / blue));
+      r[x] *= 1 + blown * (peak / red - 1);
+      g[x] *= 1 + blown * (peak / green - 1);
+      b[x] *= 1 + blown * (peak / blue - 1);
     }
   };
 }
@@ -94,12 +91,12 @@ export function blownWhiteStage(tinted: readonly number[]): RowStage | undefined
 /** Tints the shadows green or magenta. */
 export function shadowTintStage(amount: number): RowStage | undefined {
   if (!amount) return undefined;
-  return ({ rgb, from, to }) => {
-    for (let i = 3 * from; i < 3 * to; i += 3) {
-      const tint = amount / 100 * 0.015 / (0.03 + Math.abs(luminance(rgb[i], rgb[i + 1], rgb[i + 2])));
-      rgb[i] *= 1 + 0.7152 * tint;
-      rgb[i + 1] *= 1 - 0.2848 * tint;
-      rgb[i + 2] *= 1 + 0.7152 * tint;
+  return ({ r, g, b, from, to }) => {
+    for (let x = from; x < to; x++) {
+      const tint = amount / 100 * 0.006 / (0.02 + Math.abs(workingLuminance(r[x], g[x])));
+      r[x] *= 1 + 0.712 * tint;
+      g[x] *= 1 - 0.288 * tint;
+      b[x] *= 1 + 0.712 * tint;
     }
   };
 }

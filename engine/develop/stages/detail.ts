@@ -1,13 +1,13 @@
 import { blur, blurReach } from "../../image/blur.ts";
-import { scratch } from "../../image/strips.ts";
+import { kernels, scratch, upload } from "../../kernels/kernels.ts";
 import { smoothstep } from "../curves.ts";
 import type { Scene } from "../scene.ts";
 import { sliderValue } from "../settings.ts";
 import { lightingOf } from "./lighting.ts";
-import { larger, type Row, type RowStage } from "./row.ts";
+import { addressOf, pixelsOf, type Planes, type RowStage, wholeOf } from "./row.ts";
 
 /** A range of detail sizes, between two blurs, in output pixels. */
-interface Band {
+interface DetailRange {
   fine: number;
   coarse: number;
   /** Differences far above this are edges, and are not raised further, since that would ring. */
@@ -16,32 +16,17 @@ interface Band {
   flat: number;
 }
 
-type BandName = "texture" | "sharpen" | "output";
+type DetailRangeName = "texture" | "sharpen" | "output";
 
 /** Radius in output pixels, and amount. Paper spreads ink, matte more than glossy. */
 const OUTPUT_SHARPENING = { none: [0, 0], screen: [0.6, 0.6], glossy: [0.8, 0.9], matte: [1.1, 1.1] };
 
-/** Texture and sharpening. They need neighbours, so their planes are made once per strip and read row by row. */
+/** Texture and sharpening, as unsharp masks. They need neighbours, so their planes are made once per strip and read row by row. */
 export interface Detail {
   /** Rows that `prepare` needs beyond the strip, for the stages made so far. */
   margin(): number;
-  prepare(base: Float32Array): void;
-  stage(band: BandName, amount: number): RowStage | undefined;
-}
-
-function rootLuminance(base: Float32Array, weights: number[], out: Float32Array): void {
-  const red = weights[0], green = weights[1], blue = weights[2];
-  for (let p = 0, i = 0; p < out.length; p++, i += 3) {
-    out[p] = Math.sqrt(larger(red * base[i] + green * base[i + 1] + blue * base[i + 2], 0));
-  }
-}
-
-/** Turns `plane` from a blur into the detail above it, as a share of each pixel's own brightness. */
-function isolate(sharp: Float32Array, plane: Float32Array, limit: number): void {
-  for (let i = 0; i < plane.length; i++) {
-    const difference = sharp[i] - plane[i];
-    plane[i] = difference * limit / ((limit + Math.abs(difference)) * (sharp[i] + 0.04));
-  }
+  prepare(base: Planes): void;
+  stage(name: DetailRangeName, amount: number): RowStage | undefined;
 }
 
 function edgeWeights(smooth: Float32Array, width: number, flat: number): Float32Array {
@@ -55,16 +40,7 @@ function edgeWeights(smooth: Float32Array, width: number, flat: number): Float32
   return weights;
 }
 
-function enhance({ rgb, from, to, start }: Row, plane: Float32Array, amount: number): void {
-  for (let x = from, i = 3 * from; x < to; x++, i += 3) {
-    const root = larger(1 + amount * plane[start + x], 0.3), gain = root * root;
-    rgb[i] *= gain;
-    rgb[i + 1] *= gain;
-    rgb[i + 2] *= gain;
-  }
-}
-
-function bandsOf({ layout: { scale, longEdge }, settings, sharpen }: Scene): Record<BandName, Band> {
+function rangesOf({ layout: { scale, longEdge }, settings, sharpen }: Scene): Record<DetailRangeName, DetailRange> {
   const [radius, detail, masking] = ["Radius", "Detail", "Masking"].map((part) =>
     sliderValue(settings, `detail.sharpen${part}`)
   );
@@ -80,21 +56,23 @@ function bandsOf({ layout: { scale, longEdge }, settings, sharpen }: Scene): Rec
 export const outputSharpening = ({ sharpen }: Scene): number => OUTPUT_SHARPENING[sharpen][1];
 
 export function detailOf(scene: Scene): Detail {
-  const bands = bandsOf(scene);
+  const ranges = rangesOf(scene);
   const { width } = scene.layout.window;
   const { weights, clip } = lightingOf(scene.source);
-  const planes = new Map<BandName, Float32Array>();
+  const shares = upload(weights.map((weight) => weight / clip));
+  const planes = new Map<DetailRangeName, Float32Array>();
   return {
-    margin: () => Math.max(0, ...[...planes.keys()].map((name) => blurReach(bands[name].coarse) + 1)),
+    margin: () => Math.max(0, ...[...planes.keys()].map((name) => blurReach(ranges[name].coarse) + 1)),
     prepare(base): void {
       if (planes.size === 0) return;
-      const root = scratch("root", base.length / 3);
-      rootLuminance(base, weights.map((weight) => weight / clip), root);
+      const root = scratch("root", base.r.length);
+      kernels.rootLuminance(...wholeOf(base), shares, root.byteOffset);
       for (const name of planes.keys()) {
-        const { fine, coarse, limit, flat } = bands[name];
+        const { fine, coarse, limit, flat } = ranges[name];
         const plane = blur(root, scratch(name, root.length), width, coarse);
         const edges = flat ? edgeWeights(plane, width, flat) : undefined;
-        isolate(fine ? blur(root, scratch("fine", root.length), width, fine) : root, plane, limit);
+        const sharp = fine ? blur(root, scratch("fine", root.length), width, fine) : root;
+        kernels.isolateDetail(sharp.byteOffset, plane.byteOffset, plane.length, limit);
         if (edges) { for (let i = 0; i < plane.length; i++) plane[i] *= edges[i]; }
         planes.set(name, plane);
       }
@@ -102,7 +80,7 @@ export function detailOf(scene: Scene): Detail {
     stage(name, amount): RowStage | undefined {
       if (!amount) return undefined;
       planes.set(name, new Float32Array());
-      return (row) => enhance(row, planes.get(name)!, amount);
+      return (row) => kernels.addDetail(...pixelsOf(row), addressOf(planes.get(name)!, row.start + row.from), amount);
     },
   };
 }

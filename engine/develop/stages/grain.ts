@@ -1,6 +1,6 @@
 import type { Layout } from "../layout.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { hash, larger, luminance, type Row, type RowStage, smaller } from "./row.ts";
+import { hash, larger, type Row, type RowStage, smaller, workingLuminance } from "./row.ts";
 
 /** Smooth noise from -0.5 to 0.5 with features one unit wide, for positions that are not negative. */
 function valueNoise(x: number, y: number): number {
@@ -11,17 +11,24 @@ function valueNoise(x: number, y: number): number {
   return top + down * (bottomLeft + across * (hash(column + 1, line + 1) - bottomLeft) - top);
 }
 
-function grainRow({ rgb, from, to }: Row, left: number, y: number, step: number, fine: number, coarse: number): void {
-  for (let x = from, i = 3 * from; x < to; x++, i += 3) {
+function grainRow(
+  { r, g, b, from, to }: Row,
+  left: number,
+  y: number,
+  step: number,
+  fine: number,
+  coarse: number,
+): void {
+  for (let x = from; x < to; x++) {
     const u = (left + x) * step, v = y * step;
     // Both layers are turned against the pixel grid, with which they would otherwise beat.
     const noise = fine * valueNoise(0.8 * u + 0.6 * v, 0.8 * v - 0.6 * u + 1e5) +
       coarse * valueNoise(0.44 * u - 0.17 * v + 1e5, 0.17 * u + 0.44 * v);
-    const root = Math.sqrt(smaller(larger(luminance(rgb[i], rgb[i + 1], rgb[i + 2]), 0), 1));
+    const root = Math.sqrt(smaller(larger(workingLuminance(r[x], g[x]), 0), 1));
     const factor = 1 + noise * (1.05 - root) / (root + 0.25), gain = factor * factor;
-    rgb[i] *= gain;
-    rgb[i + 1] *= gain;
-    rgb[i + 2] *= gain;
+    r[x] *= gain;
+    g[x] *= gain;
+    b[x] *= gain;
   }
 }
 

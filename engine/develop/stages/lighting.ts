@@ -1,21 +1,25 @@
 import { LUMA } from "../../image/color_spaces.ts";
 import { transform, transpose, type Vector } from "../../image/matrix.ts";
 import type { DecodedImage } from "../../image/raster.ts";
+import type { Curve } from "../curves.ts";
+import { TYPICAL_CURVE, TYPICAL_CURVE_INVERSE } from "./default_curve.ts";
 
-/** Cameras expose a raw to leave room for highlights; the default rendering takes that room back. */
-export const RAW_GAIN = 2.3;
-
-/** The brightness scale of a source's linear values. */
+/**
+ * The brightness scale of a source's linear values, which run from 0 to 1. Adobe's sliders work on *scene light*, which
+ * is a raw's light before its tone curve. A finished picture's is estimated by undoing a typical curve.
+ */
 export interface Lighting {
-  /** The value at which the file clips. */
+  /** The value at which the file's first channel clips. A raw's rebuilt highlights lie above it. */
   clip: number;
-  /** The luminance at the top of the guide's axis. A raw's rebuilt highlights lie above its clip. */
-  top: number;
   /** From the source's channels to luminance. */
   weights: Vector;
+  toScene: Curve;
+  fromScene: Curve;
 }
 
 export function lightingOf({ sensor, encoding }: DecodedImage): Lighting {
-  const clip = sensor?.saturation ?? 1;
-  return { clip, top: sensor ? 1.6 * clip : 1, weights: transform(transpose(encoding.toWorking), LUMA) };
+  const weights = transform(transpose(encoding.toSrgb), LUMA);
+  if (!sensor) return { clip: 1, weights, toScene: TYPICAL_CURVE_INVERSE, fromScene: TYPICAL_CURVE };
+  const unit = 2 ** sensor.baselineExposure / sensor.saturation;
+  return { clip: sensor.saturation, weights, toScene: (value) => value * unit, fromScene: (light) => light / unit };
 }

@@ -1,15 +1,15 @@
-import { linearToSrgb } from "../../image/color_spaces.ts";
+import { linearToSrgb, WORKING_TO_SRGB } from "../../image/color_spaces.ts";
 import type { Size } from "../../image/orientation.ts";
-import { smoothstep, tabulate } from "../curves.ts";
+import { type Curve, smoothstep, tabulate } from "../curves.ts";
 import type { Shape } from "../masks.ts";
 import { hueOf } from "./mixer.ts";
-import { larger, luminance, smaller } from "./row.ts";
+import { larger, type Planes, smaller, workingLuminance } from "./row.ts";
 
 /** Writes how much a shape covers each pixel of a row, from their positions in the photo and their colours. */
-export type Coverage = (positions: Float64Array, rgb: Float64Array, out: Float64Array) => void;
+export type Coverage = (positions: Float64Array, colors: Planes, out: Float64Array) => void;
 
 /** `across` and `down` are the photo's sides as shares of its long edge, which makes distances round. */
-type Maker = (shape: Required<Shape>, across: number, down: number, softness: number) => Coverage;
+type Maker = (shape: Required<Shape>, across: number, down: number, softness: number, shown: Curve) => Coverage;
 
 const linear: Maker = ({ from: [fromX, fromY], to }, across, down) => {
   const [dx, dy] = [(to[0] - fromX) * across, (to[1] - fromY) * down];
@@ -64,15 +64,15 @@ const brush: Maker = ({ points, size, opacity = 100 }, across, down, softness) =
   };
 };
 
-const luminanceRange: Maker = ({ range: [low, high] }, _across, _down, softness) => {
+const luminanceRange: Maker = ({ range: [low, high] }, _across, _down, softness, shown) => {
   const edge = 0.5 + 30 * softness;
   const table = tabulate(1024, (root) => {
-    const level = 100 * linearToSrgb(root * root);
+    const level = 100 * linearToSrgb(shown(root * root));
     return smoothstep(low - edge, low, level) * smoothstep(high + edge, high, level);
   });
-  return (_, rgb, out) => {
-    for (let x = 0, i = 0; x < out.length; x++, i += 3) {
-      out[x] = table[Math.sqrt(smaller(larger(luminance(rgb[i], rgb[i + 1], rgb[i + 2]), 0), 1)) * 1024 + 0.5 | 0];
+  return (_, { r, g }, out) => {
+    for (let x = 0; x < out.length; x++) {
+      out[x] = table[Math.sqrt(smaller(larger(workingLuminance(r[x], g[x]), 0), 1)) * 1024 + 0.5 | 0];
     }
   };
 };
@@ -82,11 +82,12 @@ const colorRange: Maker = ({ hue, hueWidth = 30 }, _across, _down, softness) => 
     const away = Math.abs((turn * 360 - hue + 540) % 360 - 180);
     return smoothstep(hueWidth * (1 + softness) + 1, hueWidth * (1 - softness / 2), away);
   });
-  return (_, rgb, out) => {
-    for (let x = 0, i = 0; x < out.length; x++, i += 3) {
-      const r = Math.sqrt(larger(rgb[i], 0)),
-        g = Math.sqrt(larger(rgb[i + 1], 0)),
-        b = Math.sqrt(larger(rgb[i + 2], 0));
+  const m = WORKING_TO_SRGB;
+  return (_, { r: red, g: green, b: blue }, out) => {
+    for (let x = 0; x < out.length; x++) {
+      const r = Math.sqrt(larger(m[0] * red[x] + m[1] * green[x] + m[2] * blue[x], 0));
+      const g = Math.sqrt(larger(m[3] * red[x] + m[4] * green[x] + m[5] * blue[x], 0));
+      const b = Math.sqrt(larger(m[6] * red[x] + m[7] * green[x] + m[8] * blue[x], 0));
       const high = larger(larger(r, g), b), chroma = (high - smaller(smaller(r, g), b)) / (high + 0.08);
       out[x] = table[hueOf(r, g, b) * 60 + 0.5 | 0] * smoothstep(0.02, 0.16, chroma);
     }
@@ -95,7 +96,7 @@ const colorRange: Maker = ({ hue, hueWidth = 30 }, _across, _down, softness) => 
 
 const MAKERS: Record<string, Maker> = { linear, radial, brush, luminance: luminanceRange, color: colorRange };
 
-export function coverageOf(shape: Shape, { width, height }: Size): Coverage {
+export function coverageOf(shape: Shape, { width, height }: Size, shown: Curve): Coverage {
   const long = Math.max(width, height);
-  return MAKERS[shape.kind](shape as Required<Shape>, width / long, height / long, (shape.feather ?? 50) / 100);
+  return MAKERS[shape.kind](shape as Required<Shape>, width / long, height / long, (shape.feather ?? 50) / 100, shown);
 }

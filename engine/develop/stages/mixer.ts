@@ -1,13 +1,14 @@
+// The colour mixer and black and white, in the HSV of working colour, fitted to measurements of Adobe Camera Raw.
+import { kernels, upload } from "../../kernels/kernels.ts";
 import { BANDS } from "../controls.ts";
-import { smoothstep, tabulate } from "../curves.ts";
+import { type Curve, smoothstep } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { brightness, larger, luminance, type Row, type RowStage, smaller } from "./row.ts";
-import { fullness } from "./saturation.ts";
+import { larger, pixelsOf, type RowStage, smaller } from "./row.ts";
 
-/** The hue of each band, and of red again. Green and blue sit where foliage and skies do. */
-const CENTRES = [0, 28, 58, 110, 178, 222, 272, 315, 360];
+/** The hue of each band in degrees, and of red again. */
+const CENTRES = [0, 26, 59, 93, 160, 230.5, 272.5, 315, 360];
 
-/** The hue, from 0 to 6 round the circle, of channels on a perceptual scale. */
+/** The hue, from 0 to 6 round the circle, of any three channels. */
 export function hueOf(r: number, g: number, b: number): number {
   const span = larger(larger(r, g), b) - smaller(smaller(r, g), b) + 1e-12;
   if (r >= g && r >= b) return g >= b ? (g - b) / span : 6 + (g - b) / span;
@@ -20,67 +21,45 @@ export function hueChannel(hue: number, peak: number): number {
   return smaller(larger(2 - distance, 0), 1);
 }
 
-/** One value for each degree of hue, passing smoothly from band to band. */
-function byHue(settings: Settings, key: (band: string) => string): Float64Array {
-  const values = BANDS.map((band) => sliderValue(settings, key(band)) / 100);
-  return tabulate(360, (turn) => {
-    const band = Math.min(7, CENTRES.findLastIndex((centre) => centre <= turn * 360));
-    return values[band] +
-      (values[(band + 1) % 8] - values[band]) * smoothstep(CENTRES[band], CENTRES[band + 1], turn * 360);
+/** A function of hue in degrees as the kernels' `byHue` reads it, by its address. */
+export function hueTable(valueAt: Curve): number {
+  return upload(Array.from({ length: 362 }, (_, degree) => valueAt(degree % 360)));
+}
+
+/** A table that passes smoothly from band to band. `valueOf` is given each band's slider, from -1 to 1, and its index. */
+function bandTable(
+  settings: Settings,
+  key: (band: string) => string,
+  valueOf: (amount: number, index: number) => number,
+): number {
+  const values = BANDS.map((band, index) => valueOf(sliderValue(settings, key(band)) / 100, index));
+  return hueTable((hue) => {
+    const band = CENTRES.findLastIndex((centre) => centre <= hue);
+    const share = smoothstep(CENTRES[band], CENTRES[band + 1], hue);
+    return values[band] + share * (values[(band + 1) % BANDS.length] - values[band]);
   });
 }
 
-/** Brightens or darkens by up to 1.5 stops: less for a colour so faint that its hue is noise, and never past white. */
-function bandGain(amount: number, rootHigh: number, rootLow: number): number {
-  const chroma = (rootHigh - rootLow) / (rootHigh + 0.08);
-  const push = amount * 2.6 * chroma * chroma / (chroma * chroma + 0.05);
-  return push < 0 ? 1 / (1 - push) : (1 + push) / (1 + push * smaller(rootHigh * rootHigh, 1));
+/** The end of a hue slider takes its band most of the way to the next band. */
+function hueShift(amount: number, band: number): number {
+  const start = amount > 0 ? band : (band + BANDS.length - 1) % BANDS.length;
+  return 0.885 * amount * (CENTRES[start + 1] - CENTRES[start]) / 60;
 }
 
-function mixRow({ rgb, from, to }: Row, hues: Float64Array, saturations: Float64Array, luminances: Float64Array): void {
-  for (let i = 3 * from, end = 3 * to; i < end; i += 3) {
-    const outside = smaller(smaller(smaller(rgb[i], rgb[i + 1]), rgb[i + 2]), 0);
-    let r = Math.sqrt(Math.abs(rgb[i] - outside)), g = Math.sqrt(Math.abs(rgb[i + 1] - outside));
-    let b = Math.sqrt(Math.abs(rgb[i + 2] - outside));
-    const hue = hueOf(r, g, b), degree = hue * 60 + 0.5 | 0;
-    if (hues[degree] === 0 && saturations[degree] === 0 && luminances[degree] === 0) continue;
-    const high = larger(larger(r, g), b), low = smaller(smaller(r, g), b), turned = hue + 0.5 * hues[degree];
-    r = (low + (high - low) * hueChannel(turned, 0)) ** 2 + outside;
-    g = (low + (high - low) * hueChannel(turned, 2)) ** 2 + outside;
-    b = (low + (high - low) * hueChannel(turned, 4)) ** 2 + outside;
-    const light = luminance(r, g, b), rise = 2 * larger(saturations[degree], 0);
-    const full = fullness(high * high + outside, low * low + outside, light, 1);
-    const factor = (1 + rise + smaller(saturations[degree], 0)) / (1 + 0.9 * full * rise);
-    const gain = bandGain(luminances[degree], high, low);
-    rgb[i] = gain * (light + (r - light) * factor);
-    rgb[i + 1] = gain * (light + (g - light) * factor);
-    rgb[i + 2] = gain * (light + (b - light) * factor);
-  }
-}
+/** Stops for a colour of endless chroma. The kernels give a real one a third of this at most. */
+const stopsFor = (amount: number): number => amount * (amount > 0 ? 5.65 : 6.7);
 
 /** The colour mixer: hue, saturation and luminance by band. */
 export function mixerStage(settings: Settings): RowStage | undefined {
   if (!Object.keys(settings).some((key) => key.startsWith("mixer."))) return undefined;
-  const [hues, saturations, luminances] = ["hue", "sat", "lum"].map((part) =>
-    byHue(settings, (band) => `mixer.${band}.${part}`)
-  );
-  return (row) => mixRow(row, hues, saturations, luminances);
-}
-
-function greyRow({ rgb, from, to }: Row, luminances: Float64Array): void {
-  for (let i = 3 * from, end = 3 * to; i < end; i += 3) {
-    const r = Math.sqrt(larger(rgb[i], 0)), g = Math.sqrt(larger(rgb[i + 1], 0)), b = Math.sqrt(larger(rgb[i + 2], 0));
-    const gain = bandGain(
-      luminances[hueOf(r, g, b) * 60 + 0.5 | 0],
-      larger(larger(r, g), b),
-      smaller(smaller(r, g), b),
-    );
-    rgb[i] = rgb[i + 1] = rgb[i + 2] = gain * brightness(rgb[i], rgb[i + 1], rgb[i + 2]);
-  }
+  const shifts = bandTable(settings, (band) => `mixer.${band}.hue`, hueShift);
+  const saturations = bandTable(settings, (band) => `mixer.${band}.sat`, (amount) => amount);
+  const stops = bandTable(settings, (band) => `mixer.${band}.lum`, stopsFor);
+  return (row) => kernels.mixBands(...pixelsOf(row), shifts, saturations, stops);
 }
 
 /** Black and white, with each band's own brightness. */
 export function blackAndWhiteStage(settings: Settings): RowStage {
-  const luminances = byHue(settings, (band) => `bw.${band}`);
-  return (row) => greyRow(row, luminances);
+  const stops = bandTable(settings, (band) => `bw.${band}`, stopsFor);
+  return (row) => kernels.mixGrey(...pixelsOf(row), stops);
 }

@@ -1,33 +1,23 @@
 import { blur, blurReach } from "../../image/blur.ts";
-import { scratch } from "../../image/strips.ts";
-import { smoothstep } from "../curves.ts";
+import type { DecodedImage } from "../../image/raster.ts";
+import { kernels, scratch } from "../../kernels/kernels.ts";
+import { clamp, smoothstep } from "../curves.ts";
 import type { Layout } from "../layout.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { larger } from "./row.ts";
+import { lightingOf } from "./lighting.ts";
+import { addressOf, type Planes, wholeOf } from "./row.ts";
+
+/** The noise that a finished picture is taken to have, in square roots of light. A raw's is measured. */
+const ASSUMED_NOISE = 0.004;
+/** See `splitColors`. */
+const PEDESTAL = 0.002;
 
 /** Works on whole strips of linear pixels, and spoils `margin` rows at each end. */
 export interface StripFilter {
   margin: number;
-  apply(rgb: Float32Array): void;
-}
-
-/** Brightness and two colour differences, from square roots, in which photon noise is the same at every level. */
-function split(rgb: Float32Array, luma: Float32Array, red: Float32Array, blue: Float32Array): void {
-  for (let p = 0, i = 0; p < luma.length; p++, i += 3) {
-    const r = Math.sqrt(Math.abs(rgb[i])), g = Math.sqrt(Math.abs(rgb[i + 1])), b = Math.sqrt(Math.abs(rgb[i + 2]));
-    luma[p] = 0.25 * r + 0.65 * g + 0.1 * b;
-    red[p] = r - g;
-    blue[p] = b - g;
-  }
-}
-
-function join(rgb: Float32Array, luma: Float32Array, red: Float32Array, blue: Float32Array): void {
-  for (let p = 0, i = 0; p < luma.length; p++, i += 3) {
-    const g = luma[p] - 0.25 * red[p] - 0.1 * blue[p], r = g + red[p], b = g + blue[p];
-    rgb[i] = r * larger(r, 0);
-    rgb[i + 1] = g * larger(g, 0);
-    rgb[i + 2] = b * larger(b, 0);
-  }
+  /** A strip must start at a multiple of this, or the filter would leave seams. */
+  alignment: number;
+  apply(planes: Planes): void;
 }
 
 /** The local mean and variance of a plane. */
@@ -51,17 +41,45 @@ function smooth(plane: Float32Array, width: number, sigma: number, noise: number
   for (let i = 0; i < plane.length; i++) plane[i] += (1 - keep) * (slope[i] * plane[i] + offset[i] - plane[i]);
 }
 
-/** Lee's filter on both colour differences at once: each moves to its local mean unless colour varies more than `noise`. */
-function smoothColor(red: Float32Array, blue: Float32Array, width: number, sigma: number, noise: number): void {
-  const [meanRed, meanBlue, power] = ["mean", "variance", "power"].map((name) => scratch(name, red.length));
-  for (let i = 0; i < red.length; i++) power[i] = red[i] * red[i] + blue[i] * blue[i];
-  for (const [from, to] of [[red, meanRed], [blue, meanBlue], [power, power]]) blur(from, to, width, sigma);
-  for (let i = 0; i < red.length; i++) {
-    const spread = (power[i] - meanRed[i] * meanRed[i] - meanBlue[i] * meanBlue[i]) / (noise * noise);
-    const kept = spread * spread / (spread * spread + 1);
-    red[i] = meanRed[i] + kept * (red[i] - meanRed[i]);
-    blue[i] = meanBlue[i] + kept * (blue[i] - meanBlue[i]);
+/**
+ * Wavelet shrinkage of both colour differences at once, on a pyramid: each level loses the detail that is no larger than
+ * its noise. `noises` has one figure for each level, from the finest.
+ */
+function smoothColors(red: Float32Array, blue: Float32Array, width: number, noises: number[]): void {
+  if (noises.length === 0) return;
+  const height = red.length / width;
+  const [halfWidth, halfHeight] = [Math.ceil(width / 2), Math.ceil(height / 2)];
+  const [smallRed, smallBlue] = ["red", "blue"].map((name) =>
+    scratch(`${name} ${noises.length}`, halfWidth * halfHeight)
+  );
+  const [work, smoothRed, smoothBlue] = ["work", "red", "blue"].map((name) =>
+    scratch(`${name} row`, width + 16).byteOffset
+  );
+  kernels.halve(red.byteOffset, smallRed.byteOffset, width, height, work);
+  kernels.halve(blue.byteOffset, smallBlue.byteOffset, width, height, work);
+  smoothColors(smallRed, smallBlue, halfWidth, noises.slice(1));
+  for (let y = 0; y < height; y++) {
+    kernels.doubleRow(smallRed.byteOffset, halfWidth, halfHeight, y, smoothRed, work);
+    kernels.doubleRow(smallBlue.byteOffset, halfWidth, halfHeight, y, smoothBlue, work);
+    kernels.shrinkColors(
+      addressOf(red, y * width),
+      addressOf(blue, y * width),
+      smoothRed,
+      smoothBlue,
+      width,
+      noises[0],
+    );
   }
+}
+
+/** The colour detail that counts as noise at each level of the output's pyramid. */
+function colorNoises(amount: number, noise: number, scale: number): number[] {
+  if (!amount) return [];
+  // Scaling down has already averaged the finest levels away, and each further level halves the noise.
+  const skipped = Math.max(0, -Math.log2(scale));
+  const levels = clamp(Math.round((amount > 0.5 ? 4 : 3) - skipped), 1, 4);
+  const finest = 16 * Math.sqrt(amount) * noise;
+  return Array.from({ length: levels }, (_, level) => finest * 0.62 ** (level + skipped));
 }
 
 /** Takes purple or green out of the pixels beside a hard edge. */
@@ -84,37 +102,36 @@ function defringe(
   }
 }
 
-/** Noise reduction and defringing. `white` is the source's value for a diffuse white. */
-export function noiseFilter(
-  settings: Settings,
-  { scale, window: { width } }: Layout,
-  white: number,
-): StripFilter | undefined {
+/** Noise reduction and defringing. */
+export function noiseFilter(settings: Settings, layout: Layout, source: DecodedImage): StripFilter | undefined {
+  const { scale, window: { width } } = layout;
   const luminance = sliderValue(settings, "detail.nrLuminance") / 100;
   const detail = sliderValue(settings, "detail.nrDetail") / 100;
   const color = sliderValue(settings, "detail.nrColor") / 100;
   const purple = sliderValue(settings, "optics.defringePurple") / 20;
   const green = sliderValue(settings, "optics.defringeGreen") / 20;
   if (!luminance && !color && !purple && !green) return undefined;
+  const unit = Math.sqrt(lightingOf(source).clip);
+  const colorLevels = colorNoises(color, source.sensor?.noise ?? ASSUMED_NOISE * (1 + 2 * color), scale);
   // Scaling down has already averaged part of the noise away.
-  const unit = Math.sqrt(white), left = Math.min(1, scale) ** 0.7;
+  const lumaNoise = 0.044 * luminance * (1.4 - 0.8 * detail) * Math.min(1, scale) ** 0.7 * unit;
   const lumaSigma = Math.max(0.6, (1.3 + 1.2 * luminance) * scale);
-  const colorSigma = Math.max(0.6, (2 + 6 * color) * scale);
-  const fringeWidth = (2 + 3 * Math.max(purple, green)) * scale, edgeSigma = Math.max(0.7, fringeWidth);
+  const fringeWidth = (2 + 3 * Math.max(purple, green)) * scale;
+  const edgeSigma = Math.max(0.7, fringeWidth);
   // Where a fringe is narrower than a pixel, the wider look round finds more contrast than the export will.
   const edgeUnit = unit * (edgeSigma / fringeWidth) ** 0.5;
+  const alignment = 2 ** colorLevels.length;
+  const smoothingReach = Math.max(luminance && 2 * blurReach(lumaSigma), color && 2 * alignment);
   return {
-    margin: Math.max(luminance && 2 * blurReach(lumaSigma), color && blurReach(colorSigma)) +
-      (purple || green ? blurReach(edgeSigma) : 0),
-    apply(rgb): void {
-      const [luma, red, blue] = ["luma", "red", "blue"].map((name) => scratch(name, rgb.length / 3));
-      split(rgb, luma, red, blue);
-      if (luminance) {
-        smooth(luma, width, lumaSigma, 0.044 * luminance * (1.4 - 0.8 * detail) * left * unit, 0.15 * detail);
-      }
-      if (color) smoothColor(red, blue, width, colorSigma, (0.012 + 0.045 * color) * left * unit);
+    margin: smoothingReach + (purple || green ? blurReach(edgeSigma) : 0),
+    alignment,
+    apply(planes): void {
+      const { r: red, g: luma, b: blue } = planes;
+      kernels.splitColors(...wholeOf(planes), PEDESTAL * unit * unit);
+      if (luminance) smooth(luma, width, lumaSigma, lumaNoise, 0.15 * detail);
+      smoothColors(red, blue, width, colorLevels);
       if (purple || green) defringe(moments(luma, width, edgeSigma)[1], red, blue, purple, green, edgeUnit);
-      join(rgb, luma, red, blue);
+      kernels.joinColors(...wholeOf(planes), PEDESTAL * unit * unit);
     },
   };
 }

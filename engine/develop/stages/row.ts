@@ -1,13 +1,20 @@
-/** One row of the window on its way through the stages. It stays in the processor's cache the whole way. */
-export interface Row {
+import { allocate, kernels } from "../../kernels/kernels.ts";
+
+/** Three planes of floats in the kernels' memory. */
+export interface Planes {
+  r: Float32Array;
+  g: Float32Array;
+  b: Float32Array;
+}
+
+/** One row of the window in working colour, on its way through the stages. It stays in the processor's cache. */
+export interface Row extends Planes {
   y: number;
-  /** The columns to work on: `from` is one of them, `to` is not. */
+  /** The columns to work on: `from` is one of them, `to` is not. A stage may also change the three from `to` on. */
   from: number;
   to: number;
-  /** Working colour, interleaved. */
-  rgb: Float64Array;
   /** Each pixel's place on the guide's brightness axis. */
-  level: Float64Array;
+  level: Float32Array;
   /** Where the row starts in the strip's detail planes. */
   start: number;
 }
@@ -16,27 +23,32 @@ export interface Row {
 export type RowStage = (row: Row) => void;
 
 export function newRow(width: number): Row {
-  return { y: 0, from: 0, to: width, rgb: new Float64Array(width * 3), level: new Float64Array(width), start: 0 };
+  const [r, g, b, level] = [0, 1, 2, 3].map(() => allocate(width));
+  return { y: 0, from: 0, to: width, r, g, b, level, start: 0 };
 }
 
-// In kernels the next two beat Math.max, Math.min and comparisons, whose branches noise makes unpredictable.
+/** The address of one float of a plane. */
+export const addressOf = (plane: Float32Array, index: number): number => plane.byteOffset + 4 * index;
+
+/** The first four arguments of most kernels: where a run of pixels starts in each plane, and its length. */
+export function pixelsOf({ r, g, b, from, to }: Planes & Pick<Row, "from" | "to">): [number, number, number, number] {
+  return [addressOf(r, from), addressOf(g, from), addressOf(b, from), to - from];
+}
+
+/** The same for the whole of some planes. */
+export const wholeOf = ({ r, g, b }: Planes): ReturnType<typeof pixelsOf> =>
+  pixelsOf({ r, g, b, from: 0, to: r.length });
+
+// In loops over pixels the next two beat Math.max, Math.min and comparisons, whose branches noise makes unpredictable.
 export const larger = (a: number, b: number): number => 0.5 * (a + b + Math.abs(a - b));
 export const smaller = (a: number, b: number): number => 0.5 * (a + b - Math.abs(a - b));
 
-export const luminance = (r: number, g: number, b: number): number => 0.2126 * r + 0.7152 * g + 0.0722 * b;
+/** The luminance of a working colour. ProPhoto's blue has none. */
+export const workingLuminance = (r: number, g: number): number => 0.288 * r + 0.712 * g;
 
-/** Luminance, but no less than sRGB's blue would have: a colour far outside the gamut can have none and be bright. */
-export const brightness = (r: number, g: number, b: number): number =>
-  larger(luminance(r, g, b), 0.0722 * larger(r, b));
-
-/** Multiplies each pixel by its gain. */
-export function amplify({ rgb, from, to }: Row, gains: Float64Array): void {
-  for (let x = from, i = 3 * from; x < to; x++, i += 3) {
-    const gain = gains[x];
-    rgb[i] *= gain;
-    rgb[i + 1] *= gain;
-    rgb[i + 2] *= gain;
-  }
+/** Multiplies each pixel by its gain. `gains` is by column, and in the kernels' memory. */
+export function amplify(row: Row, gains: Float32Array): void {
+  kernels.amplify(...pixelsOf(row), addressOf(gains, row.from));
 }
 
 /** A repeatable random number from -0.5 to 0.5 for a lattice point. */

@@ -1,32 +1,20 @@
-import { larger, luminance, type Row, type RowStage, smaller } from "./row.ts";
+import { kernels } from "../../kernels/kernels.ts";
+import { smoothstep } from "../curves.ts";
+import { hueTable } from "./mixer.ts";
+import { pixelsOf, type RowStage } from "./row.ts";
 
-/** How much of the way to the edge of the gamut a colour has gone, from 0 for grey to 1. */
-export function fullness(high: number, low: number, light: number, white: number): number {
-  const full = larger((light - low) / (Math.abs(light) + 1e-9), (high - light) / (Math.abs(white - light) + 0.08));
-  return full < 1 ? full : 1;
+/** Saturation, at constant luminance. */
+export function saturationStage(amount: number): RowStage | undefined {
+  if (!amount) return undefined;
+  const factor = 1 + amount / 100 * (amount > 0 ? 1.04 : 1);
+  return (row) => kernels.saturate(...pixelsOf(row), factor);
 }
 
-function saturateRow({ rgb, from, to }: Row, saturation: number, vibrance: number, white: number): void {
-  const sparesSkin = vibrance > 0 ? 0.6 : 0, sparesVivid = vibrance > 0 ? 0.75 : 0;
-  for (let i = 3 * from, end = 3 * to; i < end; i += 3) {
-    const r = rgb[i], g = rgb[i + 1], b = rgb[i + 2];
-    const high = larger(larger(r, g), b), low = smaller(smaller(r, g), b), light = luminance(r, g, b);
-    const full = fullness(high, low, light, white);
-    // Skin has red above green above blue, with green about midway.
-    const warm = r - b - Math.abs(r - 2 * g + b), skin = (warm + Math.abs(warm)) / (2 * (high - low) + 1e-9);
-    const wanted = saturation * (1 + vibrance * (1 - sparesVivid * full) * (1 - sparesSkin * skin));
-    // A rise slows towards the edge of the gamut, where it would only clip and flatten.
-    const factor = wanted > 1 ? wanted / (1 + 0.9 * full * (wanted - 1)) : wanted;
-    rgb[i] = light + (r - light) * factor;
-    rgb[i + 1] = light + (g - light) * factor;
-    rgb[i + 2] = light + (b - light) * factor;
-  }
-}
+/** How much of a rise in vibrance a hue is spared. Skin lies around 20 degrees. */
+const skinShare = (hue: number): number => 0.6 * smoothstep(41, 16, Math.abs((hue - 20 + 540) % 360 - 180));
 
-/** Saturation and vibrance, at constant luminance. */
-export function saturationStage(saturation: number, vibrance: number, white = 1): RowStage | undefined {
-  if (!saturation && !vibrance) return undefined;
-  const factor = 1 + saturation / 100 * (saturation > 0 ? 2 : 1),
-    lively = vibrance / 100 * (vibrance > 0 ? 2.2 : 0.8);
-  return (row) => saturateRow(row, factor, lively, white);
+export function vibranceStage(amount: number): RowStage | undefined {
+  if (!amount) return undefined;
+  const amounts = hueTable((hue) => amount / 100 * (amount > 0 ? 1 - skinShare(hue) : 1));
+  return (row) => kernels.vibrate(...pixelsOf(row), amounts, amount > 0);
 }

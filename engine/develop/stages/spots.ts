@@ -2,7 +2,7 @@ import type { DecodedImage } from "../../image/raster.ts";
 import { clamp, smoothstep } from "../curves.ts";
 import type { Layout } from "../layout.ts";
 import type { Spot } from "../masks.ts";
-import { type Upright, upright } from "./geometry.ts";
+import { type Upright, upright } from "./sampling.ts";
 
 /** Points around a healed spot at which it is matched to its surroundings. */
 const RIM_POINTS = 24;

@@ -1,10 +1,10 @@
 import { linearToSrgb, srgbToLinear } from "../../image/color_spaces.ts";
-import { clamp, type Curve, type LightTable, lightTable, lookUp, smoothstep, spline } from "../curves.ts";
-import { type CurvePoints, type Settings, sliderValue } from "../settings.ts";
-import { larger, type Row, type RowStage, smaller } from "./row.ts";
+import { kernels, upload } from "../../kernels/kernels.ts";
+import { chain, clamp, type Curve, naturalSpline } from "../curves.ts";
+import type { CurvePoints, Settings } from "../settings.ts";
+import { addressOf, pixelsOf, type RowStage } from "./row.ts";
 
-/** Middle grey as sRGB stores it. */
-const PIVOT = 0.46;
+const STEPS = 1024;
 
 /** Bends the range up to `white` into the range up to `ceiling`, leaving all below the knee alone. */
 export function shoulder(white: number, ceiling: number, lowestKnee = 0.55): Curve | undefined {
@@ -24,49 +24,9 @@ export function unfoldShoulder(white: number, stops: number): Curve | undefined 
   return (light) => light + rise * clamp((light - knee) / (white - knee), 0, 1) ** 2;
 }
 
-/** A raw's default rendering: a toe for rich blacks and a long shoulder, as film and cameras have. */
-export function filmCurve(white: number): Curve {
-  const toe: Curve = (light) => light * (light + 0.02) / (light + 0.065) * 1.15;
-  const top = shoulder(toe(white), 1, 0.32);
-  return top ? (light) => top(toe(light)) : toe;
-}
-
-function contrastCurve(amount: number): Curve {
-  const slope = 2 ** (amount / 100 * 0.7);
-  const half = (t: number): number => t / (slope - (slope - 1) * t);
-  return (p) => p < PIVOT ? PIVOT * half(p / PIVOT) : 1 - (1 - PIVOT) * half((1 - p) / (1 - PIVOT));
-}
-
-/** Contrast, whites and blacks, on sRGB's scale. */
-export function basicCurves(contrast: number, whites: number, blacks: number): Curve[] {
-  return [
-    whites && ((p: number) => p + whites / 100 * (whites > 0 ? 0.3 : 0.16) * p ** 3),
-    contrast && contrastCurve(contrast),
-    blacks && ((p: number) => p + blacks / 100 * (blacks > 0 ? 0.1 : 0.14) * (1 - p) ** 4),
-  ].filter((curve) => curve !== 0);
-}
-
-/** The four regions of the parametric curve, each a bump that is too gentle to reverse tones. */
-export function parametricCurves(settings: Settings): Curve[] {
-  const [low, middle, high] = ["Shadows", "Mid", "Highlights"]
-    .map((name) => sliderValue(settings, `curve.split${name}`) / 100).sort((a, b) => a - b);
-  const regions = {
-    shadows: [0, 0.7 * low, middle],
-    darks: [0, (low + middle) / 2, (high + 1) / 2],
-    lights: [low / 2, (middle + high) / 2, 1],
-    highlights: [middle, 1 - 0.7 * (1 - high), 1],
-  };
-  return Object.entries(regions).flatMap(([name, [from, peak, to]]): Curve[] => {
-    const amount = sliderValue(settings, `curve.${name}`) / 100;
-    const height = amount * Math.min(0.16, 0.5 * (peak - from), 0.5 * (to - peak));
-    const bump: Curve = (p) => p < peak ? smoothstep(from, peak, p) : smoothstep(to, peak, p);
-    return amount ? [(p) => p + height * bump(p)] : [];
-  });
-}
-
 /** A point curve, on sRGB's scale; none if the key is at its default. */
 export function pointCurves(points: CurvePoints | undefined): Curve[] {
-  return points ? [spline(points.map(([x, y]) => [x / 255, y / 255]))] : [];
+  return points ? [naturalSpline(points.map(([x, y]) => [x / 255, y / 255]))] : [];
 }
 
 /** Chains curves on sRGB's scale into one on linear light. Light above white keeps its distance from white. */
@@ -78,37 +38,29 @@ export function onLinearLight(curves: Curve[]): Curve | undefined {
   };
 }
 
-/** The curve moves the largest and the smallest channel; the third keeps its place between them, and so the hue. */
-function toneRow({ rgb, from, to }: Row, { values, range, scale, endSlope }: LightTable): void {
-  for (let i = 3 * from, end = 3 * to; i < end; i += 3) {
-    const r = rgb[i], g = rgb[i + 1], b = rgb[i + 2];
-    const high = larger(larger(r, g), b), low = smaller(smaller(r, g), b);
-    const newHigh = lookUp(values, range, scale, endSlope, high);
-    // Outside sRGB a channel is negative. Unless it shrinks with the largest, it outweighs it and the colour goes black.
-    const shrunk = low < 0 && high > 1 ? low * clamp(newHigh, 1, high) / high : low;
-    const newLow = lookUp(values, range, scale, endSlope, shrunk), stretch = (newHigh - newLow) / (high - low + 1e-9);
-    rgb[i] = newLow + (r - low) * stretch;
-    rgb[i + 1] = newLow + (g - low) * stretch;
-    rgb[i + 2] = newLow + (b - low) * stretch;
-  }
+/**
+ * A curve on linear light for the kernels, by its address. It is sampled more finely in the shadows, and is straight
+ * beyond `range`.
+ */
+export function lightTable(range: number, curve: Curve): number {
+  const values = Array.from({ length: STEPS + 2 }, (_, i) => curve((i / STEPS) ** 2 * range));
+  const endSlope = (curve(range * 1.01) - values[STEPS]) / (range * 0.01);
+  return upload([range, STEPS / Math.sqrt(range), STEPS, endSlope, ...values]);
 }
 
-/** Applies curves on linear light in turn, through one table that reaches up to `white`. */
-export function toneStage(white: number, wanted: (Curve | undefined)[]): RowStage | undefined {
-  const curves = wanted.filter((curve) => curve !== undefined);
-  if (curves.length === 0) return undefined;
-  const table = lightTable(Math.max(1, white), (light) => curves.reduce((value, curve) => curve(value), light));
-  return (row) => toneRow(row, table);
+/** Applies curves on linear light in turn, through one table that reaches up to `white`. Hues stay as they are. */
+export function toneStage(white: number, curves: (Curve | undefined)[]): RowStage | undefined {
+  if (curves.every((curve) => curve === undefined)) return undefined;
+  const table = lightTable(Math.max(1, white), chain(...curves));
+  return (row) => kernels.curveTone(...pixelsOf(row), table);
 }
 
 /** The red, green and blue point curves. */
 export function channelCurveStages(settings: Settings): RowStage[] {
-  return ["red", "green", "blue"].flatMap((name, channel): RowStage[] => {
+  return ([["red", "r"], ["green", "g"], ["blue", "b"]] as const).flatMap(([name, plane]): RowStage[] => {
     const curve = onLinearLight(pointCurves(settings[`curve.${name}`] as CurvePoints | undefined));
     if (!curve) return [];
-    const { values, range, scale, endSlope } = lightTable(1, curve);
-    return [({ rgb, from, to }) => {
-      for (let i = 3 * from + channel; i < 3 * to; i += 3) rgb[i] = lookUp(values, range, scale, endSlope, rgb[i]);
-    }];
+    const table = lightTable(1, curve);
+    return [(row) => kernels.curveChannel(addressOf(row[plane], row.from), row.to - row.from, table)];
   });
 }

@@ -1,25 +1,26 @@
+import { allocate } from "../../kernels/kernels.ts";
 import { smoothstep, tabulate } from "../curves.ts";
 import { type Layout, locateRow } from "../layout.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { amplify, larger, luminance, type Row, type RowStage, smaller } from "./row.ts";
+import { amplify, larger, type Row, type RowStage, smaller, workingLuminance } from "./row.ts";
 
 const STEPS = 4096;
 
 function shadeRow(
-  { rgb, from, to }: Row,
+  { r, g, b, from, to }: Row,
   columns: Float64Array,
   line: number,
   table: Float64Array,
   lighten: boolean,
   spare: number,
 ): void {
-  for (let x = from, i = 3 * from; x < to; x++, i += 3) {
+  for (let x = from; x < to; x++) {
     const value = table[Math.sqrt(Math.sqrt(columns[x] + line)) * STEPS + 0.5 | 0];
-    const r = rgb[i], g = rgb[i + 1], b = rgb[i + 2], light = smaller(larger(luminance(r, g, b), 0), 1);
+    const light = smaller(larger(workingLuminance(r[x], g[x]), 0), 1);
     const gain = lighten ? 1 - value : value + (1 - value) * spare * light, veil = lighten ? value : 0;
-    rgb[i] = r * gain + veil;
-    rgb[i + 1] = g * gain + veil;
-    rgb[i + 2] = b * gain + veil;
+    r[x] = r[x] * gain + veil;
+    g[x] = g[x] * gain + veil;
+    b[x] = b[x] * gain + veil;
   }
 }
 
@@ -58,7 +59,7 @@ export function lensVignettingStage(amount: number, layout: Layout): RowStage | 
   if (!amount) return undefined;
   const { window, photo } = layout;
   const positions = new Float64Array(2 * window.width);
-  const gains = new Float64Array(window.width);
+  const gains = allocate(window.width);
   const across = 4 * photo.width ** 2 / (photo.width ** 2 + photo.height ** 2), down = 4 - across;
   const strength = 0.8 * Math.abs(amount) / 100;
   return (row) => {

@@ -8,6 +8,7 @@ import { planLayout } from "../../../engine/develop/layout.ts";
 import { checkOutput } from "../../../engine/develop/output_options.ts";
 import { developStrips } from "../../../engine/develop/pipeline.ts";
 import { StageCache } from "../../../engine/develop/stage_cache.ts";
+import { measureStatistics } from "../../../engine/develop/stages/statistics.ts";
 import { COLOR_SPACES, encodingOf } from "../../../engine/image/color_spaces.ts";
 import { blankRaster, samplesOf } from "../../../engine/image/raster.ts";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
@@ -85,7 +86,15 @@ pixelTest("a picture that is streamed to its encoder equals one developed whole"
   const [size, settings] = [{ width: 1500, height: 801 }, { "detail.sharpenAmount": 40, "vignette.amount": -50 }];
   const source = { ...blankRaster(size, 0), encoding: encodingOf(COLOR_SPACES.srgb), orientation: 1 };
   samplesOf(source).forEach((_, i, samples) => samples[i] = i * 7 % 251);
-  const scene = { source, layout: planLayout(size, settings, size), settings, colorSpace: "srgb", sharpen: "none" };
+  const statistics = measureStatistics(source);
+  const scene = {
+    source,
+    layout: planLayout(size, settings, size),
+    settings,
+    statistics,
+    colorSpace: "srgb",
+    sharpen: "none",
+  };
   const whole = blankRaster(size, 0);
   developStrips(new Int32Array(1), scene, whole);
   const streamed = await decodePixels(await encodeStreamed(scene, { format: "tiff", quality: 100 }));

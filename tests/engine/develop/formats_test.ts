@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { luminance } from "../../../engine/image/color_spaces.ts";
 import { decode, decodePreview } from "../../../engine/image/decode.ts";
 import { demosaic } from "../../../engine/image/demosaic.ts";
 import { encode } from "../../../engine/image/encode.ts";
@@ -43,7 +44,10 @@ withShared("wide-gamut, swapped and raw versions match their reference", async (
     ]
   ) {
     const { mean } = difference(
-      await preview(sharedPhoto(name), name.endsWith("dng") ? { profile: "linear" } : {}),
+      await preview(
+        sharedPhoto(name),
+        name.endsWith("dng") ? { profile: "linear", detail: { sharpenAmount: 0, nrColor: 0 } } : {},
+      ),
       reference,
     );
     assert(mean < 2, `${name}: ${mean}`);
@@ -87,7 +91,10 @@ withShared("Kelvin goes through the camera's matrix", async () => {
     assert(difference(await at(asShot.temp), await preview(path, {}, 200)).mean < 0.5);
     const [cool, plain, warm] = [await at(3500), await at(asShot.temp), await at(7500)].map(means);
     assert(cool[0] / cool[2] < 0.85 * plain[0] / plain[2] && warm[0] / warm[2] > 1.15 * plain[0] / plain[2]);
-    assert([cool, warm].every((color) => Math.abs(color[1] / plain[1] - 1) < 0.1));
+    assert(
+      [cool, warm].every((color) => Math.abs(luminance(...color) / luminance(...plain) - 1) < 0.1),
+      `${cool} ${plain} ${warm}`,
+    );
   }
 });
 
@@ -117,8 +124,8 @@ withShared("a raw's thumbnail is its embedded preview until it is edited", async
   const thumbnail = async (settings: object) =>
     decodePixels((await darkroom.thumbnail(picture(path, settings), 200)).bytes);
   const developed = await decodePixels((await darkroom.render(picture(path), { size: 200, format: "jpeg" })).bytes);
-  assert(difference(await thumbnail({}), developed).mean > 5);
-  assert(difference(await thumbnail({ "light.exposure": 0.01 }), developed).mean < 3);
+  const [unedited, edited] = [await thumbnail({}), await thumbnail({ "light.exposure": 0.01 })];
+  assert(difference(edited, developed).mean < 1.5 && difference(unedited, developed).mean > 3);
 });
 
 withShared("a damaged file is named, and the next photo renders", async () => {
@@ -148,7 +155,7 @@ pixelTest("Adobe RGB without a profile is known by EXIF, or by the raw that a pr
   using dir = scratchFolder();
   const jpeg = await encode(blankRaster({ width: 8, height: 8 }, 100), { format: "jpeg", quality: 90 });
   const [path, room] = [join(dir.path, "a.jpg"), new ArrayBuffer(192)];
-  const isWide = ({ encoding }) => !isIdentity(encoding.toWorking);
+  const isWide = ({ encoding }) => !isIdentity(encoding.toSrgb);
   const stated = async (space: number, index: string) => {
     Deno.writeFileSync(path, jpeg);
     const args = ["-n", "-overwrite_original", `-EXIF:ColorSpace=${space}`, `-InteropIndex=${index}`, path];

@@ -14,8 +14,9 @@ import { detailOf } from "../../../engine/develop/stages/detail.ts";
 import { buildGuide, guideShape } from "../../../engine/develop/stages/guide.ts";
 import { hueChannel, hueOf } from "../../../engine/develop/stages/mixer.ts";
 import { noiseFilter } from "../../../engine/develop/stages/noise.ts";
+import { measureStatistics } from "../../../engine/develop/stages/statistics.ts";
 import { hash, newRow } from "../../../engine/develop/stages/row.ts";
-import { COLOR_SPACES, encodingOf, srgbToLinear, WORKING_TO_XYZ } from "../../../engine/image/color_spaces.ts";
+import { COLOR_SPACES, encodingOf, SRGB_TO_XYZ, srgbToLinear } from "../../../engine/image/color_spaces.ts";
 import { invert, multiply } from "../../../engine/image/matrix.ts";
 import { blankRaster, type DecodedImage, samplesOf } from "../../../engine/image/raster.ts";
 import { companionsOf } from "./companions.ts";
@@ -36,7 +37,15 @@ function sceneOf(source: DecodedImage, given: object, top = 0): Scene {
   const { bytes, ...shape } = guideShape(layout);
   const guide = { ...shape, buffer: new ArrayBuffer(bytes) };
   if (/highlights|shadows|clarity|dehaze/.test(JSON.stringify(settings))) buildGuide(source, layout, guide);
-  return { source, layout, settings, guide, colorSpace: "srgb", sharpen: "none" };
+  return {
+    source,
+    layout,
+    settings,
+    guide,
+    statistics: measureStatistics(source),
+    colorSpace: "srgb",
+    sharpen: "none",
+  };
 }
 
 /** Runs the pipeline on this thread, from row `top` down. */
@@ -52,10 +61,10 @@ const linearHue = (color: number[]) =>
 
 /** The same pixels in the channels of a typical camera. */
 function asRaw(source: DecodedImage): DecodedImage {
-  const toWorking = [1.7, -0.6, -0.1, -0.2, 1.6, -0.4, 0, -0.5, 1.5],
-    fromXyz = invert(multiply(WORKING_TO_XYZ, toWorking));
+  const toSrgb = [1.7, -0.6, -0.1, -0.2, 1.6, -0.4, 0, -0.5, 1.5],
+    fromXyz = invert(multiply(SRGB_TO_XYZ, toSrgb));
   const sensor = { fromXyz, asShot: { temp: 6500, tint: 10 }, saturation: 1, baselineExposure: 0 };
-  return { ...source, encoding: { ...source.encoding, toWorking }, sensor };
+  return { ...source, encoding: { ...source.encoding, toSrgb }, sensor };
 }
 
 const RAMP = paint(256, 8, (x) => [x, x, x]);
@@ -169,11 +178,11 @@ Deno.test("any valid settings give finite pixels", async () => {
         const scene = sceneOf(source, { ...sliders, "bw.enabled": mono, masks: [{ id: 1, shapes: [WHOLE], adjust }] });
         const [detail, row] = [detailOf(scene), newRow(colors.length)];
         const { stages, matrix } = planRows(scene, detail);
-        row.rgb.set(colors.flat());
+        [row.r, row.g, row.b].forEach((plane, channel) => plane.set(colors.map((color) => color[channel])));
         row.level.forEach((_, x) => row.level[x] = x % 23);
-        detail.prepare(Float32Array.from(row.rgb));
+        detail.prepare(row);
         for (const stage of stages) stage(row);
-        assert([...matrix, ...row.rgb].every(Number.isFinite));
+        assert([...matrix, ...row.r, ...row.g, ...row.b].every(Number.isFinite));
       },
     ),
     { seed: 1, numRuns: 120 },
@@ -282,10 +291,11 @@ Deno.test("defringing spares a gentle green slope in a small preview, as it does
   for (const scale of [1, 0.05]) {
     const width = 1200 * scale, size = { width, height: 1 };
     const light = (x: number) => (0.5 + 0.25 * Math.sin(x / scale / 60)) ** 2;
-    const rgb = Float32Array.from({ length: 3 * width }, (_, i) => light(Math.floor(i / 3)) * (i % 3 === 1 ? 1 : 0.4));
+    const row = newRow(width);
+    [row.r, row.g, row.b].forEach((plane, c) => plane.forEach((_, x) => plane[x] = light(x) * (c === 1 ? 1 : 0.4)));
     const settings = { "optics.defringeGreen": 4 };
-    noiseFilter(settings, planLayout({ width: 1200, height: 20 }, settings, size), 1)!.apply(rgb);
-    for (let i = 0; i < rgb.length; i += 3) assert(rgb[i] / rgb[i + 1] < 0.47, `${scale}: ${rgb[i] / rgb[i + 1]}`);
+    noiseFilter(settings, planLayout({ width: 1200, height: 20 }, settings, size), RAMP)!.apply(row);
+    row.r.forEach((red, x) => assert(red / row.g[x] < 0.47, `${scale}: ${red / row.g[x]}`));
   }
 });
 

@@ -69,9 +69,9 @@ Deno.test("a damaged profile gives finite light, or is not used", () => {
       const damaged = profile.slice();
       for (const [at, value] of changes) damaged[at] = value;
       profileName(damaged);
-      const { curves = [], toWorking = [] } = profileEncoding(damaged) ?? {};
+      const { curves = [], toSrgb = [] } = profileEncoding(damaged) ?? {};
       const light = curves.flatMap((curve) => [0, 0.3, 1].map((value) => toLinear(curve, value)));
-      assert([...light, ...toWorking].every(Number.isFinite));
+      assert([...light, ...toSrgb].every(Number.isFinite));
     }),
     { seed: 5, numRuns: 500 },
   );

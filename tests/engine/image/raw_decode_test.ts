@@ -32,7 +32,7 @@ function assertPatches(source: DecodedImage, name: string, patches = PATCHES, in
       const [x, y] = [i % 2, i >> 1].map((far) => far ? 1 - inset : inset);
       const at = 3 * (Math.floor(y * source.height) * source.width + Math.floor(x * source.width));
       const stored = [...samplesOf(source).subarray(at, at + 3)].map((v) => v / 65535 / source.sensor.saturation);
-      const found = transform(source.encoding.toWorking, stored);
+      const found = transform(source.encoding.toSrgb, stored);
       assert(found.every((value, c) => Math.abs(value - wanted[c]) < 0.004), `${name}: ${found}, not ${wanted}`);
     });
   }

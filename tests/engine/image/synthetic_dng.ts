@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import { WORKING_TO_XYZ } from "../../../engine/image/color_spaces.ts";
+import { SRGB_TO_XYZ } from "../../../engine/image/color_spaces.ts";
 import { diagonal, invert, multiply } from "../../../engine/image/matrix.ts";
 import * as tiff from "../../../engine/image/tiff_writer.ts";
 
@@ -46,7 +46,7 @@ export function writeDng(folder: string, {
     33422: pattern && octets(...[...pattern.join("")].map(Number)),
     50706: octets(1, 4, 0, 0),
     50717: longs(...Array(samples).fill(WHITE)),
-    50721: decimalEntry(multiply(diagonal(neutral), invert(WORKING_TO_XYZ))),
+    50721: decimalEntry(multiply(diagonal(neutral), invert(SRGB_TO_XYZ))),
     50728: decimalEntry(neutral, { signed: false }),
     50778: shorts(21),
     ...tags,

@@ -1,0 +1,37 @@
+// deno-fmt-ignore-file
+// Written by `deno task kernels`. Each kernel is described in assembly/.
+
+export interface Kernels {
+  boxBlur(from: number, to: number, width: number, height: number, radius: number, fraction: number, work: number): void;
+  convolve(from: number, to: number, width: number, height: number, weights: number, reach: number, work: number): void;
+  doubleRow(from: number, width: number, height: number, y: number, to: number, work: number): void;
+  halve(from: number, to: number, width: number, height: number, work: number): void;
+  padRow(row: number, width: number, reach: number): void;
+  mapHues(r: number, g: number, b: number, count: number, table: number, hues: number, saturations: number, values: number, valueAxis: number, work: number): void;
+  mixBands(r: number, g: number, b: number, count: number, shifts: number, saturations: number, stops: number): void;
+  mixChannels(r: number, g: number, b: number, count: number, matrix: number, fromR: number, fromG: number, fromB: number): void;
+  mixGrey(r: number, g: number, b: number, count: number, stops: number): void;
+  saturate(r: number, g: number, b: number, count: number, factor: number): void;
+  vibrate(r: number, g: number, b: number, count: number, amounts: number, raises: boolean): void;
+  addDetail(r: number, g: number, b: number, count: number, detail: number, amount: number): void;
+  isolateDetail(sharp: number, blurred: number, count: number, limit: number): void;
+  rootLuminance(r: number, g: number, b: number, count: number, weights: number, out: number): void;
+  joinColors(r: number, g: number, b: number, count: number, pedestal: number): void;
+  shrinkColors(red: number, blue: number, smoothRed: number, smoothBlue: number, count: number, noise: number): void;
+  splitColors(r: number, g: number, b: number, count: number, pedestal: number): void;
+  storeRow(r: number, g: number, b: number, count: number, table: number, last: number, dither: number, phase: number, out: number, bits: number): void;
+  toOutputGamut(r: number, g: number, b: number, count: number, matrix: number): void;
+  mapBySquare(plane: number, count: number, scale: number, offset: number): void;
+  mapByTable(plane: number, count: number, table: number, scale: number, last: number): void;
+  unpackPixels(from: number, step: number, bits: number, r: number, g: number, b: number, count: number): void;
+  warpTile(source: number, sourceWidth: number, sourceHeight: number, corners: number, out: number, outWidth: number, width: number, height: number): void;
+  weighColumns(row: number, starts: number, weights: number, taps: number, out: number, bits: number, count: number): void;
+  weighRows(from: number, stride: number, bits: number, weights: number, taps: number, out: number, count: number): void;
+  amplify(r: number, g: number, b: number, count: number, gains: number): void;
+  curveChannel(plane: number, count: number, table: number): void;
+  curveTone(r: number, g: number, b: number, count: number, table: number): void;
+  guideLevels(r: number, g: number, b: number, count: number, weights: number, last: number, out: number): void;
+  mixLists(first: number, second: number, count: number, share: number, out: number): void;
+  sliceGrid(grid: number, depth: number, levels: number, count: number, first: number, step: number, out: number): void;
+  weighPlanes(planes: number, length: number, weights: number, count: number, out: number): void;
+}
