@@ -2,8 +2,19 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { zipSync } from "fflate";
+import { NATIVE_PLATFORMS } from "../engine/vision/runtime.ts";
 import { filesIn } from "../server/cli/setup/folder_copy.ts";
 import { deno, type Package, stageSource } from "./packages.ts";
+
+const { values: { target, output } } = parseArgs({
+  args: Deno.args,
+  options: { target: { type: "string" }, output: { type: "string", default: "dist/lighthand" } },
+});
+const triple = target ?? Deno.build.target;
+const system = triple.includes("windows") ? "win32" : triple.includes("darwin") ? "darwin" : "linux";
+const platform = `${system}/${triple.startsWith("aarch64") ? "arm64" : "x64"}`;
+const isNative = NATIVE_PLATFORMS.includes(platform);
 
 const NEVER_RUN = /\.(map|md|[cm]?ts)$/;
 
@@ -14,13 +25,18 @@ const [MODULES, NOTHING] = [/(?<!\.cjs)$/, /^$/];
  * about 1 ms a megabyte. tests/install/smoke.ts runs each.
  */
 const LOADED: Record<string, RegExp> = {
+  "@mediapipe/face_mesh": /_packed_assets\.data$/,
   "@modelcontextprotocol/client": MODULES,
   "@modelcontextprotocol/core": MODULES,
   "@modelcontextprotocol/server": MODULES,
   "dejavu-fonts-ttf": /^ttf\/DejaVuSans\.ttf$/,
   "imagescript": /^wasm\/\w+\/font\./,
   "libheif-js": /^libheif-wasm\/libheif-bundle\.mjs$/,
-  "onnxruntime-web": /^dist\/(ort\.node\.min\.mjs|ort-wasm-simd-threaded\.(mjs|wasm))$/,
+  // It goes in as a zip, and the next two serve only its install script.
+  "onnxruntime-node": NOTHING,
+  "adm-zip": NOTHING,
+  "global-agent": NOTHING,
+  "onnxruntime-web": isNative ? NOTHING : /^dist\/(ort\.node\.min\.mjs|ort-wasm-simd-threaded\.(mjs|wasm))$/,
   "protobufjs": NOTHING,
   "wasm-vips": /^lib\/(?!vips-(jxl|resvg)\.wasm)/,
   "zod": MODULES,
@@ -32,19 +48,32 @@ function unusedFiles({ name, folder }: Package): string[] {
   return filesIn(folder).filter((path) => !used(path.replaceAll("\\", "/"))).map((path) => join(folder, path));
 }
 
-const { values: { target, output } } = parseArgs({
-  args: Deno.args,
-  options: { target: { type: "string" }, output: { type: "string", default: "dist/lighthand" } },
-});
+/** The native ONNX Runtime for the target, which engine/vision/runtime.ts unpacks at first use. */
+function packNativeRuntime(packages: Package[]): Uint8Array {
+  // We run models on the processor, so Windows needs no DirectML. On macOS the library is there under two names.
+  const binaries = new RegExp(`^bin/[^/]+/${platform}/(?!DirectML|dx|.*\\d\\.\\d+\\.dylib)`);
+  const isNeeded = (path: string): boolean =>
+    /package\.json$|^dist\/(cjs\/)?[^/]+\.js$/.test(path) || binaries.test(path);
+  const files = packages.filter(({ name }) => /^onnxruntime-(node|common)$/.test(name)).flatMap(({ name, folder }) =>
+    filesIn(folder).map((path) => path.replaceAll("\\", "/")).filter(isNeeded)
+      .map((path) => [`node_modules/${name}/${path}`, Deno.readFileSync(join(folder, path))])
+  );
+  return zipSync(Object.fromEntries(files), { level: 9, mtime: "2000-01-01" });
+}
+
 const executable = resolve(
-  (target ?? Deno.build.target).includes("windows") ? output.replace(/(\.exe)?$/, ".exe") : output,
+  system === "win32" ? output.replace(/(\.exe)?$/, ".exe") : output,
 );
 
 using stage = stageSource();
+const PACKED_RUNTIME = "engine/vision/native_runtime.zip";
+if (isNative) Deno.writeFileSync(join(stage.folder, PACKED_RUNTIME), packNativeRuntime(stage.packages));
 const compile = {
   include: [
     ...stage.files.filter((path) => path.endsWith("_worker.ts")),
     "engine/kernels/kernels.bin",
+    ...stage.files.filter((path) => /\.onnx$|probes\.json$/.test(path)),
+    ...isNative ? [PACKED_RUNTIME] : [],
     "server/table/page",
     "plugin/Lighthand.lrplugin",
   ],

@@ -21,7 +21,8 @@ Lighthand is under the MIT licence. Its executable also holds the software below
 Each LGPL library is a WebAssembly module of its own, and its source is at the address above. To use another build of
 one, point its line in Lighthand's deno.json at that build, and run from source or use \`deno task compile\`.
 
-Models are downloaded when first used, and are no part of the executable.`;
+It holds **ONNX Runtime** (MIT), Copyright Microsoft Corporation: https://github.com/microsoft/onnxruntime, and the face
+models of Google's **MediaPipe** (Apache 2.0). Other models are downloaded when first used.`;
 
 function section(title: string, texts: string[]): string {
   return [`## ${title}`, ...texts.map((text) => `~~~~\n${text.trim()}\n~~~~`)].join("\n\n");

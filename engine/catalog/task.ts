@@ -5,7 +5,7 @@ export interface Task {
   /** Check it before each photo. */
   readonly signal: AbortSignal;
   /** Call it as often as you like. The first call says that the photos are fixed, so other calls may come through. */
-  progress(done: number, total: number): void;
+  progress(done: number, total: number, message?: string): void;
 }
 
 /** For work that nobody watches or cancels. */

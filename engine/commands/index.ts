@@ -11,7 +11,7 @@ import { command } from "../runtime/command.ts";
 import { counted, pageOf, type Paging, type SetPage, setPage } from "../runtime/page.ts";
 import { paging } from "../runtime/params.ts";
 import { resolveSet } from "../runtime/targets.ts";
-import type { ModelShelf } from "../vision/models.ts";
+import type { Vision } from "../vision/vision.ts";
 import { findPhotos } from "./query.ts";
 
 /** The lists of one answer share about 10,000 tokens. */
@@ -20,9 +20,9 @@ const LISTED = { failures: 20, species: 30, flawed: 30, ids: 24, reasons: 6 };
 export const shortPaging = { offset: paging.offset, limit: z.int().min(0).max(100).default(25) };
 const ranked = { top: z.int().min(1).max(10_000).default(100).describe("How many the set keeps"), ...shortPaging };
 
-async function shelfOf(index: PhotoIndex | undefined, home: string): Promise<ModelShelf> {
-  const { ModelShelf } = await import("../vision/models.ts");
-  return index ? index.shelf ??= new ModelShelf(home) : new ModelShelf(home);
+/** Loaded on first use, which keeps the server's start quick. */
+export async function visionOf(home: string): Promise<Vision> {
+  return (await import("../vision/vision.ts")).visionAt(home);
 }
 
 function failures(failed: Skipped[]): { failed?: Skipped[] } {
@@ -49,7 +49,7 @@ const analyze = command({
   id: "index.analyze",
   title: "Analyse photos",
   description: "Index photos on this computer: embeddings (for search_photos), cull, species, and faces only if the " +
-    "user asks. Skips what is up to date. The first use downloads models (up to 167 MB).",
+    "user asks. Skips what is up to date. The first use downloads models: 816 MB for embeddings and species, 12 MB for faces.",
   effect: "view",
   needs: ["renderer"],
   online: true,
@@ -61,7 +61,7 @@ const analyze = command({
   async run({ photos, tasks, species }, { catalog, home, task }) {
     if (species && !tasks.includes("species")) throw new Error('species needs "species" among the tasks.');
     const [index, { analyse }] = [await openIndex(catalog), await import("../index/analysis.ts")];
-    const request = { photos, tasks, species, shelf: await shelfOf(index, home) };
+    const request = { photos, tasks, species, vision: await visionOf(home) };
     const { analysed, upToDate, failed, models, unavailable } = await analyse(index, request, task);
     const undone = Object.keys(unavailable) as IndexTask[];
     const lacking = [failed.map(({ id }) => id), ...undone.map((it) => notAnalysed(index.db, it, photos))];
@@ -81,19 +81,26 @@ const search = command({
   id: "index.search",
   title: "Search by meaning",
   description: 'Rank photos by an English description, "dog on a beach". Those whose keywords or text have the words ' +
-    "come first (score 1 or more). The best are returned even if none fits, so look at them. Needs analyze_photos.",
+    "come first (score 1 or more). Photos that do not match are left out. Needs analyze_photos.",
   effect: "read",
   online: true,
-  params: { query: z.string().trim().min(1).max(300), filter: filterSchema.default({}), ...ranked },
-  async run({ query, filter, top, ...page }, context) {
+  params: {
+    query: z.string().trim().min(1).max(300),
+    filter: filterSchema.default({}),
+    minScore: z.number().min(-1).max(1).optional().describe("-1 keeps poor matches too"),
+    ...ranked,
+  },
+  async run({ query, filter, top, minScore, ...page }, context) {
     const { catalog, home, task } = context;
     const [index, { search }] = [await existingIndex(catalog), await import("../index/search.ts")];
     const among = (): Promise<number[]> => findPhotos(context, filter, NEWEST_FIRST);
-    const { hits, ...how } = await search(catalog, index, await shelfOf(index, home), { query, among, top }, task);
-    const note = `${
-      counted(how.notIndexed, "photo")
-    } could only be matched by text. analyze_photos adds their content.`;
-    return { ...await rankedPage(catalog, `search: ${query}`, hits, page), ...how, ...how.notIndexed > 0 && { note } };
+    const { hits, ...how } = await search(catalog, index, await visionOf(home), { query, among, top, minScore }, task);
+    const note = [
+      hits.length === 0 && how.model && `No photo matches "${query}". Try other words; minScore -1 shows the nearest.`,
+      how.notIndexed > 0 &&
+      `${counted(how.notIndexed, "photo")} could only be matched by text. analyze_photos adds their content.`,
+    ].filter(Boolean).join(" ");
+    return { ...await rankedPage(catalog, `search: ${query}`, hits, page), ...how, ...note && { note } };
   },
 });
 
@@ -113,7 +120,7 @@ const similar = command({
   async run({ photo, by, set = "all", top, offset, limit }, { catalog, home, task }) {
     const [index, { findSimilar }] = [await openIndex(catalog), await import("../index/similar.ts")];
     const asked = { photo, among: await resolveSet(catalog, set), top, by };
-    const { hits, failed, ...how } = await findSimilar(index, await shelfOf(index, home), asked, task);
+    const { hits, failed, ...how } = await findSimilar(index, await visionOf(home), asked, task);
     return {
       ...await rankedPage(catalog, `like photo ${photo}`, hits, { offset, limit }),
       ...how,

@@ -5,11 +5,11 @@ import { endsWithin, type Job } from "../runtime/jobs.ts";
 /** Below the minute after which clients give up. */
 const LONGEST_WAIT_S = 40;
 
-type JobReport = Pick<Job, "title" | "state" | "done" | "total"> & { job: number; seconds?: number };
+type JobReport = Pick<Job, "title" | "state" | "done" | "total" | "message"> & { job: number; seconds?: number };
 
-export function describeJob({ id, title, state, done, total, startedAt }: Job): JobReport {
+export function describeJob({ id, title, state, done, total, message, startedAt }: Job): JobReport {
   const seconds = state === "running" ? Math.round((Date.now() - startedAt) / 1000) : undefined;
-  return { job: id, title, state, done, total, seconds };
+  return { job: id, title, state, done, total, ...(message && { message }), seconds };
 }
 
 const get = command({

@@ -5,11 +5,13 @@ import { transaction } from "../catalog/database.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
-import type { Downloading, ModelShelf } from "../vision/models.ts";
+import type { Face, FaceModel } from "../vision/face_identity.ts";
+import type { Downloading } from "../vision/model_store.ts";
 import { PREVIEW_SIZE } from "../vision/preview.ts";
+import type { SearchModel } from "../vision/search_model.ts";
+import type { Vision } from "../vision/vision.ts";
 import { forgetGroups, saveFaces } from "./face_groups.ts";
-import type { Findings, Wanted } from "./kernels/index_worker.ts";
-import { MEASURES_VERSION, saveMeasures } from "./measures.ts";
+import { type Measures, MEASURES_VERSION, saveMeasures } from "./measures.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { workCounter } from "./progress.ts";
 import { suggestSpecies } from "./species.ts";
@@ -25,7 +27,7 @@ export interface AnalysisRequest {
   photos: number[];
   tasks: IndexTask[];
   /** Needed for every task but `cull`. */
-  shelf?: ModelShelf;
+  vision?: Vision;
   /** The species to choose among, in place of the built-in list. */
   species?: string[];
   /** Is shown the photos' details, which are slow to read twice. */
@@ -41,6 +43,19 @@ export interface AnalysisReport {
   unavailable: Partial<Record<IndexTask, string>>;
 }
 
+/** What to work out from one preview. */
+interface Wanted {
+  measures?: boolean;
+  vector?: SearchModel;
+  faces?: FaceModel;
+}
+
+interface Findings {
+  measures?: Measures;
+  vector?: Float32Array;
+  faces?: Face[];
+}
+
 /** A task that looks at previews, ready to run. */
 interface PreparedTask {
   task: IndexTask;
@@ -54,19 +69,14 @@ interface Due {
   prepared: PreparedTask[];
 }
 
-async function prepare(
-  index: PhotoIndex,
-  task: IndexTask,
-  shelf: ModelShelf,
-  counter: Downloading,
-): Promise<PreparedTask> {
+async function prepare(task: IndexTask, vision: Vision, counter: Downloading): Promise<PreparedTask> {
   if (task === "cull") return { task, model: MEASURES_VERSION, wanted: { measures: true } };
   if (task === "faces") {
-    const faces = await shelf.faceModel(counter);
+    const faces = await vision.faceModel(counter);
     return { task, model: faces.name, wanted: { faces } };
   }
-  const vector = await shelf.searchModel(counter);
-  await index.photoWorkers.run("load", [vector.vision]);
+  const vector = await vision.searchModel(counter);
+  await vision.run("load", vector.vision);
   return { task, model: vector.name, wanted: { vector } };
 }
 
@@ -92,11 +102,34 @@ function save(index: PhotoIndex, { id, stamp, prepared }: Due, { measures, vecto
   }
 }
 
+async function findIn(
+  index: PhotoIndex,
+  vision: Vision | undefined,
+  preview: string,
+  wanted: Wanted,
+): Promise<Findings> {
+  const needsPixels = wanted.measures || wanted.vector;
+  const { measures, square } = needsPixels
+    ? await index.workers.run("examine", preview, wanted.measures ?? false, wanted.vector)
+    : {};
+  return {
+    measures,
+    vector: wanted.vector && await vision!.run("embedPhoto", square!, wanted.vector),
+    faces: wanted.faces && await vision!.run("identifyFaces", preview, wanted.faces),
+  };
+}
+
 /** Examines the photos. Each chunk is saved whole as it ends, so a crash or a cancel loses moments of work. */
-async function examine(index: PhotoIndex, due: Due[], counter: Downloading, report: AnalysisReport): Promise<void> {
+async function examine(
+  index: PhotoIndex,
+  vision: Vision | undefined,
+  due: Due[],
+  counter: Downloading,
+  report: AnalysisReport,
+): Promise<void> {
   const { signal } = counter;
   // One more than there are workers, so that none waits for the main thread between photos.
-  const inWorker = pLimit(index.photoWorkers.size + 1);
+  const inWorker = pLimit(index.workers.size + 1);
   const stop = new AbortController();
   const examineChunk = async (chunk: Due[]): Promise<void> => {
     if (signal.aborted || stop.signal.aborted) return;
@@ -113,7 +146,7 @@ async function examine(index: PhotoIndex, due: Due[], counter: Downloading, repo
       const wanted = Object.assign({}, ...chunk[at].prepared.map((step) => step.wanted));
       try {
         if ("reason" in preview) report.failed.push(preview);
-        else found[at] = [chunk[at], await index.photoWorkers.run("examine", preview.path, wanted)];
+        else found[at] = [chunk[at], await findIn(index, vision, preview.path, wanted)];
       } catch (error) {
         report.failed.push({
           id: preview.id,
@@ -141,7 +174,7 @@ async function examine(index: PhotoIndex, due: Due[], counter: Downloading, repo
 /** Brings the index up to date for these photos. A task whose model cannot be had does not hold up the others. */
 export function analyse(index: PhotoIndex, request: AnalysisRequest, task: Task): Promise<AnalysisReport> {
   return index.working(async () => {
-    const { photos, tasks, shelf } = request;
+    const { photos, tasks, vision } = request;
     const report: AnalysisReport = { analysed: 0, upToDate: 0, failed: [], models: {}, unavailable: {} };
     const counter = workCounter(task, photos.length);
     counter.advance(0);
@@ -155,7 +188,7 @@ export function analyse(index: PhotoIndex, request: AnalysisRequest, task: Task)
     const prepared: PreparedTask[] = [];
     // Species are read from the embeddings.
     for (const name of new Set(tasks.map((it) => it === "species" ? "embeddings" : it))) {
-      const step = await attempt(name, prepare(index, name, shelf!, counter));
+      const step = await attempt(name, prepare(name, vision!, counter));
       if (!step) continue;
       prepared.push(step);
       report.models[name] = step.model;
@@ -172,13 +205,13 @@ export function analyse(index: PhotoIndex, request: AnalysisRequest, task: Task)
       await index.requireSameCatalog();
       report.upToDate += details.length - due.length;
       counter.advance(block.length - due.length);
-      await examine(index, due, counter, report);
+      await examine(index, vision, due, counter, report);
     }
 
     const model = prepared.find(({ wanted }) => wanted.vector)?.wanted.vector;
     if (tasks.includes("species")) {
       if (!model) report.unavailable.species = "It needs the embeddings.";
-      else report.models.species = await attempt("species", suggestSpecies(index, model, request, counter));
+      else report.models.species = await attempt("species", suggestSpecies(index, vision!, model, request, counter));
     }
     report.failed.sort((a, b) => a.id - b.id);
     return report;

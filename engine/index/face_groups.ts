@@ -1,5 +1,5 @@
 import type { DatabaseSync } from "node:sqlite";
-import type { Face } from "../vision/faces.ts";
+import type { Face } from "../vision/face_identity.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { dot, packVector, unpackVector } from "./vectors.ts";
 

@@ -4,23 +4,18 @@ import type { DatabaseSync } from "node:sqlite";
 import type { Catalog } from "../catalog/catalog.ts";
 import { beforeClosing } from "../catalog/closing.ts";
 import { WorkerPool } from "../image/worker_pool.ts";
-import type { ModelShelf } from "../vision/models.ts";
 import type { IndexJobs } from "./kernels/index_worker.ts";
 import { openIndexDatabase } from "./schema.ts";
 
 const FILE = "index.db";
 const WORKER = new URL("./kernels/index_worker.ts", import.meta.url);
-/** A worker that has loaded a model holds hundreds of megabytes, so it does not wait for work longer than this. */
+/** A worker holds tens of megabytes, so it does not wait for work longer than this. */
 const IDLE_MS = 120_000;
 
 /** One catalog's index: its database and its workers. */
 export class PhotoIndex {
   readonly db: DatabaseSync;
-  readonly photoWorkers = new WorkerPool<IndexJobs>(WORKER);
-  /** Apart from the others, so that a search does not queue behind an analysis. */
-  readonly textWorker = new WorkerPool<IndexJobs>(WORKER, 1);
-  /** Remembers which model files have been checked. */
-  shelf?: ModelShelf;
+  readonly workers = new WorkerPool<IndexJobs>(WORKER);
   #users = 0;
   #idle?: ReturnType<typeof setTimeout>;
 
@@ -35,7 +30,7 @@ export class PhotoIndex {
     try {
       return await work();
     } finally {
-      if (--this.#users === 0) Deno.unrefTimer(+(this.#idle = setTimeout(() => this.#dismissWorkers(), IDLE_MS)));
+      if (--this.#users === 0) Deno.unrefTimer(+(this.#idle = setTimeout(() => this.workers.close(), IDLE_MS)));
     }
   }
 
@@ -47,13 +42,8 @@ export class PhotoIndex {
 
   close(): void {
     clearTimeout(this.#idle);
-    this.#dismissWorkers();
+    this.workers.close();
     this.db.close();
-  }
-
-  #dismissWorkers(): void {
-    this.photoWorkers.close();
-    this.textWorker.close();
   }
 }
 

@@ -4,7 +4,7 @@ import { NEWEST_FIRST } from "../catalog/filter.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { fold } from "../catalog/tree_path.ts";
-import type { ModelShelf } from "../vision/models.ts";
+import type { Vision } from "../vision/vision.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { workCounter } from "./progress.ts";
 import { chunksOf } from "../catalog/chunks.ts";
@@ -20,6 +20,8 @@ export interface Search {
   /** The photos to search among. They are found while the model reads the query. */
   among(): Promise<number[]>;
   top: number;
+  /** In place of the model's own threshold for a match. */
+  minScore?: number;
 }
 
 export interface Found {
@@ -52,26 +54,26 @@ async function confirmed(catalog: Catalog, candidates: Hit[], words: string[], t
   return hits;
 }
 
-/** Ranks photos by the cosine between them and the query, plus 1 where their keywords or text have all its words. */
+/** Ranks the photos that match by their cosine with the query, plus 1 where their keywords or text have all its words. */
 export async function search(
   catalog: Catalog,
   index: PhotoIndex | undefined,
-  shelf: ModelShelf,
-  { query, among, top }: Search,
+  vision: Vision,
+  { query, among, top, minScore }: Search,
   task: Task,
 ): Promise<Found> {
-  const table = index && await vectorsOf(index, await shelf.searchModelName());
+  const table = index && await vectorsOf(index, await vision.searchModelName());
   const words = wordsOf(query);
-  const embed = async (): Promise<Float32Array> =>
-    index!.textWorker.run("embedPhrase", query, await shelf.searchModel(workCounter(task, 0)));
+  const model = table?.size ? await vision.searchModel(workCounter(task, 0)) : undefined;
   const lookUp = async (): Promise<number[][]> => {
     // A library answers on this thread, so the query has to reach the worker first.
     await setImmediate();
     return [await among(), words.length > 0 ? await catalog.find({ text: words.join(" ") }, NEWEST_FIRST) : []];
   };
-  const [vector, [photos, mentioned]] = await Promise.all([table?.size ? index!.working(embed) : undefined, lookUp()]);
+  const [vector, [photos, mentioned]] = await Promise.all([model && vision.run("embedPhrase", query, model), lookUp()]);
   const indexed = vector ? photos.filter((id) => table!.has(id)) : [];
-  const byContent = vector ? topHits(indexed, await table!.cosines(vector, indexed), top) : [];
+  const nearest = vector ? topHits(indexed, await index!.working(() => table!.cosines(vector, indexed)), top) : [];
+  const byContent = nearest.filter(({ score }) => score >= (minScore ?? model!.minScore));
 
   const wanted = new Set(mentioned);
   const candidates = (wanted.size > 0 ? photos.filter((id) => wanted.has(id)) : [])

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { chunksOf } from "../catalog/chunks.ts";
 import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
-import type { ModelShelf } from "../vision/models.ts";
+import type { Vision } from "../vision/vision.ts";
 import { analyse } from "./analysis.ts";
 import { colourDistance, hashDistance, likeness, shapesOf } from "./likeness.ts";
 import { loadMeasures, type Measures, MEASURES_VERSION } from "./measures.ts";
@@ -56,14 +56,14 @@ async function byLook(index: PhotoIndex, { photo, among, top }: Similarity, task
 
 export async function findSimilar(
   index: PhotoIndex,
-  shelf: ModelShelf,
+  vision: Vision,
   asked: Similarity,
   task: Task,
 ): Promise<Similar> {
   const { photo, top, by } = asked;
   const among = asked.among.filter((id) => id !== photo);
   const embedded = by !== "look" && analysesOf(index.db, "embeddings", [photo]).has(photo);
-  const table = embedded ? await vectorsOf(index, await shelf.searchModelName()) : undefined;
+  const table = embedded ? await vectorsOf(index, await vision.searchModelName()) : undefined;
   const vector = table?.get(photo);
   if (!vector && by === "content") {
     throw new Error(`Photo ${photo} has no embedding from this model. Run analyze_photos, or leave out "by".`);

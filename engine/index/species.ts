@@ -1,14 +1,17 @@
 import { createHash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { transaction } from "../catalog/database.ts";
-import type { Downloading, SearchModel } from "../vision/models.ts";
+import type { Downloading } from "../vision/model_store.ts";
+import type { SearchModel } from "../vision/search_model.ts";
+import type { Vision } from "../vision/vision.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { chunksOf } from "../catalog/chunks.ts";
 import { NOT_SPECIES, SPECIES } from "./species_names.ts";
 import { analysesOf, noteAnalysis } from "./schema.ts";
 import { dot, vectorsOf } from "./vectors.ts";
 
-const SURE = 0.5;
+/** Measured: below this share, most suggestions were wrong. */
+const SURE = 0.7;
 
 export interface Suggestion {
   /** A species; "unsure"; or "none", when the photo seems to show no animal or plant. */
@@ -25,7 +28,7 @@ export function suggestion(names: string[], cosines: number[], logitScale: numbe
   const total = weights.reduce((sum, weight) => sum + weight);
   const rounded = (weight: number): number => Math.round(100 * weight / total) / 100;
   const other = weights.slice(names.length).reduce((sum, weight) => sum + weight, 0);
-  if (other / total >= SURE) return { name: "none", confidence: rounded(other) };
+  if (other / total >= 0.5) return { name: "none", confidence: rounded(other) };
   const likeliest = names.map((name, at) => ({ name, weight: weights[at] })).sort((a, b) => b.weight - a.weight);
   const [{ name, weight }] = likeliest;
   if (weight / total >= SURE) return { name, confidence: rounded(weight) };
@@ -35,13 +38,15 @@ export function suggestion(names: string[], cosines: number[], logitScale: numbe
 /** Compares the photos' vectors with those of species' names. Returns what the suggestions are recorded under. */
 export async function suggestSpecies(
   index: PhotoIndex,
+  vision: Vision,
   model: SearchModel,
   { photos, species }: { photos: number[]; species?: string[] },
   counter: Downloading,
 ): Promise<string> {
   const { db } = index;
   const names = [...new Set(species ?? SPECIES)];
-  const phrases = [...names, ...NOT_SPECIES];
+  // Alone, "lily" and "robin" are taken for people's names, and "crane" for a machine.
+  const phrases = [...names.map((name) => `a ${name} in nature`), ...NOT_SPECIES];
   const recordedAs = `${model.name}+${createHash("sha256").update(phrases.join("\n")).digest("hex").slice(0, 8)}`;
   const table = await vectorsOf(index, model.name);
   const labels: Float32Array[] = [];
@@ -54,7 +59,7 @@ export async function suggestSpecies(
       counter.expect(phrases.length);
       for (const phrase of phrases) {
         counter.signal.throwIfAborted();
-        labels.push(await index.textWorker.run("embedPhrase", phrase, model));
+        labels.push(await vision.run("embedPhrase", phrase, model));
         counter.advance(1);
       }
     }

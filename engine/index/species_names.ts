@@ -15,7 +15,7 @@ export const SPECIES = list(`
   toucan, hummingbird, kingfisher, bee-eater, hoopoe, woodpecker, swallow, European robin, American robin, blackbird,
   starling, house sparrow, wren, nuthatch, blue tit, great tit, chickadee, goldfinch, chaffinch, bullfinch,
   northern cardinal, blue jay, Eurasian jay, magpie, crow,
-  crocodile, sea turtle, tortoise, iguana, gecko, chameleon, lizard, snake, frog, toad, salamander, shark, ray,
+  crocodile, sea turtle, tortoise, iguana, gecko, chameleon, lizard, snake, frog, toad, salamander, shark, stingray,
   clownfish, goldfish, salmon, seahorse, octopus, jellyfish, starfish, crab, snail,
   monarch butterfly, swallowtail butterfly, peacock butterfly, red admiral butterfly, moth, caterpillar, dragonfly,
   damselfly, honey bee, bumblebee, wasp, ant, fly, ladybird, beetle, grasshopper, praying mantis, spider,
@@ -26,6 +26,7 @@ export const SPECIES = list(`
 
 /** Without these to choose instead, every photo would be given some species. */
 export const NOT_SPECIES = list(`
-  a person, a group of people, a landscape, mountains, the sea, the sky, a city street, a building, a room, furniture,
+  a person, a man, a woman, a child, a portrait, a wedding, a concert, a sport, a sign, a pattern, fruit, vegetables,
+  a tower, a weapon, a group of people, a landscape, mountains, the sea, the sky, a city street, a building, a room, furniture,
   a car, a train, a boat, a machine, a computer, food, a drink, clothes, a tool, a toy, a document, a painting
 `);

@@ -38,7 +38,7 @@ class VectorTable {
   #width = 0;
 
   /** `worker` shares the memory, and takes half of a long scan. */
-  constructor(db: DatabaseSync, readonly model: string, readonly worker: PhotoIndex["textWorker"]) {
+  constructor(db: DatabaseSync, readonly model: string, readonly worker: PhotoIndex["workers"]) {
     this.loaded = this.#load(db);
   }
 
@@ -110,7 +110,7 @@ export function forgetVectors(index: PhotoIndex): void {
 
 /** The vectors that `model` made, and no others. */
 export async function vectorsOf(index: PhotoIndex, model: string): Promise<VectorTable> {
-  if (tables.get(index)?.model !== model) tables.set(index, new VectorTable(index.db, model, index.textWorker));
+  if (tables.get(index)?.model !== model) tables.set(index, new VectorTable(index.db, model, index.workers));
   const table = tables.get(index)!;
   await table.loaded;
   return table;

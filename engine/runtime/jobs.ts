@@ -10,6 +10,8 @@ export interface Job {
   state: "running" | "done" | "failed" | "cancelled";
   done: number;
   total: number;
+  /** What it is doing, if that is more than working through photos. */
+  message?: string;
   result?: object;
   error?: string;
   /** Resolves when the job ends, however it does. */

@@ -39,10 +39,10 @@ export class Scheduler {
     let job: Job | undefined;
     let releasing: ReturnType<typeof setTimeout> | undefined;
     const asJob = (): Job => job ??= this.jobs.track(title, result, controller);
-    const progress: ProgressListener = (done, total) => {
-      Object.assign(asJob(), { done, total });
+    const progress: ProgressListener = (done, total, message) => {
+      Object.assign(asJob(), { done, total, message });
       releasing ??= setTimeout(place.release, SHORT_WORK_MS);
-      if (!controller.signal.aborted) paced?.report(done, total);
+      if (!controller.signal.aborted) paced?.report(done, total, message);
     };
     const { signal } = controller;
     const caller = { signal, job: () => signal.aborted || !this.#unfinished.has(result) ? undefined : asJob().id };
@@ -59,9 +59,9 @@ export class Scheduler {
 
     try {
       if (paced || await endsWithin(result, this.jobAfterMs)) return await result;
-      const { id, done, total } = asJob();
+      const { id, done, total, message } = asJob();
       place.release();
-      return { job: id, done, total };
+      return { job: id, done, total, ...(message && { message }) };
     } finally {
       call.signal?.removeEventListener("abort", cancel);
     }

@@ -1,5 +1,6 @@
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import { digest } from "../image/digest.ts";
 
 /** A file on Hugging Face, and what it must be. */
@@ -18,7 +19,7 @@ export interface Fetching {
   onBytes(bytes: number): void;
   endpoint?: string;
   /** How long the server may be silent. */
-  jobAfterMs?: number;
+  silenceMs?: number;
 }
 
 export function hubUrl(
@@ -32,7 +33,7 @@ export async function isIntact(path: string, file: HubFile): Promise<boolean> {
   return sizeOf(path) === file.bytes && await digest(path) === file.sha256;
 }
 
-function sizeOf(path: string): number {
+export function sizeOf(path: string): number {
   return existsSync(path) ? statSync(path).size : 0;
 }
 
@@ -40,7 +41,7 @@ function sizeOf(path: string): number {
 export async function download(file: HubFile, target: string, fetching: Fetching): Promise<void> {
   // Other calls and other processes share the cache.
   using lock = await Deno.open(`${target}.lock`, { create: true, write: true });
-  await lock.lock(true);
+  while (!lock.tryLockSync(true)) await delay(200, undefined, { signal: fetching.signal });
   if (await isIntact(target, file)) return;
   const part = `${target}.part`;
   // What an earlier try left may itself be damaged, so a resumed download gets a second try from the start.
@@ -55,11 +56,11 @@ export async function download(file: HubFile, target: string, fetching: Fetching
 async function fetchRest(
   file: HubFile,
   part: string,
-  { signal, onBytes, endpoint, jobAfterMs = 30_000 }: Fetching,
+  { signal, onBytes, endpoint, silenceMs = 30_000 }: Fetching,
 ): Promise<void> {
   const silence = new AbortController();
   const wait = (): ReturnType<typeof setTimeout> =>
-    setTimeout(() => silence.abort(new Error("the server stopped answering")), jobAfterMs);
+    setTimeout(() => silence.abort(new Error("the server stopped answering")), silenceMs);
   let timer = wait();
   try {
     const headers: HeadersInit = sizeOf(part) > 0 ? { Range: `bytes=${sizeOf(part)}-` } : {};

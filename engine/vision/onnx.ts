@@ -1,31 +1,49 @@
+import { basename, dirname } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { InferenceSession, Tensor } from "onnxruntime-web";
+import { startRuntime } from "./runtime.ts";
 
-type Runtime = typeof import("onnxruntime-web");
+/** An ONNX file, and the file that holds its weights if it does not itself. */
+export interface Graph {
+  path: string;
+  weights?: string;
+}
+
 export type Input = { data: Float32Array | BigInt64Array; shape: number[] };
 
-let runtime: Promise<Runtime> | undefined;
+let started: ReturnType<typeof startRuntime> | undefined;
 const sessions = new Map<string, InferenceSession>();
 
-async function startRuntime(): Promise<Runtime> {
-  const ort = await import("onnxruntime-web");
-  const file = (extension: string): string =>
-    import.meta.resolve(`onnxruntime-web/ort-wasm-simd-threaded.${extension}`);
-  // Its own threads crash inside a compiled executable, so each of our workers runs a single one.
-  ort.env.wasm.numThreads = 1;
-  ort.env.wasm.wasmBinary = await Deno.readFile(new URL(file("wasm")));
-  ort.env.wasm.wasmPaths = { mjs: file("mjs") };
-  ort.env.logLevel = "fatal";
-  return ort;
+/** One of the graphs in `graphs/`, whose weights are in the publisher's own file. */
+export function ourGraph(name: string, weights: string): Graph {
+  return { path: fileURLToPath(new URL(`./graphs/${name}.onnx`, import.meta.url)), weights };
+}
+
+async function sessionOptions({ weights }: Graph, isNative: boolean): Promise<InferenceSession.SessionOptions> {
+  const session = {
+    // Without this, weights that are stored quantised are unpacked again at every run.
+    disable_quant_qdq: "1",
+    // Threads that wait by spinning would take the cores from the workers that prepare the next photo.
+    force_spinning_stop: "1",
+  };
+  const options = { logSeverityLevel: 4, extra: { session } } as const;
+  if (!weights) return options;
+  // The native build reads only the weights that it needs, but follows no link, and sees nothing inside an executable.
+  if (isNative && weights.endsWith(".safetensors") && !Deno.lstatSync(weights).isSymlink) {
+    const folder = { model_external_initializers_file_folder_path: dirname(weights) };
+    return { ...options, extra: { session: { ...session, ...folder } } };
+  }
+  return { ...options, externalData: [{ path: basename(weights), data: await Deno.readFile(weights) }] };
 }
 
 /** Loads a model once for the life of this worker. */
-export async function loadModel(path: string): Promise<InferenceSession> {
-  const ort = await (runtime ??= startRuntime());
+export async function loadModel(graph: Graph): Promise<InferenceSession> {
+  const { runtime, isNative } = await (started ??= startRuntime());
+  const { path } = graph;
   if (sessions.has(path)) return sessions.get(path)!;
   try {
-    // Without this, weights that are stored quantised are unpacked again at every run.
-    const options = { logSeverityLevel: 4, extra: { session: { disable_quant_qdq: "1" } } } as const;
-    sessions.set(path, await ort.InferenceSession.create(await Deno.readFile(path), options));
+    const options = await sessionOptions(graph, isNative);
+    sessions.set(path, await runtime.InferenceSession.create(await Deno.readFile(path), options));
     return sessions.get(path)!;
   } catch (cause) {
     throw new Error(`${path} is not a usable ONNX model (${(cause as Error).message}). Replace it.`, { cause });
@@ -43,11 +61,11 @@ function unused(shape: number[]): Input {
 
 /** Runs a model, asking `input` for each of its inputs by name. */
 export async function runModel(
-  path: string,
+  graph: Graph,
   input: (name: string) => Input | undefined,
 ): Promise<Record<string, Float32Array>> {
-  const session = await loadModel(path);
-  const { Tensor } = await runtime!;
+  const session = await loadModel(graph);
+  const { Tensor } = (await started!).runtime;
   const feeds = session.inputMetadata.map((declared): [string, Tensor] => {
     const { data, shape } = input(declared.name) ?? unused(declared.isTensor ? declared.shape.map(Number) : []);
     return [declared.name, new Tensor(data instanceof Float32Array ? "float32" : "int64", data, shape)];

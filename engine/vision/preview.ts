@@ -25,6 +25,7 @@ export async function readPreview(path: string): Promise<Pixels> {
 
 /** Scales to `size` with the antialiased bicubic filter that models are trained with. */
 export function resized({ rgb, width, height }: Pixels, size: Size): Promise<Pixels> {
+  if (size.width === width && size.height === height) return Promise.resolve({ rgb, width, height });
   return withVips((vips) => {
     const image = vips.Image.newFromMemory(rgb, width, height, 3, vips.BandFormat.uchar);
     return pixelsOf(image.resize(size.width / width, { vscale: size.height / height, kernel: "cubic", gap: 0 }));

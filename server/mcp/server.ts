@@ -89,9 +89,11 @@ export function createServer(tools: ToolService, options: ServerOptions): Server
 function callOf({ mcpReq }: ServerContext, client: string, signal: AbortSignal = mcpReq.signal): Call {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return { client, signal };
-  const onProgress = (progress: number, total: number): void => {
+  const onProgress = (progress: number, total: number, message?: string): void => {
     // A client that has gone away has nobody to tell.
-    mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress, total } }).catch(() => {});
+    mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress, total, message } }).catch(
+      () => {},
+    );
   };
   return { client, signal, onProgress };
 }

@@ -1,24 +1,23 @@
 import assert from "node:assert/strict";
 import { transaction } from "../../engine/catalog/database.ts";
 import { UNWATCHED } from "../../engine/catalog/task.ts";
-import { WorkerPool } from "../../engine/image/worker_pool.ts";
 import { groupFrames } from "../../engine/index/bursts.ts";
 import { FaceGroups } from "../../engine/index/face_groups.ts";
 import { measurePixels } from "../../engine/index/kernels/measure.ts";
 import { PREVIEW_SIZE, readPreview } from "../../engine/vision/preview.ts";
-import { ModelShelf } from "../../engine/vision/models.ts";
+import { visionAt } from "../../engine/vision/vision.ts";
 import { openIndex } from "../../engine/index/photo_index.ts";
 import { workCounter } from "../../engine/index/progress.ts";
 import { saveVector } from "../../engine/index/vectors.ts";
 import { judgeAll } from "../../engine/index/verdict.ts";
 import { insertPhoto } from "../../engine/library/photo_rows.ts";
 import { Store } from "../../engine/library/store.ts";
-import { clipModel, faceModels, orlFaces, samplePhotos, wallpapers } from "../engine/index/borrowed.ts";
+import { faceModels, orlFaces, samplePhotos, searchModels, wallpapers } from "../engine/index/borrowed.ts";
 import { seeded, writeFrame } from "../engine/index/frames.ts";
 import { indexedLibrary } from "../engine/index/indexed_library.ts";
 import { cullQuality, faceQuality, realScenes, searchQuality } from "../engine/index/quality.ts";
-import { standInModel } from "../engine/index/stand_in.ts";
 import { syntheticFrame } from "../engine/index/synthetic_frames.ts";
+import { pythonRuntime } from "./python_runtime.ts";
 import { type Row, sideBySide, timeOnce } from "./timing.ts";
 
 const MANY = 100_000;
@@ -42,20 +41,19 @@ async function* analysing(scenes): AsyncGenerator<Row> {
   };
 
   const { db } = await openIndex(lib.catalog);
-  const model = await new ModelShelf(lib.at()).searchModel(workCounter(UNWATCHED, 0));
-  const bare = new WorkerPool(new URL("../engine/index/bare_worker.ts", import.meta.url));
+  const model = await visionAt(lib.at()).searchModel(workCounter(UNWATCHED, 0));
+  await using python = await pythonRuntime(model.vision, model.size);
   const embed = async () => {
     db.exec("DELETE FROM analyses");
     assert.equal((await lib.run("index.analyze", { ids, tasks: ["embeddings"] })).analysed, ids.length);
   };
-  const [ours, theirs] = await sideBySide(3, embed, () => Promise.all(ids.map(() => bare.run("run", model.vision))));
-  bare.close();
+  const [ours, theirs] = await sideBySide(3, embed, () => python.run(ids.length));
   yield {
     job: "Embedding per photo, from cached previews",
     ours: ours / ids.length,
     theirs: theirs / ids.length,
-    against: "the bare model on all cores",
-    target: 1.2,
+    against: "Python's onnxruntime on all cores",
+    target: 1.3,
     note: model.name,
   };
 }
@@ -63,8 +61,8 @@ async function* analysing(scenes): AsyncGenerator<Row> {
 async function* searching(): AsyncGenerator<Row> {
   await using lib = await indexedLibrary();
   const [store, index] = [new Store((await lib.catalog.records()).db), await openIndex(lib.catalog)];
-  const model = await new ModelShelf(lib.at()).searchModel(workCounter(UNWATCHED, 0));
-  const query = await index.textWorker.run("embedPhrase", "a dog", model);
+  const model = await visionAt(lib.at()).searchModel(workCounter(UNWATCHED, 0));
+  const query = await visionAt(lib.at()).run("embedPhrase", "a dog", model);
   const [random, width] = [seeded(1), query.length];
   const vectors = new Float32Array(MANY * width).map(() => random() - 0.5);
   store.transaction(() =>
@@ -78,7 +76,8 @@ async function* searching(): AsyncGenerator<Row> {
       }
     })
   );
-  const search = async () => assert.equal((await lib.run("index.search", { query: "dog on a beach" })).total, 100);
+  const search = async () =>
+    assert.equal((await lib.run("index.search", { query: "dog on a beach", minScore: -1 })).total, 100);
   const scores = new Float32Array(MANY);
   const scan = () => {
     for (let row = 0; row < MANY; row++) {
@@ -136,7 +135,7 @@ async function* grouping(): AsyncGenerator<Row> {
 export async function* measure(): AsyncGenerator<Row> {
   // What is not cached is fetched.
   Deno.env.set("LIGHTHAND_TEST_ALL", "1");
-  const searchModel = await clipModel() ?? await standInModel();
+  const searchModel = await searchModels();
   const [faces, orl, backgrounds, samples] = [
     await faceModels(),
     await orlFaces(),

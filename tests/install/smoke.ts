@@ -1,10 +1,10 @@
 // Runs every embedded part of an installed Lighthand, from another folder. Too slow for `deno task test`:
 //   LIGHTHAND_EXECUTABLE=/full/path/to/lighthand deno test -A --no-check tests/install/smoke.ts
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { VERSION } from "../../engine/version.ts";
-import { Graph } from "../engine/index/onnx_writer.ts";
+import { writeColourModel } from "../engine/vision/colour_model.ts";
 import { connection } from "../lightroom/install.ts";
 import { stdioAgent } from "../support/agent.ts";
 import { meanBrightness } from "../support/brightness.ts";
@@ -59,28 +59,7 @@ Deno.test("it reads a raw, a HEIC and an old preset, and exports a DNG", { ignor
 
 Deno.test("it runs ONNX models and a tokenizer", async () => {
   using user = newUser();
-  // A photo becomes its mean colour, and any phrase becomes blue.
-  const [vision, text] = [new Graph(), new Graph()];
-  vision.node("GlobalAveragePool", ["pixel_values"], {}, "image_embeds");
-  const blue = text.constant("blue", [1, 3], new Uint8Array(Float32Array.of(0, 0, 1).buffer));
-  text.node("Identity", [blue], {}, "text_embeds");
-  const words = { type: "WordPiece", vocab: { "?": 0 }, unk_token: "?" };
-  const files = {
-    "vision.onnx": vision.model("pixel_values", "image_embeds"),
-    "text.onnx": text.model(blue, "text_embeds"),
-    "words.json": JSON.stringify({
-      ...{ normalizer: null, pre_tokenizer: null, post_processor: null, decoder: null },
-      added_tokens: [],
-      model: words,
-    }),
-    "search_model.json": JSON.stringify({
-      name: "colour",
-      vision: "vision.onnx",
-      text: "text.onnx",
-      tokenizer: "words.json",
-    }),
-  };
-  for (const [name, content] of Object.entries(files)) writeFileSync(user.at(name), content);
+  writeColourModel(user.at());
   const env = { ...user.launch.env, LIGHTHAND_MODELS: user.at() };
   await using agent = await stdioAgent(["--demo"], { ...user.launch, env });
   await agent.tool("analyze_photos", { set: "all", tasks: ["embeddings"] });

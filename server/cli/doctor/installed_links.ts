@@ -1,7 +1,8 @@
 // The links that are files on this computer.
 import { accessSync, constants, existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { MODEL_FILES, ModelShelf } from "../../../engine/vision/models.ts";
+import { dirname, join } from "node:path";
+import { MODEL_FILES, placeOf } from "../../../engine/vision/model_files.ts";
+import { Vision } from "../../../engine/vision/vision.ts";
 import { VERSION } from "../../../engine/version.ts";
 import { chosenHome, type Computer } from "../setup/computer.ts";
 import { installedLaunch } from "../setup/program.ts";
@@ -61,13 +62,13 @@ export async function checkPlugin(computer: Computer, folder: string, connected?
 
 export async function checkModels({ home, env }: Computer): Promise<Finding> {
   try {
-    const name = await new ModelShelf(home).searchModelName();
+    const name = await new Vision(home).searchModelName();
     if (env.LIGHTHAND_MODELS) return ok(`From LIGHTHAND_MODELS; search uses ${name}`);
   } catch (error) {
     return broken("The models that you chose cannot be used.", (error as Error).message);
   }
-  const missing = Object.values(MODEL_FILES).filter(({ path }) => !existsSync(join(home, "models", basename(path))));
+  const missing = Object.values(MODEL_FILES).filter((file) => !existsSync(join(home, "models", placeOf(file))));
   if (missing.length === 0) return ok("All are downloaded");
   const megabytes = Math.ceil(missing.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6);
-  return note(`${megabytes} MB will be downloaded when search or faces are first used`);
+  return note(`Up to ${megabytes} MB will be downloaded as search, people and masks by content are first used`);
 }

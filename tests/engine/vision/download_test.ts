@@ -3,7 +3,8 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { download } from "../../../engine/vision/download.ts";
-import { MODEL_FILES } from "../../../engine/vision/models.ts";
+import { MODEL_FILES } from "../../../engine/vision/model_files.ts";
+import { stdioAgent } from "../../support/agent.ts";
 import { lighthand } from "../../support/lighthand.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { photoBytes, writeFile } from "../library/photos.ts";
@@ -29,7 +30,7 @@ const stalling = () =>
 
 Deno.test("a download that stalls is given up, and the next goes on from where it stopped", async () => {
   await using it = downloading((_, from) => from ? ranged(from) : stalling());
-  await assert.rejects(it.fetchIt({ jobAfterMs: 1000 }), /stopped answering/);
+  await assert.rejects(it.fetchIt({ silenceMs: 1000 }), /stopped answering/);
   assert(!existsSync(it.target));
   const counts: number[] = [];
   await it.fetchIt({ onBytes: (bytes) => counts.push(bytes) });
@@ -81,15 +82,27 @@ Deno.test("two downloads of one file fetch it once", async () => {
   assert.equal(it.hub.requests.length, 1);
 });
 
-Deno.test("the default models come to less than 300 MB", () => {
-  assert(Object.values(MODEL_FILES).reduce((sum, { bytes }) => sum + bytes, 0) < 300e6);
+Deno.test("a download states its size before it starts, and a cancel changes nothing", async () => {
+  using dir = scratchFolder();
+  await using hub = loopbackHub(stalling);
+  const photo = writeFile(join(dir.path, "one.jpg"), photoBytes());
+  await using agent = await stdioAgent([photo], { home: dir.path, env: { HF_ENDPOINT: hub.url } });
+  await agent.tool("query_photos");
+  const cancel = new AbortController();
+  const onprogress = ({ message }) => message && cancel.abort(new Error(message));
+  const call = { name: "analyze_photos", arguments: { id: 1, tasks: ["embeddings"] } };
+  await assert.rejects(
+    agent.client.callTool(call, { onprogress, signal: cancel.signal }),
+    /Downloading 816 MB.*siglip/,
+  );
+  assert.equal((await agent.run("app.status")).index.embeddings, 0);
 });
 
 Deno.test("when the hub refuses or a model is damaged, the answer says what to do and the other tasks run", async () => {
   using dir = scratchFolder();
   await using hub = loopbackHub(() => new Response("No", { status: 403 }));
   const photo = writeFile(join(dir.path, "one.jpg"), photoBytes());
-  const damaged = writeFile(join(dir.path, "models", MODEL_FILES.detector.path), "damaged");
+  const damaged = writeFile(join(dir.path, "models", MODEL_FILES.yunet.path), "damaged");
   const env = { HF_ENDPOINT: `${hub.url}/`, LIGHTHAND_MODELS: join(dir.path, "models") };
   const steps = ["index.analyze", "set=all", "index.analyze", "set=all", 'tasks=["faces"]', "index.cull", "set=all"];
   const { lines } = await lighthand(["run", "--import", photo, "--keep-going", ...steps], { home: dir.path, env });
@@ -99,6 +112,6 @@ Deno.test("when the hub refuses or a model is damaged, the answer says what to d
   assert.match(faces.error, /2023mar\.onnx is damaged.*Replace it/);
   assert.equal(Deno.readTextFileSync(damaged), "damaged");
   assert(culled.ok);
-  const pinned = "/Xenova/clip-vit-base-patch32/resolve/d15189d7028b43f1d3e65039190477f6af591c2a";
-  assert.deepEqual(hub.requests, [[`${pinned}/onnx/vision_model_quantized.onnx`, 0]]);
+  const pinned = "/google/siglip-base-patch16-224/resolve/7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed";
+  assert.deepEqual(hub.requests, [[`${pinned}/model.safetensors`, 0]]);
 });

@@ -43,9 +43,4 @@ export class Graph {
     const graph = message(...this.#fields, [2, "graph"], [11, floats(input)], [12, floats(output)]);
     return message([1, 8], [8, message([2, 13])], [7, graph]);
   }
-
-  /** Protobuf merges messages that follow each other, so this adds the graph to another model's. */
-  appendedTo(model: Uint8Array, output: string): Uint8Array {
-    return Buffer.concat([model, message([7, message(...this.#fields, [12, floats(output)])])]);
-  }
 }

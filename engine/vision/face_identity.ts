@@ -1,4 +1,5 @@
-import type { FaceModel } from "./models.ts";
+// Whose faces are in a picture: YuNet finds them, and SFace describes each so that it can be compared.
+import { distinct } from "./boxes.ts";
 import { runModel, unitLength } from "./onnx.ts";
 import { type Pixels, resized } from "./preview.ts";
 
@@ -14,6 +15,13 @@ const FACE_SIDE = 112;
 /** Where SFace expects the eyes, the tip of the nose and the corners of the mouth. */
 const TEMPLATE = [[38.2946, 51.6963], [73.5318, 51.5014], [56.0252, 71.7366], [41.5493, 92.3655], [70.7299, 92.2041]];
 
+/** What faces are recorded under, and the paths of the two models. */
+export interface FaceModel {
+  name: string;
+  detector: string;
+  recogniser: string;
+}
+
 export interface Face {
   /** `[x0, y0, x1, y1]`, from 0 to 1 in the picture as shown. */
   region: number[];
@@ -28,12 +36,6 @@ interface Detection {
   landmarks: number[][];
 }
 
-function overlap(a: number[], b: number[]): number {
-  const area = ([x0, y0, x1, y1]: number[]): number => Math.max(0, x1 - x0) * Math.max(0, y1 - y0);
-  const shared = area(a.map((edge, at) => at < 2 ? Math.max(edge, b[at]) : Math.min(edge, b[at])));
-  return shared / (area(a) + area(b) - shared);
-}
-
 /** YuNet takes a fixed square of blue, green and red planes, and predicts a face from each cell of three grids. */
 async function detect(pixels: Pixels, detector: string): Promise<Detection[]> {
   const scale = Math.max(1, pixels.width / DETECTOR_SIDE, pixels.height / DETECTOR_SIDE);
@@ -46,7 +48,7 @@ async function detect(pixels: Pixels, detector: string): Promise<Detection[]> {
       for (let x = 0; x < width; x++) data[row + x] = rgb[(y * width + x) * 3 + 2 - plane];
     }
   }
-  const outputs = await runModel(detector, () => ({ data, shape: [1, 3, DETECTOR_SIDE, DETECTOR_SIDE] }));
+  const outputs = await runModel({ path: detector }, () => ({ data, shape: [1, 3, DETECTOR_SIDE, DETECTOR_SIDE] }));
 
   const found: Detection[] = [];
   for (const stride of STRIDES) {
@@ -65,12 +67,7 @@ async function detect(pixels: Pixels, detector: string): Promise<Detection[]> {
       found.push({ score, box: [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight], landmarks });
     }
   }
-  // Non-maximum suppression.
-  const kept: Detection[] = [];
-  for (const face of found.sort((a, b) => b.score - a.score)) {
-    if (kept.every(({ box }) => overlap(box, face.box) <= MAX_OVERLAP)) kept.push(face);
-  }
-  return kept;
+  return distinct(found, MAX_OVERLAP);
 }
 
 /** The face as red, green and blue planes, after the least-squares similarity transform of its landmarks to the template. */
@@ -103,7 +100,7 @@ function aligned({ rgb, width, height }: Pixels, landmarks: number[][]): Float32
   return planes;
 }
 
-export async function findFaces(pixels: Pixels, { detector, recogniser }: FaceModel): Promise<Face[]> {
+export async function identifyFaces(pixels: Pixels, { detector, recogniser }: FaceModel): Promise<Face[]> {
   const faces: Face[] = [];
   const large = (await detect(pixels, detector)).filter(({ box }) => box[3] - box[1] >= MIN_FACE_PIXELS);
   for (const { score, box, landmarks } of large.slice(0, MAX_FACES)) {
@@ -112,7 +109,7 @@ export async function findFaces(pixels: Pixels, { detector, recogniser }: FaceMo
     faces.push({
       region: shares.map((share) => Math.round(Math.min(1, Math.max(0, share)) * 1000) / 1000),
       clarity: score * Math.min(box[3] - box[1], 2 * FACE_SIDE),
-      vector: unitLength((await runModel(recogniser, (name) => name === "data" ? input : undefined)).fc1),
+      vector: unitLength((await runModel({ path: recogniser }, (name) => name === "data" ? input : undefined)).fc1),
     });
   }
   return faces;

@@ -1,0 +1,41 @@
+// DETR (Carion and others, 2020) puts boxes around 80 kinds of thing.
+import { type Box, distinct } from "./boxes.ts";
+import { IMAGENET, planesOf, squared } from "./model_input.ts";
+import { ourGraph, runModel } from "./onnx.ts";
+import type { Pixels } from "./preview.ts";
+
+const SIDE = 640;
+/** The classes of COCO, and then "nothing". */
+const CLASSES = 92;
+const PERSON = 1;
+const ANIMALS = { first: 16, last: 25 };
+const MIN_SCORE = 0.7;
+
+export interface Thing {
+  kind: "person" | "animal" | "other";
+  box: Box;
+  score: number;
+}
+
+/** The surest first. */
+export async function detectThings(pixels: Pixels, weights: string): Promise<Thing[]> {
+  const picture = planesOf(await squared(pixels, SIDE), IMAGENET);
+  const { classes, boxes } = await runModel(ourGraph("detr", weights), () => picture);
+  const things: Thing[] = [];
+  for (let slot = 0; slot < boxes.length / 4; slot++) {
+    const scores = classes.subarray(slot * CLASSES, (slot + 1) * CLASSES - 1);
+    const score = Math.max(...scores);
+    if (score < MIN_SCORE) continue;
+    const id = scores.indexOf(score);
+    const [x, y, width, height] = boxes.subarray(4 * slot);
+    const box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2].map((it) =>
+      Math.min(1, Math.max(0, it))
+    );
+    things.push({
+      kind: id === PERSON ? "person" : id >= ANIMALS.first && id <= ANIMALS.last ? "animal" : "other",
+      box,
+      score,
+    });
+  }
+  return distinct(things, 0.8);
+}

@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { Vision } from "../../../engine/vision/vision.ts";
+import { stdioAgent } from "../../support/agent.ts";
+import { eventually } from "../../support/eventually.ts";
+import { scratchFolder } from "../../support/scratch.ts";
+import { photoBytes, writeFile } from "../library/photos.ts";
+import { writeColourModel } from "./colour_model.ts";
+
+Deno.test("a user's own search model runs, and its vectors are never compared with another's", async () => {
+  using dir = scratchFolder();
+  const paths = ["a.jpg", "b.jpg"].map((name) => writeFile(join(dir.path, "in", name), photoBytes()));
+  const agentWith = (description: object) => {
+    writeColourModel(dir.path, description);
+    return stdioAgent(["--library", join(dir.path, "library")], {
+      home: dir.path,
+      env: { LIGHTHAND_MODELS: dir.path },
+    });
+  };
+  {
+    await using agent = await agentWith({});
+    await agent.tool("import", { paths });
+    await agent.tool("analyze_photos", { set: "all", tasks: ["embeddings"] });
+    assert.equal((await agent.tool("search_photos", { query: "sky" })).total, 2);
+    assert.match((await agent.tool("search_photos", { query: "sky", minScore: 1 })).note, /No photo matches "sky"/);
+  }
+  await using agent = await agentWith({ vision: "words.json" });
+  assert.partialDeepStrictEqual(await agent.tool("search_photos", { query: "sky" }), { total: 0, notIndexed: 2 });
+  assert.match(await agent.refusal("analyze_photos", { id: 1, tasks: ["embeddings"] }), /not a usable ONNX model/);
+});
+
+Deno.test("a model leaves memory when it is idle, and is loaded again when it is needed", async () => {
+  using dir = scratchFolder();
+  writeColourModel(dir.path);
+  const vision = new Vision(dir.path, 50);
+  const graph = { path: join(dir.path, "vision.onnx") };
+  await vision.run("load", graph);
+  Deno.removeSync(graph.path);
+  await vision.run("load", graph);
+  await eventually(async () => {
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    await assert.rejects(vision.run("load", graph), /not a usable ONNX model/);
+  });
+});
