@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { transaction } from "../../../engine/catalog/database.ts";
 import { groupFrames } from "../../../engine/index/bursts.ts";
-import { modelInput } from "../../../engine/vision/embedding.ts";
+import { planesOf, squared } from "../../../engine/vision/model_input.ts";
 import { measurePixels } from "../../../engine/index/kernels/measure.ts";
 import { readPreview } from "../../../engine/vision/preview.ts";
 import { PhotoIndex } from "../../../engine/index/photo_index.ts";
@@ -18,6 +18,8 @@ import { syntheticFrame } from "./synthetic_frames.ts";
 
 const SEEDED = { seed: 6, numRuns: 40 };
 const byNumber = (a: number, b: number) => a - b;
+
+const modelInput = async (pixels, model) => planesOf(await squared(pixels, model.size, "crop"), model).data;
 
 Deno.test("in any order, a scene is one group, and each frame is a pick or a reject", async () => {
   const takes = fc.array(fc.tuple(fc.nat(6), fc.option(fc.nat(1e6), { nil: undefined })), {
