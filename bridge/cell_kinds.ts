@@ -7,7 +7,7 @@ import { lacksAdobeForm } from "../engine/develop/adobe/convert.ts";
 import { isLocalEdit } from "../engine/develop/adobe/kept.ts";
 import type { Settings } from "../engine/develop/settings.ts";
 import { DEVELOP_KEYS, isUnclearable } from "./develop_state.ts";
-import { FIELDS } from "./fields.ts";
+import { capturedOf, FIELDS } from "./fields.ts";
 import type { Edit, FoundCollection } from "./protocol.ts";
 import { LightroomRecords } from "./records.ts";
 import type { Key, Row } from "./rows.ts";
@@ -40,6 +40,8 @@ interface CellKind<Of extends Cell> {
   edit?(cell: Of, values: Values, uuid: string, records: LightroomRecords): Edit;
   /** Why Lightroom's SDK has no way to make this change. */
   whyImpossible?(cell: Of, values: Values): string | undefined;
+  /** Why it has no way to make any change of this kind. A call that asks for one is refused whole. */
+  unwritable?: string;
 }
 
 type NameCell = Extract<Cell, { names: unknown }>;
@@ -59,6 +61,29 @@ const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Cell & { kind: Kind }> } = 
     needs: ({ field }) => ({ keys: FIELDS[field].keys }),
     read: ({ photo, field }, { row }) => FIELDS[field].read(row(photo) ?? { uuid: "" }),
     edit: ({ field }, { after }, uuid) => ({ op: "metadata", uuid, ...FIELDS[field].write(after as never) }),
+  },
+  captureTime: {
+    needs: () => ({ keys: ["dateTimeOriginalISO8601"] }),
+    read({ photo }, { row }): Value {
+      const time = capturedOf(row(photo) ?? { uuid: "" });
+      return time.captured ? time : null;
+    },
+    unwritable: "Lightroom's SDK cannot change a capture time. Select the photos (select_photos), and have the user " +
+      "choose Metadata > Edit Capture Time in Lightroom's Library module; it shifts them all by the same amount.",
+  },
+  stack: {
+    needs: () => ({ keys: ["isInStackInFolder", "topOfStackInFolderContainingPhoto"] }),
+    read({ photo }, { row, records }): Value {
+      const { isInStackInFolder, topOfStackInFolderContainingPhoto: top } = row(photo) ?? {};
+      return isInStackInFolder && top ? records.ids([top])[0] : null;
+    },
+    unwritable: "Lightroom's SDK cannot stack or unstack photos. Select them (select_photos), and have the user " +
+      "choose Photo > Stacking in Lightroom.",
+  },
+  catalogImport: {
+    needs: () => ({}),
+    read: () => false,
+    unwritable: "In Lightroom, a catalog is imported with File > Import from Another Catalog.",
   },
   develop: {
     needs: () => ({ keys: DEVELOP_KEYS }),
@@ -136,7 +161,11 @@ export function kindOf(cell: Cell): CellKind<Cell> {
 
 /** Why Lightroom's SDK has no way to make this change. */
 export function whyImpossible(change: Change): string | undefined {
-  return kindOf(change.cell).whyImpossible?.(change.cell, change);
+  return whyUnwritable(change.cell.kind) ?? kindOf(change.cell).whyImpossible?.(change.cell, change);
+}
+
+export function whyUnwritable(kind: Cell["kind"]): string | undefined {
+  return CELL_KINDS[kind].unwritable;
 }
 
 /** Lightroom keeps a smart collection's rules, so the filter that we made them from is looked up in our notes. */

@@ -1,6 +1,12 @@
 import type { Value } from "../engine/catalog/cell.ts";
-import { FLAGS, type Label, LABELS, type PhotoFields, TEXT_FIELDS, type TextField } from "../engine/catalog/photo.ts";
+import { FLAGS, type Label, LABELS, type PhotoFields } from "../engine/catalog/photo.ts";
 import { type CaptureTime, mostExactTime, parseCaptureTime } from "../engine/metadata/capture_time.ts";
+import {
+  COPYRIGHT_STATUSES,
+  type CopyrightStatus,
+  TEXT_FIELDS,
+  type TextField,
+} from "../engine/metadata/description.ts";
 import type { Key, Row } from "./rows.ts";
 
 type Field = keyof PhotoFields;
@@ -17,7 +23,16 @@ type CustomLabel = { custom: string };
 
 export const PICK_STATUS = { pick: 1, reject: -1, none: 0 } as const;
 
-const TEXT_KEYS: Partial<Record<TextField, Key>> = { altText: "altTextAccessibility", state: "stateProvince" };
+const TEXT_KEYS: Partial<Record<TextField, Key>> = {
+  altText: "altTextAccessibility",
+  extendedDescription: "extDescrAccessibility",
+  state: "stateProvince",
+  credit: "provider",
+  usageTerms: "rightsUsageTerms",
+  copyrightUrl: "copyrightInfoUrl",
+  creatorState: "creatorStateProvince",
+};
+const COPYRIGHT_STATES = { copyrighted: "copyrighted", publicDomain: "public domain", "": "unknown" };
 
 function textMapping(field: TextField): Mapping {
   const key = TEXT_KEYS[field] ?? field as Key;
@@ -30,6 +45,11 @@ function colourOf({ colorNameForLabel }: Row): Label {
 
 export const FIELDS: Record<Field, Mapping> = {
   ...Object.fromEntries(TEXT_FIELDS.map((field) => [field, textMapping(field)])) as Record<TextField, Mapping>,
+  copyrightStatus: {
+    keys: ["copyrightState"],
+    read: (row) => COPYRIGHT_STATUSES.find((status) => COPYRIGHT_STATES[status] === row.copyrightState) ?? "",
+    write: (status: CopyrightStatus) => ({ key: "copyrightState", value: COPYRIGHT_STATES[status] }),
+  },
   rating: {
     keys: ["rating"],
     read: (row) => row.rating ?? 0,

@@ -27,7 +27,7 @@ import type { Records } from "../engine/catalog/records.ts";
 import { type Caller, currentCaller } from "../engine/catalog/task.ts";
 import { fold, pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
 import type { Bridge } from "./bridge.ts";
-import { whyImpossible } from "./cell_kinds.ts";
+import { whyImpossible, whyUnwritable } from "./cell_kinds.ts";
 import { readCells } from "./cells.ts";
 import { lightroomExporter } from "./exporter.ts";
 import { openSource, readFilmstrip, select } from "./filmstrip.ts";
@@ -38,6 +38,7 @@ import { ACTIONS, type ReplyTo } from "./protocol.ts";
 import { LightroomRecords, openLightroomDatabase } from "./records.ts";
 import { find, findRows, listCollections, tally } from "./search.ts";
 import type { Session } from "./session.ts";
+import { readShots } from "./shots.ts";
 import { writeChanges } from "./writing.ts";
 import * as actions from "./host_actions.ts";
 
@@ -88,6 +89,7 @@ export class LightroomCatalog implements Catalog {
       const keywords = await this.#open().send("list_keywords", { counts: false });
       return keywords.map(({ path }) => path).filter((path) => wanted.has(fold(path.at(-1)!)));
     },
+    whyUnwritable,
     whyReadOnly: () => this.#bridge.plugin?.readOnly ? READ_ONLY : undefined,
   };
 
@@ -217,6 +219,10 @@ export class LightroomCatalog implements Catalog {
 
   lookalikes(files: FileSize[]): Promise<OriginalFile[]> {
     return actions.lookalikes(this.#open(), files);
+  }
+
+  shots(ids: number[]): Promise<number[][]> {
+    return readShots(this.#open(), ids);
   }
 
   originalsAmong(paths: string[]): Promise<string[]> {

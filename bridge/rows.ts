@@ -7,6 +7,7 @@ export interface Row extends Partial<Record<TextKey, string> & Record<NumberKey,
   croppedDimensions?: { width: number; height: number };
   gps?: { latitude: number; longitude: number };
   isVirtualCopy?: true;
+  isInStackInFolder?: true;
   keywords?: TreePath[];
   available?: true;
   collections?: TreePath[];
@@ -20,6 +21,8 @@ type TextKey =
   | "colorNameForLabel"
   | "dateTimeOriginalISO8601"
   | "masterPhoto"
+  | "topOfStackInFolderContainingPhoto"
+  | "copyrightState"
   | FormattedKey;
 type NumberKey =
   | "rating"
@@ -34,9 +37,12 @@ type NumberKey =
 
 /** The SDK reads each key either raw or formatted, and a wrong one fails the whole batch. */
 const FORMATTED = [
-  ...["fileName", "cameraModel", "lens", "label", "copyName", "title", "caption", "altTextAccessibility"],
-  ...["creator", "copyright", "location", "city", "stateProvince", "country"],
-] as const;
+  ...["fileName", "cameraModel", "lens", "label", "copyName", "title", "headline", "caption"] as const,
+  ...["altTextAccessibility", "extDescrAccessibility", "location", "city", "stateProvince", "country"] as const,
+  ...["creator", "provider", "source", "instructions", "copyright", "copyrightInfoUrl", "rightsUsageTerms"] as const,
+  ...["creatorAddress", "creatorCity", "creatorStateProvince", "creatorPostalCode", "creatorCountry"] as const,
+  ...["creatorPhone", "creatorEmail", "creatorUrl"] as const,
+];
 /** These cost one SDK call for each photo. */
 const EXTRA: readonly string[] = ["available", "collections", "snapshots", "develop"];
 

@@ -25,7 +25,7 @@ function planGates(changes: Change[]): number[][] {
   const cells = changes.map(({ cell }) => cell);
   const possible = [...changes.keys()].filter((position) => !whyImpossible(changes[position]));
   const orderOf = ({ cell, after }: Change): number => {
-    if ("photo" in cell) return 0;
+    if (!("path" in cell || "parent" in cell) || "photo" in cell) return 0;
     const depth = "path" in cell ? cell.path.length : cell.parent.length + 1;
     // Creations sort below zero, shallowest first. Deletions sort above it, deepest first.
     return after ? depth - DEEPER_THAN_ANY_TREE : DEEPER_THAN_ANY_TREE - depth;

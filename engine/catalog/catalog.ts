@@ -40,6 +40,8 @@ export interface CatalogReader {
 
   /** The host's own account of itself. Answers at once, even when the host is busy or away. */
   status?(): Promise<Record<string, unknown>>;
+  /** For each photo, the photos of its shot with the raw first, as `rawWithItsJpeg` has them. Without this, each is alone. */
+  shots?(ids: number[]): Promise<number[][]>;
   /** The marks of these photos, or of all, for a host that can count them faster than by reading `summaries`. */
   tally?(ids?: number[]): Promise<Tally[]>;
   /** Why the host does not have a part, in words that a person can act on. */

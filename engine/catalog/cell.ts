@@ -10,6 +10,10 @@ import { showPath, type TreePath } from "./tree_path.ts";
 export type Cell =
   /** The value has the type given in `PhotoFields`. */
   | { kind: "field"; photo: number; field: keyof PhotoFields }
+  /** A `CaptureTime`, or null if the photo has none. */
+  | { kind: "captureTime"; photo: number }
+  /** The top photo of the photo's stack, or null if it is in none. */
+  | { kind: "stack"; photo: number }
   /** One key of `Settings`; null at its default. */
   | { kind: "develop"; photo: number; key: string }
   /** Whether the photo has the keyword. False if there is no such keyword. */
@@ -22,6 +26,8 @@ export type Cell =
   | { kind: "presence"; photo: number }
   /** The original's path. Writing "file" moves the file and its sidecars; writing "link" only points elsewhere. */
   | { kind: "file" | "link"; photo: number }
+  /** Whether this import of a Lightroom catalog counts, when the next one works out what is new. */
+  | { kind: "catalogImport"; number: number }
   /** Whether the keyword exists. */
   | { kind: "keyword"; path: TreePath }
   /** A `CollectionKind`, or null if there is none. */
@@ -70,6 +76,8 @@ const renamedItem = ({ parent, names }: NameCell): string => `name of "${showPat
 
 export const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Kind> } = {
   field: { name: ({ field }) => field, isWork: true, canRetry: true },
+  captureTime: { name: () => "capture time", isWork: true },
+  stack: { name: () => "stack", isWork: true },
   develop: { name: ({ key }) => key, isWork: true, canRetry: true },
   tag: { name: keywordName, isWork: true, canRetry: true },
   member: { name: collectionName, isWork: true },
@@ -77,6 +85,7 @@ export const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Kind> } = {
   presence: { name: () => "in the catalog" },
   file: { name: () => "path", isWork: true },
   link: { name: () => "path" },
+  catalogImport: { name: () => "imported catalog" },
   keyword: { name: keywordName },
   collection: { name: collectionName },
   keywordName: { name: renamedItem },

@@ -1,8 +1,13 @@
 import type { Filter } from "./filter.ts";
 import { fold, parsePath, showPath, type TreePath } from "./tree_path.ts";
 
-/** What a collection is. A smart one made by someone else has `rules` in its host's terms instead of a `filter`. */
-export type CollectionKind = { type: "collection" | "set" } | { type: "smart"; filter?: Filter; rules?: unknown };
+/**
+ * What a collection is. In place of a `filter`, a smart one made by someone else has `rules` in its host's terms, and one
+ * imported from Lightroom may have several filters, of which a photo must pass `anyOf`.
+ */
+export type CollectionKind =
+  | { type: "collection" | "set" }
+  | { type: "smart"; filter?: Filter; anyOf?: Filter[]; rules?: unknown };
 
 export interface Collection {
   path: TreePath;

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { CatalogWith } from "./catalog.ts";
-import { type Assignment, cellName, type Change, photoOf, type Value } from "./cell.ts";
+import { type Assignment, type Cell, cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { type Actor, Journal, type Watched } from "./journal.ts";
-import type { Written } from "./parts.ts";
+import type { Writer, Written } from "./parts.ts";
 import type { Plan, Remarks, Skipped } from "./plan.ts";
 import type { Task } from "./task.ts";
 import { type WriteResult, writeResult } from "./write_result.ts";
@@ -50,6 +50,12 @@ export function write(editing: Editing, label: string, plan: Plan | (() => Promi
       warnings: [...warnings, ...refused.warnings],
     });
   });
+}
+
+/** Refuses, with the way to do it by hand, a change that the host has no means to make. */
+export function requireWritable(writer: Writer, kind: Cell["kind"]): void {
+  const reason = writer.whyUnwritable?.(kind);
+  if (reason) throw new Error(reason);
 }
 
 /** Runs an action of the host that changes develop settings in ways known only afterwards, as one step. */

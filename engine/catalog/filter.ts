@@ -6,7 +6,8 @@ const OTHER_SPELLINGS: Record<string, string> = { jpg: "jpeg", tif: "tiff", heif
 
 const words = z.string().trim().min(1).max(500);
 const stars = z.int().min(0).max(5);
-const date = z.string().refine(isCalendarDate, "a real date, month or year (2026-01-14, 2026-01 or 2026)");
+const date = z.string().trim().overwrite((text) => text.replace(" ", "T"))
+  .refine(isCalendarTime, "a real date, month, year or local time (2026-01-14, 2026-01, 2026 or 2026-01-14T15:30)");
 const fileType = z.preprocess((value) => {
   const name = String(value).toLowerCase().replace(/^\./, "");
   return OTHER_SPELLINGS[name] ?? name;
@@ -22,7 +23,8 @@ const fileType = z.preprocess((value) => {
  * - `collection`: see `findCollection`. A set means every collection in it.
  * - `camera` (the model), `lens`, `fileName`: the value contains the text.
  * - `fileType`: `raw` includes `dng`.
- * - A photo with no date or ISO matches no bound on it. One dated to a year or a month must lie wholly within them.
+ * - A photo with no date or ISO matches no bound on it. One dated to a year, a month or a day must lie wholly within
+ *   them.
  */
 export const filterSchema = z.strictObject({
   text: words.describe("Words in file name, title, caption, keywords or place"),
@@ -33,7 +35,7 @@ export const filterSchema = z.strictObject({
   keywords: z.array(words).max(100).describe("All must match; a keyword matches its children"),
   folder: words.describe("A folder's name or full path"),
   collection: words,
-  dateFrom: date.describe("Inclusive: 2026-01-14, 2026-01 or 2026"),
+  dateFrom: date.describe("Inclusive, local: 2026, 2026-01, 2026-01-14 or 2026-01-14T15:30"),
   dateTo: date,
   camera: words,
   lens: words,
@@ -45,11 +47,15 @@ export const filterSchema = z.strictObject({
   isoMin: z.int().min(0),
   isoMax: z.int().min(0),
   person: words.describe("A name from list_people"),
+  names: z.string().trim().min(1).max(1_000_000).describe("File names, one a line, as a gallery's page copies them"),
 }).partial();
 
-/** A filter as callers give it. Only the index knows people, so a catalog never sees `person`. */
+/** What a catalog can keep, in a smart collection or its view. `person` and `names` are looked up for each search. */
+export const storedFilterSchema = filterSchema.omit({ person: true, names: true });
+
+/** A filter as callers give it. */
 export type PhotoFilter = z.output<typeof filterSchema>;
-export type Filter = Omit<PhotoFilter, "person">;
+export type Filter = z.output<typeof storedFilterSchema>;
 
 export const sortSchema = z.strictObject({
   key: z.enum(["captureDate", "importDate", "editDate", "fileName", "rating"]).default("captureDate"),
@@ -63,26 +69,34 @@ export const sortSchema = z.strictObject({
 export type Sort = z.output<typeof sortSchema>;
 export const NEWEST_FIRST: Sort = { key: "captureDate", ascending: false };
 
-/** The first and last day that a filter allows, both as `YYYY-MM-DD` and both included. */
-export function dayRange({ dateFrom, dateTo }: Filter): { from?: string; to?: string } {
-  return { from: dateFrom && firstDay(dateFrom), to: dateTo && lastDay(dateTo) };
+/** The first and last second that a filter allows, both included. */
+export function timeRange({ dateFrom, dateTo }: Filter): { from?: string; to?: string } {
+  return { from: dateFrom && firstSecond(dateFrom), to: dateTo && lastSecond(dateTo) };
 }
 
-/** Whether all of a photo's capture time, which may be a whole year or month, lies within a filter's dates. */
+/** The first and last day that a filter allows any of, as `YYYY-MM-DD`. */
+export function dayRange(filter: Filter): { from?: string; to?: string } {
+  const { from, to } = timeRange(filter);
+  return { from: from?.slice(0, 10), to: to?.slice(0, 10) };
+}
+
+/** Whether all of a photo's capture time, which may be a whole year, month or day, lies within a filter's dates. */
 export function isWithinDates(captured: string, filter: Filter): boolean {
-  const [date, { from, to }] = [captured.slice(0, 10), dayRange(filter)];
-  return (!from || firstDay(date) >= from) && (!to || lastDay(date) <= to);
+  const { from, to } = timeRange(filter);
+  return captured !== "" && (!from || firstSecond(captured) >= from) && (!to || lastSecond(captured) <= to);
 }
 
-function firstDay(date: string): string {
-  return `${date}-01-01`.slice(0, 10);
+function firstSecond(period: string): string {
+  return period + "0000-01-01T00:00:00".slice(period.length);
 }
 
-function lastDay(date: string): string {
-  const [year, month = 12, day] = date.split("-").map(Number);
-  return day ? date : new Date(Date.UTC(year, month, 0)).toISOString().slice(0, 10);
+function lastSecond(period: string): string {
+  const [year, month = 12] = period.split("-").map(Number);
+  const lastOfMonth = new Date(Date.UTC(year, month, 0, 23, 59, 59)).toISOString().slice(0, 19);
+  return period + lastOfMonth.slice(period.length);
 }
 
-function isCalendarDate(date: string): boolean {
-  return /^[12]\d{3}(-\d\d){0,2}$/.test(date) && z.iso.date().safeParse(firstDay(date)).success;
+function isCalendarTime(text: string): boolean {
+  const isPeriod = /^[12]\d{3}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d)?)?)?)?$/.test(text);
+  return isPeriod && z.iso.datetime({ local: true }).safeParse(firstSecond(text)).success;
 }

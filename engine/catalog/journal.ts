@@ -21,6 +21,14 @@ export interface Step {
   changed: number;
 }
 
+/** Which steps: those that changed a photo, that someone made, and that were made within these times. */
+export interface HistoryFilter {
+  photo?: number;
+  actor?: Actor;
+  since?: Date;
+  until?: Date;
+}
+
 /** The whole settings, by photo id, from before an action whose changes are known only afterwards. */
 export type Watched = Record<number, Settings>;
 
@@ -86,6 +94,14 @@ export class Journal {
     });
   }
 
+  /** Leaves a step done with `rest`, and makes the changes that were undone a step of their own, which redo can take. */
+  markPartUndone(step: Step, undone: Change[], rest: Change[]): void {
+    transaction(this.#records.db, () => {
+      this.mark(step.id, "done", rest);
+      if (undone.length > 0) this.mark(this.begin(`Part of: ${step.label}`, step.actor, undone), "undone", undone);
+    });
+  }
+
   /** Replaces the values in a step's changes, such as paths that have moved. The cells must stay the same. */
   rewriteValues(id: number, changes: Change[]): void {
     this.#records.db.prepare("UPDATE journal_changes SET changes = ? WHERE step = ?").run(JSON.stringify(changes), id);
@@ -126,11 +142,17 @@ export class Journal {
     return this.#select("id = ?", [id])[0];
   }
 
-  /** Newest first. With a photo, only the steps that changed it. */
-  history(offset: number, limit: number, photo?: number): Step[] {
-    const page = "state != 'pending' ORDER BY id DESC LIMIT ? OFFSET ?";
-    if (photo === undefined) return this.#select(page, [limit, offset]);
-    return this.#select(`id IN (SELECT step FROM journal_cells WHERE photo = ?) AND ${page}`, [photo, limit, offset]);
+  /** Newest first. */
+  history(offset: number, limit: number, { photo, actor, since, until }: HistoryFilter = {}): Step[] {
+    const conditions: [string, string | number | undefined][] = [
+      ["id IN (SELECT step FROM journal_cells WHERE photo = ?)", photo],
+      ["actor = ?", actor],
+      ["at >= ?", since?.toISOString()],
+      ["at <= ?", until?.toISOString()],
+    ];
+    const given = conditions.filter(([, value]) => value !== undefined);
+    const sql = [...given.map(([condition]) => condition), "state != 'pending' ORDER BY id DESC LIMIT ? OFFSET ?"];
+    return this.#select(sql.join(" AND "), [...given.map(([, value]) => value!), limit, offset]);
   }
 
   /** The steps, in any state, that changed a cell of one of these kinds. Oldest first. */

@@ -1,6 +1,8 @@
 // What a host may be able to do besides reading. A host leaves out the parts that it does not have.
 import type { OutputOptions } from "../develop/output_options.ts";
 import type { Picture } from "../develop/picture.ts";
+import type { Rect } from "../develop/setting_values.ts";
+import { CatalogReport, type CatalogRequest } from "./catalog_report.ts";
 import type { Cell, Change, Value } from "./cell.ts";
 import type { Filter, Sort } from "./filter.ts";
 import type { PhotoDetails, SeqOrder } from "./photo.ts";
@@ -48,6 +50,8 @@ export interface Writer {
   irreversible(change: Change): string | undefined;
   /** The keywords, at any depth, that have one of these names. */
   keywordsNamed(names: string[]): Promise<TreePath[]>;
+  /** Why the host can never write cells of this kind, and how a person can do it there. */
+  whyUnwritable?(kind: Cell["kind"]): string | undefined;
   /** Why nothing may be changed for now. Dry runs still work. */
   whyReadOnly?(): string | undefined;
 }
@@ -109,6 +113,8 @@ export interface Importer {
    * records them in the journal as "presence" changes.
    */
   addFiles(paths: string[], task: Task): Promise<AddedFile[]>;
+  /** Adds the photos of a Lightroom catalog where they are. The caller records the report's changes in the journal. */
+  addCatalog?(request: CatalogRequest, report: CatalogReport, task: Task): Promise<void>;
 }
 
 export interface ExportedFile {
@@ -123,8 +129,17 @@ export interface ExportedFile {
 export interface Exporter {
   /** Throws if the host cannot honour the options. */
   check(options: OutputOptions): void;
-  /** Renders each photo into a file in `folder`, in any order, for the caller to copy to its place. */
-  exportFiles(ids: number[], options: OutputOptions, folder: string, task: Task): AsyncIterable<ExportedFile | Skipped>;
+  /**
+   * Renders each photo into a file in `folder`, in any order, for the caller to copy to its place. A photo that is in
+   * `frames` is cropped further, to that part of its developed picture.
+   */
+  exportFiles(
+    ids: number[],
+    options: OutputOptions,
+    folder: string,
+    task: Task,
+    frames?: Map<number, Rect>,
+  ): AsyncIterable<ExportedFile | Skipped>;
 }
 
 /** Snapshots are made and deleted as cells. */

@@ -1,27 +1,22 @@
 import type { PhotoDefaults, Settings } from "../develop/settings.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
+import type { CopyrightStatus, TextField } from "../metadata/description.ts";
 
 export const FLAGS = ["pick", "reject", "none"] as const;
 export const LABELS = ["red", "yellow", "green", "blue", "purple", "none"] as const;
-export const TEXT_FIELDS = [
-  "title",
-  "caption",
-  "altText",
-  "creator",
-  "copyright",
-  "location",
-  "city",
-  "state",
-  "country",
-] as const;
 
 export type Flag = (typeof FLAGS)[number];
 export type Label = (typeof LABELS)[number];
-export type TextField = (typeof TEXT_FIELDS)[number];
 export type Gps = { latitude: number; longitude: number };
 
 /** What a person can say about a photo. Empty is 0, "none", "" or null, and never undefined. */
-export type PhotoFields = Record<TextField, string> & { rating: number; flag: Flag; label: Label; gps: Gps | null };
+export interface PhotoFields extends Record<TextField, string> {
+  copyrightStatus: CopyrightStatus;
+  rating: number;
+  flag: Flag;
+  label: Label;
+  gps: Gps | null;
+}
 
 /** A row in a list of photos. */
 export interface PhotoSummary {
@@ -70,7 +65,7 @@ export interface PhotoDetails extends PhotoSummary, PhotoFields {
   shutterSpeed?: number;
   focalLength?: number;
   exposureBias?: number;
-  /** Paths, as `Trips > Rome`. */
+  /** Paths, as `Trips > Rome`. A library keeps them in the order they were given in. */
   keywords: string[];
   collections: string[];
   /** The people whom its files name. */

@@ -1,10 +1,12 @@
 import { ANSWER_CHARACTERS, shortened } from "./answer_budget.ts";
 import type { Catalog } from "./catalog.ts";
 import { type Cell, CELL_KINDS, cellName, type Change, photoOf, type Value } from "./cell.ts";
+import { kindsOf } from "./change_kinds.ts";
 import { DryRunCells } from "./dry_run_cells.ts";
 import { type Editing, sameValue, whatWasMade, withJournal } from "./editor.ts";
 import { countChanged, type Journal, type Step } from "./journal.ts";
 import { photosWorkedOn } from "./later_work.ts";
+import { holdsList, mergeList } from "./list_merge.ts";
 import type { Writer } from "./parts.ts";
 import { type ChangeReport, reportChange } from "./write_result.ts";
 
@@ -30,25 +32,34 @@ export interface UndoResult {
   changes?: ChangeReport[];
 }
 
+export interface UndoRequest {
+  /** How many of the latest steps. */
+  steps: number;
+  /** One step, in place of the latest. */
+  step?: number;
+  /** Only the changes of these kinds, by the names of `kindsOf`. */
+  only?: string[];
+  /** Only the changes to these photos. */
+  ids?: number[];
+}
+
 /**
  * Undoes or redoes the latest steps, or one chosen step. An agent passes over a person's steps. A value is moved only
  * if it is still as the step left it, so nobody's later work is lost.
  */
-export function undoOrRedo(
-  editing: Editing,
-  direction: Direction,
-  count: number,
-  chosen?: number,
-): Promise<UndoResult> {
+export function undoOrRedo(editing: Editing, direction: Direction, request: UndoRequest): Promise<UndoResult> {
   return withJournal(editing.catalog, async (journal) => {
     const steps: UndoResult["steps"] = [];
     const moves: Change[][] = [];
     const lefts: Left[][] = [];
     const cells = editing.dryRun ? new DryRunCells(editing.catalog.writer) : editing.catalog.writer;
-    for (const step of chooseSteps(journal, editing, direction, count, chosen)) {
+    for (const step of chooseSteps(journal, editing, direction, request)) {
       if (steps.length > 0 && editing.task.signal.aborted) break;
+      const [changes, rest] = partOfStep(journal, step, request);
+      if (changes.length === 0 && rest.length > 0) continue;
       const spared = await photosToSpare(editing.catalog, journal, step, direction, steps.map(({ step }) => step));
-      const { moved, left } = await reverseStep(editing, journal, step, direction, cells, spared).catch((cause) => {
+      const reversal = { step, direction, changes, rest, spared };
+      const { moved, left } = await reverseStep(editing, journal, cells, reversal).catch((cause) => {
         if (steps.length === 0) throw cause;
         throw new Error(`Only ${steps.length} of the steps went through. ${cause.message}`, { cause });
       });
@@ -56,6 +67,7 @@ export function undoOrRedo(
       moves.push(moved);
       lefts.push(left);
     }
+    if (steps.length === 0) throw nothingOfThatKind(journal, chooseSteps(journal, editing, direction, request));
     const moved = moves.flat();
     const left = lefts.flat();
     const named = shortened(left, ANSWER_CHARACTERS / 2);
@@ -73,8 +85,7 @@ function chooseSteps(
   journal: Journal,
   { actor }: Editing,
   direction: Direction,
-  count: number,
-  chosen?: number,
+  { steps: count, step: chosen }: UndoRequest,
 ): Step[] {
   const state = direction === "undo" ? "done" : "undone";
   if (chosen === undefined) {
@@ -89,6 +100,26 @@ function chooseSteps(
     throw new Error(`Step ${chosen} is a person's own, and stays theirs.`);
   }
   return [step];
+}
+
+/** The step's changes that were asked for, and its others. */
+function partOfStep(journal: Journal, step: Step, { only, ids }: UndoRequest): [Change[], Change[]] {
+  const photos = ids && new Set<number | undefined>(ids);
+  const { asked = [], others = [] } = Object.groupBy(journal.contents(step.id).changes, ({ cell }) => {
+    const isOfKind = !only || kindsOf(cell).some((kind) => only.includes(kind));
+    return isOfKind && (!photos || photos.has(photoOf(cell))) ? "asked" : "others";
+  });
+  return [asked, others];
+}
+
+function nothingOfThatKind(journal: Journal, steps: Step[]): Error {
+  const kinds = new Set(steps.flatMap(({ id }) => journal.contents(id).changes.flatMap(({ cell }) => kindsOf(cell))));
+  return new Error(
+    `"${steps[0].label}" has no such change, so nothing was undone. Its kinds are ${
+      [...kinds].slice(0, 40).join(", ")
+    }. ` +
+      "edit.history lists other steps.",
+  );
 }
 
 function changedSince(value: Value): string {
@@ -155,12 +186,24 @@ async function sortChanges(
     else if (sameValue(present[index], change.after)) sorted.finished.add(change);
     else if (obstacle) sorted.left.push(leftAlone(change.cell, obstacle));
     else if (sameValue(present[index], change.before)) sorted.possible.push(change);
+    else if (holdsList(change.cell)) sortListChange(sorted, change, present[index]);
     else {
       sorted.left.push(leftAlone(change.cell, changedSince(present[index])));
       sorted.replaced.push(change);
     }
   }
   return sorted;
+}
+
+/** Makes it a change of the list as it is now, if any of its items can still be moved. */
+function sortListChange(sorted: SortedChanges, change: Change, present: Value): void {
+  const { merged, conflicts } = mergeList(change.before, change.after, present);
+  if (conflicts.length > 0) {
+    sorted.left.push(leftAlone(change.cell, `These have been changed since, and stay: ${conflicts.join(", ")}.`));
+  }
+  if (!sameValue(merged, present)) sorted.possible.push(Object.assign(change, { before: present, after: merged }));
+  else if (conflicts.length > 0) sorted.replaced.push(change);
+  else sorted.finished.add(change);
 }
 
 function notFinished(label: string, refused: Left[]): Error {
@@ -172,17 +215,25 @@ function notFinished(label: string, refused: Left[]): Error {
   );
 }
 
-/** Undoes a step that is done, or redoes one that is undone. */
+/** A step that is done and is to be undone, or the other way round. */
+interface Reversal {
+  step: Step;
+  direction: Direction;
+  changes: Change[];
+  /** The step's other changes, which stay as they are. */
+  rest: Change[];
+  /** The photos that must not leave the catalog. */
+  spared: Set<number>;
+}
+
 async function reverseStep(
   { catalog, task, dryRun }: Editing,
   journal: Journal,
-  step: Step,
-  direction: Direction,
   cells: Cells,
-  spared: Set<number>,
+  { step, direction, changes, rest, spared }: Reversal,
 ): Promise<{ moved: Change[]; left: Left[] }> {
   const oriented = (changes: Change[]): Change[] => direction === "undo" ? reversed(changes) : changes;
-  const wanted = oriented(journal.contents(step.id).changes);
+  const wanted = oriented(changes);
   const obstacleTo = (change: Change): string | undefined => {
     const impossible = direction === "undo" ? catalog.writer.irreversible(reversed([change])[0]) : undefined;
     return impossible ?? (spared.has(photoOf(change.cell)!) ? WORKED_ON : undefined);
@@ -207,6 +258,7 @@ async function reverseStep(
   if (refused.length > 0) throw notFinished(label, refused);
   if (direction === "undo") journal.passOldValuesOn(step.id, reversed(replaced));
   const kept = oriented(wanted.filter((change) => finished.has(change)));
-  journal.mark(step.id, direction === "undo" ? "undone" : "done", kept);
+  if (rest.length > 0) journal.markPartUndone(step, kept, rest);
+  else journal.mark(step.id, direction === "undo" ? "undone" : "done", kept);
   return { moved: whatWasMade(possible, written), left };
 }

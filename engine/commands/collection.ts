@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Assignment } from "../catalog/cell.ts";
 import { type Collection, type CollectionKind, findCollection, matchCollections } from "../catalog/collection.ts";
-import { filterSchema, NEWEST_FIRST } from "../catalog/filter.ts";
+import { NEWEST_FIRST, storedFilterSchema } from "../catalog/filter.ts";
 import { isWithin, lineage, parsePath, pathKey, showPath, type TreePath } from "../catalog/tree_path.ts";
 import { command } from "../runtime/command.ts";
 import { pageOf } from "../runtime/page.ts";
@@ -112,7 +112,7 @@ const manage = command({
     name: z.string().describe('A name, or a path through sets: "2026 > Rome"'),
     collection_set: z.string().optional().describe("The set that holds it"),
     newName: z.string().optional().describe("For rename: what name becomes"),
-    filter: filterSchema.omit({ person: true }).optional().describe("With create, makes a smart collection"),
+    filter: storedFilterSchema.optional().describe("With create, makes a smart collection"),
     ...photoParams,
   },
   async run({ action: asked, name: own, collection_set, newName, filter, id, ids, set }, { catalog, write }) {

@@ -6,7 +6,7 @@ import { undoOrRedo } from "../catalog/undo.ts";
 import { reportChange } from "../catalog/write_result.ts";
 import { command } from "../runtime/command.ts";
 import { pageOf } from "../runtime/page.ts";
-import { paging, photoId } from "../runtime/params.ts";
+import { paging, photoId, photoIds } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 
 const params = {
@@ -23,9 +23,16 @@ const undo = command({
   accumulates: true,
   menu: "Edit",
   shortcut: "Cmd+Z",
-  params,
-  async run({ steps: count, step }, context) {
-    const { steps, ...rest } = await undoOrRedo(context, "undo", count, step);
+  params: {
+    ...params,
+    only: z.array(z.string()).min(1).max(50).optional()
+      .describe(
+        "Just these kinds of change: keywords, marks, text, gps, captured, collections, develop, or a field or control",
+      ),
+    ids: photoIds.min(1).optional().describe("Just for these photos"),
+  },
+  async run(request, context) {
+    const { steps, ...rest } = await undoOrRedo(context, "undo", request);
     return { ...rest, ...shortLists({ undone: steps }) };
   },
 });
@@ -39,26 +46,54 @@ const redo = command({
   menu: "Edit",
   shortcut: "Shift+Cmd+Z",
   params,
-  async run({ steps: count, step }, context) {
-    const { steps, ...rest } = await undoOrRedo(context, "redo", count, step);
+  async run(request, context) {
+    const { steps, ...rest } = await undoOrRedo(context, "redo", request);
     return { ...rest, ...shortLists({ redone: steps }) };
   },
 });
+
+/** A time without a zone is on this computer's clock. A day alone is read with `timeOfDay`. */
+function parseMoment(text: string, timeOfDay = "00:00"): Date {
+  return new Date(text.length === 10 ? `${text}T${timeOfDay}` : text);
+}
+
+const moment = z.string().trim().overwrite((text) => text.replace(" ", "T")).refine(
+  (text) =>
+    z.iso.date().safeParse(text.slice(0, 10)).success && /^.{10}(T|$)/.test(text) && !isNaN(Number(parseMoment(text))),
+  "a day or a time, such as 2026-01-14, 2026-01-14T15:30 (local) or 2026-01-14T14:30Z",
+);
 
 const history = command({
   id: "edit.history",
   title: "List changes",
   description:
     "The journal, newest first: each step with who made it and when. With step, that step's values. With id, " +
-    "only what was changed in that photo.",
+    "only what was changed in that photo. actor, since and until narrow the list.",
   effect: "read",
   needs: ["writer"],
-  params: { step: z.int().min(1).optional(), id: photoId.optional(), ...paging },
-  run: ({ step, id: photo, offset, limit }, { catalog }) =>
+  params: {
+    step: z.int().min(1).optional(),
+    id: photoId.optional(),
+    actor: z.enum(["agent", "person"]).optional(),
+    since: moment.optional().describe("2026-01-14 or 2026-01-14T15:30, on this computer's clock unless it has a zone"),
+    until: moment.optional(),
+    ...paging,
+  },
+  run: ({ step, id: photo, actor, since, until, offset, limit }, { catalog }) =>
     withJournal(catalog, (journal) => {
       if (step === undefined) {
-        return { steps: journal.history(offset, limit, photo).map(({ id, ...rest }) => ({ step: id, ...rest })) };
+        const times = {
+          since: since ? parseMoment(since) : undefined,
+          until: until ? parseMoment(until, "23:59:59.999") : undefined,
+        };
+        return {
+          steps: journal.history(offset, limit, { photo, actor, ...times }).map(({ id, ...rest }) => ({
+            step: id,
+            ...rest,
+          })),
+        };
       }
+      if (actor ?? since ?? until) throw new Error("actor, since and until choose among the steps, so leave out step.");
       const found = journal.step(step);
       if (!found) throw new Error(`There is no step ${step}. Leave out step to list them.`);
       const changes = journal.contents(step).changes.filter(({ cell }) => !photo || photoOf(cell) === photo);

@@ -1,15 +1,56 @@
+import { basename } from "node:path";
 import { z } from "zod";
-import { checkOutput, outputParams } from "../develop/output_options.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import { onePerShot } from "../catalog/grouping.ts";
+import type { PhotoDetails } from "../catalog/photo.ts";
+import { checkOutput, type OutputOptions, outputParams } from "../develop/output_options.ts";
 import { callerPath } from "../files/caller_path.ts";
-import { sizeWarnings } from "../files/export/size_warnings.ts";
+import {
+  listExportPresets,
+  presetOptions,
+  removeExportPreset,
+  saveExportPreset,
+  withPreset,
+} from "../files/export/export_presets.ts";
 import { formatOfPath } from "../files/export/extensions.ts";
+import { sizeWarnings } from "../files/export/size_warnings.ts";
+import { isVideoName } from "../files/folder_names.ts";
 import { CONFLICTS } from "../files/output_file.ts";
 import { parseNaming } from "../files/templates.ts";
 import { command } from "../runtime/command.ts";
-import { seqOrder } from "../runtime/params.ts";
+import { seqOrder, userText } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
+import { framesFor } from "./export_frames.ts";
 
 const text = z.string().min(1).max(4096).optional();
+
+const MAX_GALLERY = 5000;
+
+/** The photos that give a file each. A raw and its JPEG give one picture, but an archive needs both their files. */
+async function photosToExport(
+  catalog: Catalog,
+  ids: number[],
+  format: OutputOptions["format"] | undefined,
+): Promise<{ photos: PhotoDetails[]; warnings: string[] }> {
+  const all = await catalog.details(ids);
+  if (format === "original") return { photos: all, warnings: [] };
+  const present = all.filter(({ missing }) => !missing).map(({ id }) => id);
+  const passedOver = new Set(present).difference(new Set(await onePerShot(catalog, present)));
+  const edited = all.filter(({ id, edited }) => edited && passedOver.has(id)).map(({ id }) => id);
+  const warnings = [
+    passedOver.size > 0 && `Each raw and its JPEG gave one picture, from the raw (${passedOver.size} in all).`,
+    edited.length > 0 && `These JPEGs have edits of their own; export them without their raws: ${edited.slice(0, 20)}.`,
+  ];
+  return { photos: all.filter(({ id }) => !passedOver.has(id)), warnings: warnings.filter((it) => it !== false) };
+}
+
+function checkGallery(dir: string | undefined, { format }: OutputOptions, photos: number): void {
+  if (!dir) throw new Error("gallery goes with dir.");
+  if (!["jpeg", "png", "webp", "avif"].includes(format)) {
+    throw new Error(`A browser cannot show format ${format}, so a gallery needs jpeg, png, webp or avif.`);
+  }
+  if (photos > MAX_GALLERY) throw new Error(`A gallery may hold ${MAX_GALLERY} photos, but there are ${photos}.`);
+}
 
 const exportPhotos = command({
   id: "app.export",
@@ -17,7 +58,7 @@ const exportPhotos = command({
   description:
     "Write photos to files with their edits: one to path, or any number into dir. By default sRGB JPEGs of " +
     "3000 px without location, under a new name if theirs is taken. Format original copies the file with an XMP " +
-    "sidecar; dng embeds a raw's edits. Originals are never overwritten.",
+    "sidecar; dng embeds a raw's edits. Videos are copied. Originals are never overwritten.",
   effect: "file",
   needs: ["exporter"],
   accumulates: true,
@@ -27,33 +68,78 @@ const exportPhotos = command({
     dir: text,
     naming: text.describe("With dir: a template such as {date}_{seq:3}; default {name}"),
     seqOrder,
+    preset: text.describe("web, email, social, print, print-8x10, or another from export.presets"),
+    gallery: z.union([z.boolean(), userText]).optional()
+      .describe("Also write index.html, where a client marks favourites. Text is its title"),
     ...outputParams,
     conflict: z.enum(CONFLICTS).default("unique"),
     dryRun: z.boolean().optional(),
   },
-  run: async (args, { catalog, task, dryRun }) => {
-    const { path, dir, naming, conflict, watermark } = args;
+  async run(given, { catalog, home, task, dryRun }) {
+    const args = given.preset ? withPreset(home, given.preset, given) : given;
+    const { path, dir, naming, conflict, watermark, gallery } = args;
     if (!path === !dir) throw new Error("Say where the files go with either path (one photo) or dir.");
-    if (path && naming) throw new Error("naming goes with dir; path is the whole name.");
-    if (path && args.photos.length > 1) {
-      throw new Error(`path takes one photo, but there are ${args.photos.length}. Use dir.`);
-    }
+    if (path && given.naming) throw new Error("naming goes with dir; path is the whole name.");
+    const { photos, warnings } = await photosToExport(catalog, args.photos, args.format);
+    if (path && photos.length > 1) throw new Error(`path takes one photo, but there are ${photos.length}. Use dir.`);
     const where = path
       ? { path: callerPath(path) }
       : { dir: callerPath(dir!), naming: parseNaming(naming ?? "{name}", { folders: true }), seqOrder: args.seqOrder };
-    const photos = await catalog.details(args.photos);
     const options = checkOutput({
       ...args,
-      format: path ? formatOfPath(path, args.format, photos[0].path) : args.format,
+      format: path ? formatOfPath(path, given.format, photos[0].path) : args.format,
       watermark: watermark?.image ? { ...watermark, image: callerPath(watermark.image) } : watermark,
     });
-    catalog.exporter.check(options);
+    const stills = photos.filter(({ fileType }) => fileType !== "video").map(({ id }) => id);
+    if (stills.length > 0) catalog.exporter.check(options);
+    if (gallery) checkGallery(dir, options, photos.length);
 
     const { exportPhotos } = await import("../files/export/export_photos.ts");
-    const { files, failed, skipped } = await exportPhotos(catalog, { photos, where, options, conflict, dryRun }, task);
+    const { frames, warnings: ofFraming } = await framesFor(catalog, stills, options);
+    const request = { photos, where, options, frames, conflict, dryRun };
+    const report = await exportPhotos(catalog, request, task);
+    const { files, failed, skipped, existing } = report;
+    let page: string | undefined;
+    if (gallery && !dryRun && files.length + existing.length > 0) {
+      const { writeGallery } = await import("../files/export/write_gallery.ts");
+      const folder = callerPath(dir!);
+      page = await writeGallery(catalog, request, report, {
+        folder,
+        title: gallery === true ? basename(folder) : gallery,
+      });
+      if (!page) warnings.push("index.html already exists, so no gallery page was written.");
+    }
+    const asked = { ...args, ...(args.print && options) };
+    const small = sizeWarnings(files.filter(({ path }) => !isVideoName(path)), asked);
     const lists = { files, failed, ...(skipped.length > 0 && { skipped }) };
-    return { ...(dryRun && { dryRun }), ...shortLists(lists, sizeWarnings(files, args)) };
+    return { ...(dryRun && { dryRun }), gallery: page, ...shortLists(lists, [...warnings, ...ofFraming, ...small]) };
   },
 });
 
-export const commands = [exportPhotos];
+const presets = command({
+  id: "export.presets",
+  title: "List or save export presets",
+  description: "List the presets that export takes: for the web, social media and print, and the user's own. With " +
+    "save and options, keep export options under a name; remove deletes one. Undo does not cover them.",
+  effect: "file",
+  params: {
+    save: z.string().trim().min(1).max(100).optional().describe("The name for options"),
+    options: presetOptions.optional(),
+    overwrite: z.boolean().default(false),
+    remove: z.string().trim().min(1).max(100).optional(),
+    dryRun: z.boolean().optional(),
+  },
+  async run({ save, options, overwrite, remove }, { home, dryRun }) {
+    if (!save !== !options) throw new Error("save (the name) and options go together.");
+    if (save && remove) throw new Error("Give either save or remove.");
+    if (options?.watermark?.image) options.watermark.image = callerPath(options.watermark.image);
+    if (options) checkOutput(options);
+    if (options?.naming) parseNaming(options.naming, { folders: true });
+    if (save) await saveExportPreset(home, { name: save, options: options! }, { overwrite, dryRun });
+    if (remove) removeExportPreset(home, remove, dryRun);
+    const { presets, warnings } = listExportPresets(home);
+    return { ...(dryRun && { dryRun }), ...shortLists({ presets }, warnings) };
+  },
+});
+
+export const commands = [exportPhotos, presets];

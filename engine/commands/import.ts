@@ -15,6 +15,7 @@ import type { WriteContext } from "../runtime/context.ts";
 import { counted } from "../runtime/page.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 import { planAddToCollection } from "./collection.ts";
+import { importCatalogs, isCatalogName } from "./import_catalog.ts";
 
 const LAYOUTS = new Map([["date", "{date:%Y}/{date:%Y-%m-%d}"], ["month", "{date:%Y}/{date:%Y-%m}"], ["flat", "."]]);
 
@@ -23,12 +24,13 @@ const oneAtATime = pLimit(1);
 
 const text = z.string().min(1).max(4096);
 const params = {
-  paths: z.array(text).min(1).max(100_000).describe("Files and folders"),
+  paths: z.array(text).min(1).max(100_000).describe("Files and folders, or a Lightroom catalog (.lrcat)"),
   album: text.optional().describe("A collection to add the new photos to"),
   mode: z.enum(["add", "copy", "move"]).default("add").describe("add leaves files where they are"),
   destination: text.optional().describe("For copy and move; default: the library's Originals"),
   organize: text.optional().describe("date (default), month, flat, or a template such as {date:%Y}/{camera}"),
   rename: text.optional().describe("A template such as {date}_{seq:4}"),
+  roots: z.record(text, text).optional().describe('For a catalog from another computer: {"old folder": "new folder"}'),
   skipRemoved: z.boolean().optional().describe("Leave out the files of photos that were removed from the catalog"),
 };
 
@@ -71,6 +73,14 @@ function addToAlbum(catalog: CatalogWith<"writer">, album: string, photos: numbe
   });
 }
 
+function requireCatalogArguments({ paths, mode, ...others }: z.output<z.ZodObject<typeof params>>): void {
+  if (!paths.every(isCatalogName)) throw new Error("Import a Lightroom catalog in one call, and files in another.");
+  const unused = (["album", "destination", "organize", "rename"] as const).filter((key) => others[key] !== undefined);
+  if (mode === "add" && unused.length === 0) return;
+  const refused = mode === "add" ? unused.join(", ") : `mode ${mode}`;
+  throw new Error(`A catalog's photos come in where they are, with its own collections, so ${refused} cannot apply.`);
+}
+
 function arrival(photo: number): Change {
   return { cell: { kind: "presence", photo }, before: false, after: true };
 }
@@ -104,7 +114,8 @@ async function recordImport(
 const importPhotos = command({
   id: "library.import",
   title: "Import photos",
-  description: "Import photos from files and folders (with sub-folders), with the ratings, keywords and edits in " +
+  description:
+    "Import photos and videos from files and folders (with sub-folders), with the ratings, keywords and edits in " +
     "their XMP. Duplicates, by content, are left out and named. A missing photo's file is relinked, not imported " +
     "anew. A move deletes a file only once its verified copy is in the catalog. Undo leaves files where they now are.",
   effect: "write",
@@ -113,6 +124,11 @@ const importPhotos = command({
   run: async (args, context) => {
     const { catalog, task, dryRun } = context;
     const { paths, mode, album, skipRemoved } = args;
+    if (paths.some(isCatalogName)) {
+      requireCatalogArguments(args);
+      return oneAtATime(() => importCatalogs(paths, args.roots ?? {}, context));
+    }
+    if (args.roots) throw new Error("roots goes with a Lightroom catalog (.lrcat).");
     const filing = await planFiling(catalog, args);
     if (album) await planAddToCollection(catalog, album, []);
     const { importFiles } = await import("../files/import/import_files.ts");

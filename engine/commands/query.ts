@@ -1,6 +1,9 @@
 import { z } from "zod";
+import { shortened } from "../catalog/answer_budget.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { filterSchema, NEWEST_FIRST, type PhotoFilter, type Sort, sortSchema } from "../catalog/filter.ts";
+import { onePerShot, onePerStack } from "../catalog/grouping.ts";
+import { photosNamed } from "../catalog/names.ts";
 import type { Tally } from "../catalog/photo.ts";
 import { listSets, saveSet } from "../catalog/result_sets.ts";
 import { photosOf } from "../index/people.ts";
@@ -14,19 +17,28 @@ import { namedSet, resolveSet } from "../runtime/targets.ts";
 
 const KEYWORD_NOTE = "keywords matches whole names, which keyword.list shows. text matches parts of them.";
 
-/** The photos that match a filter, `person` included. */
-export async function findPhotos(
+/** The photos that match a filter, `person` and `names` included, and the names that match no photo. */
+async function search(
   { catalog }: Workspace,
-  { person, ...filter }: PhotoFilter,
+  { person, names, ...filter }: PhotoFilter,
   sort: Sort,
-): Promise<number[]> {
-  if (!person) return await catalog.find(filter, sort);
-  const theirs = await photosOf(catalog, person);
-  return (await catalog.find(filter, sort)).filter((id) => theirs.has(id));
+): Promise<{ photos: number[]; unknownNames?: string[] }> {
+  const named = names ? await photosNamed(catalog, names) : undefined;
+  const limits = [person ? await photosOf(catalog, person) : undefined, named?.photos].filter((it) => it !== undefined);
+  const found = await catalog.find(filter, sort);
+  const photos = limits.length > 0 ? found.filter((id) => limits.every((allowed) => allowed.has(id))) : found;
+  return { photos, unknownNames: named?.unknown.length ? shortened(named.unknown) : undefined };
+}
+
+export async function findPhotos(workspace: Workspace, filter: PhotoFilter, sort: Sort): Promise<number[]> {
+  return (await search(workspace, filter, sort)).photos;
 }
 
 /** How many photos a search for a person could not look at. */
-async function withoutFaces({ catalog }: Workspace, { person, ...filter }: PhotoFilter): Promise<number | undefined> {
+async function withoutFaces(
+  { catalog }: Workspace,
+  { person, names: _, ...filter }: PhotoFilter,
+): Promise<number | undefined> {
   if (!person) return undefined;
   return notAnalysed((await existingIndex(catalog))?.db, "faces", await catalog.find(filter, NEWEST_FIRST)).length;
 }
@@ -44,17 +56,24 @@ const query = command({
   description: "Find photos by their metadata; without a filter, list the current view. Answers one page, and a " +
     "set name that other tools take in place of ids. Page on with get_set.",
   effect: "read",
-  params: { filter: filterSchema.optional(), sort: sortSchema.optional(), ...paging },
-  async run({ filter, sort, ...page }, context) {
+  params: {
+    filter: filterSchema.optional(),
+    sort: sortSchema.optional(),
+    onePer: z.enum(["shot", "stack"]).optional().describe("One row for a raw and its JPEG, or also for a stack"),
+    ...paging,
+  },
+  async run({ filter, sort, onePer, ...page }, context) {
     const { catalog } = context;
-    const photos = !filter && catalog.filmstrip
-      ? await catalog.filmstrip.photos(sort)
-      : await findPhotos(context, filter ?? {}, sort ?? NEWEST_FIRST);
+    const { photos: all, unknownNames } = !filter && catalog.filmstrip
+      ? { photos: await catalog.filmstrip.photos(sort) }
+      : await search(context, filter ?? {}, sort ?? NEWEST_FIRST);
+    const photos = onePer ? await (onePer === "shot" ? onePerShot : onePerStack)(catalog, all) : all;
     // A set outlasts people.erase, so it does not record a name.
-    const origin = filter ? JSON.stringify({ ...filter, person: filter.person && "someone" }) : "view";
+    const brief = { ...filter, person: filter?.person && "someone", names: filter?.names && "a list" };
+    const origin = filter ? JSON.stringify(brief) : "view";
     const found = await setPage(catalog, saveSet(await catalog.records(), origin, photos), page);
     const note = photos.length === 0 && filter?.keywords?.length ? KEYWORD_NOTE : undefined;
-    return { ...found, notIndexed: filter && await withoutFaces(context, filter), note };
+    return { ...found, notIndexed: filter && await withoutFaces(context, filter), unknownNames, note };
   },
 });
 

@@ -5,10 +5,11 @@ import { commands as develop } from "./develop.ts";
 import { commands as edit } from "./edit.ts";
 import { commands as exporting } from "./export.ts";
 import { commands as files } from "./files.ts";
+import { commands as geotag } from "./geotag.ts";
 import { commands as importing } from "./import.ts";
 import { commands as index } from "./index.ts";
 import { commands as job } from "./job.ts";
-import { commands as judgement } from "./auto.ts";
+import { commands as auto } from "./auto.ts";
 import { commands as keyword } from "./keyword.ts";
 import { commands as mask } from "./mask.ts";
 import { commands as people } from "./people.ts";
@@ -18,18 +19,23 @@ import { commands as preset } from "./preset.ts";
 import { commands as query } from "./query.ts";
 import { commands as sidecar } from "./sidecar.ts";
 import { commands as snapshot } from "./snapshot.ts";
+import { commands as stack } from "./stack.ts";
+import { commands as update } from "./update.ts";
 import { commands as view } from "./view.ts";
 
 const SUBJECTS = [
   view,
   query,
   photo,
+  update,
+  geotag,
+  stack,
   keyword,
   collection,
   develop,
   crop,
   picture,
-  judgement,
+  auto,
   mask,
   preset,
   snapshot,

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LISTED } from "../catalog/answer_budget.ts";
 import type { Catalog, Host } from "../catalog/catalog.ts";
 import { findCollection } from "../catalog/collection.ts";
-import { filterSchema, sortSchema } from "../catalog/filter.ts";
+import { sortSchema, storedFilterSchema } from "../catalog/filter.ts";
 import { Journal } from "../catalog/journal.ts";
 import type { Filmstrip, FilmstripState } from "../catalog/parts.ts";
 import { callerPath } from "../files/caller_path.ts";
@@ -103,7 +103,7 @@ const source = command({
   params: {
     collection: z.string().optional(),
     folder: z.string().optional().describe("A full path"),
-    filter: filterSchema.omit({ person: true }).optional(),
+    filter: storedFilterSchema.optional(),
     sort: sortSchema.optional(),
   },
   async run({ collection, folder, filter, sort }, context) {

@@ -60,3 +60,10 @@ export function moveRect(rect: Rect, move: (point: number[]) => readonly number[
   const [bx, by] = move(rect.slice(2));
   return [Math.min(ax, bx), Math.min(ay, by), Math.max(ax, bx), Math.max(ay, by)];
 }
+
+/** The settings that show only `part` of the developed picture. */
+export function cropFurther(photo: Size, settings: Settings, part: Rect): Settings {
+  const [x0, y0, x1, y1] = effectiveCrop(photo, settings);
+  const rect = part.map((share, index) => index % 2 ? y0 + share * (y1 - y0) : x0 + share * (x1 - x0));
+  return { ...settings, "crop.rect": rect as Rect };
+}

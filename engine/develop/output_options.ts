@@ -1,9 +1,11 @@
 import { z } from "zod";
 import type { Size } from "../image/orientation.ts";
+import { parseAspect } from "./reframing.ts";
 
 const MAX_PIXELS = 500e6;
 /** The longest side that each codec can store. */
 const MAX_SIDE: Record<string, number> = { jpeg: 65500, webp: 16383, avif: 16384 };
+const PAPER = /^([\d.]+)"? ?[x\u00d7] ?([\d.]+) ?(in|inch|inches|"|cm|mm)$/i;
 const pixels = z.int().min(1).max(65500).optional();
 
 const watermark = z.strictObject({
@@ -24,6 +26,9 @@ export const outputParams = {
   height: pixels,
   megapixels: z.number().positive().max(500).optional(),
   percent: z.number().positive().max(400).optional(),
+  print: z.string().max(40).optional().describe('Paper, as "8x10in" or "20x30cm": cropped to fill it, at 300 ppi'),
+  aspect: z.union([z.number().positive(), z.string()]).optional()
+    .describe('Crop the files to "4:5" (width:height), around the subject. "original" fits the whole photo on a print'),
   dontEnlarge: z.boolean().optional().describe("Default true"),
   quality: z.int().min(1).max(100).optional().describe("Default 90"),
   limitKb: z.int().min(1).optional().describe("Lower the quality until the file fits"),
@@ -35,6 +40,9 @@ export const outputParams = {
   metadata: z.enum(["all", "copyright", "none"]).optional(),
   removeLocation: z.boolean().optional().describe("Default true: no GPS, place names or serial numbers"),
 };
+
+/** The ways to give a size. */
+export const SIZE_OPTIONS = ["longEdge", "shortEdge", "width", "height", "megapixels", "percent", "print"] as const;
 
 const outputSchema = z.object(outputParams);
 
@@ -75,10 +83,14 @@ export function checkOutput(request: OutputRequest): OutputOptions {
       `Format ${format} keeps the photo's own data, so ${refused.join(", ")} cannot apply. Use jpeg or tiff.`,
     );
   }
-  const sizes = (["longEdge", "shortEdge", "megapixels", "percent"] as const).filter((key) => key in given) as string[];
-  if (given.width || given.height) sizes.push("width and height");
+  const isSide = (option: string): boolean => option === "width" || option === "height";
+  const sizes = [
+    ...new Set(SIZE_OPTIONS.filter((it) => it in given).map((it) => isSide(it) ? "width and height" : it)),
+  ];
   if (sizes.length > 1) throw new Error(`Give one size, not ${sizes.join(" with ")}.`);
   if (sizes.length === 0) options.longEdge = 3000;
+  if (given.print) Object.assign(options, printOptions(given.print, given));
+  if (given.aspect !== undefined) parseAspect(given.aspect, { width: 1, height: 1 });
   if (bitDepth !== 8 && bitDepth !== 16) throw new Error(`bitDepth must be 8 or 16, but is ${bitDepth}.`);
   const lossless = format === "png" || format === "tiff";
   if (bitDepth === 16 && !lossless) throw new Error(`${format} cannot hold 16 bits. Use tiff or png, or bitDepth 8.`);
@@ -87,6 +99,26 @@ export function checkOutput(request: OutputRequest): OutputOptions {
   }
   if (watermark && !watermark.text === !watermark.image) throw new Error("A watermark needs either text or image.");
   return options;
+}
+
+/** A print is a box of pixels. It is enlarged if need be, since a smaller file would print smaller. */
+function printOptions(paper: string, { ppi = 300, dontEnlarge = false }: OutputRequest): OutputRequest {
+  const [, first, second, unit] = PAPER.exec(paper.trim().replaceAll(",", ".")) ?? [];
+  const perInch = unit?.toLowerCase() === "cm" ? 2.54 : unit?.toLowerCase() === "mm" ? 25.4 : 1;
+  const [width, height] = [first, second].map((side) => Math.round(Number(side) / perInch * ppi));
+  if (!(Math.min(width, height) >= 1 && Math.max(width, height) <= 65500)) {
+    throw new Error(`print must be a paper size with its unit, such as "8x10in" or "20x30cm", but is "${paper}".`);
+  }
+  return { width, height, ppi, dontEnlarge };
+}
+
+/** The shape, as width over height, that the options crop a picture of this size to. A print turns with the picture. */
+export function shapeFor(picture: Size, { aspect, print, width, height }: OutputOptions): number | undefined {
+  if (aspect === "original") return undefined;
+  if (aspect !== undefined) return parseAspect(aspect, picture);
+  if (!print) return undefined;
+  const longOverShort = Math.max(width!, height!) / Math.min(width!, height!);
+  return picture.width >= picture.height ? longOverShort : 1 / longOverShort;
 }
 
 /** What the options ask a picture's sides to be multiplied by. */

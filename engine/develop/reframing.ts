@@ -8,7 +8,7 @@ import { sliderValue } from "./settings.ts";
 
 const MIN_CROP_PIXELS = 8;
 
-function parseAspect(aspect: number | string, { width, height }: Size): number {
+export function parseAspect(aspect: number | string, { width, height }: Size): number {
   if (aspect === "original") return width / height;
   if (aspect === "square") return 1;
   const [across, down = 1, extra] = String(aspect).split(/[:x×/]/i).map(Number);

@@ -7,7 +7,7 @@ import { dirname, join, relative, sep } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
 import { NEWEST_FIRST } from "../catalog/filter.ts";
 import { realLocation } from "./disk.ts";
-import { isPhotoName } from "./folder_names.ts";
+import { isMediaName } from "./folder_names.ts";
 
 /** The nearest folder that exists, from `path` upwards. */
 export function nearestFolder(path: string): string {
@@ -18,7 +18,7 @@ export function nearestFolder(path: string): string {
 export function isBareFolder(path: string): boolean {
   if (!statSync(path).isDirectory()) return false;
   const entries = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !name.startsWith("."));
-  return entries.every((entry) => entry.isFile() && !isPhotoName(entry.name));
+  return entries.every((entry) => entry.isFile() && !isMediaName(entry.name));
 }
 
 /** Refuses a path that lies where the system mounts drives, if none is mounted there. */

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { PHOTO_EXTENSIONS } from "../image/file_info.ts";
+import { PHOTO_EXTENSIONS, VIDEO_EXTENSIONS } from "../image/file_info.ts";
 import { shotKey, shotNames } from "./shot_names.ts";
 import { PARTIAL_FILE } from "./whole_file.ts";
 
@@ -17,6 +17,15 @@ export function extensionOf(path: string): string {
 
 export function isPhotoName(path: string): boolean {
   return PHOTO_EXTENSIONS.includes(extensionOf(path));
+}
+
+export function isVideoName(path: string): boolean {
+  return VIDEO_EXTENSIONS.includes(extensionOf(path));
+}
+
+/** Whether a file of this name can be catalogued: a photo or a video. */
+export function isMediaName(path: string): boolean {
+  return isPhotoName(path) || isVideoName(path);
 }
 
 /** `IMG`, `IMG-2`, `IMG-3`... */

@@ -145,7 +145,9 @@ function sharedEnding(a: string, b: string): number {
 
 /** Without a capture time, only the size in bytes tells a photo from another of the same name. */
 function describe({ fileType, width, height, captured, bytes }: Traits): string {
-  return `${fileType === "raw" || fileType === "dng"} ${width} ${height} ${captured ?? bytes}`;
+  // Lightroom gives a raw a few pixels less than LibRaw does, so a raw's size in pixels does not count.
+  const kind = fileType === "raw" || fileType === "dng" ? "raw" : `${width} ${height}`;
+  return `${kind} ${captured ?? bytes}`;
 }
 
 /** The catalog may lack a date that the photo's file has, if the date could not be read at import. */

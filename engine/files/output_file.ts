@@ -4,7 +4,7 @@ import { fold } from "../catalog/tree_path.ts";
 import { PHOTO_EXTENSIONS } from "../image/file_info.ts";
 import { callerPath } from "./caller_path.ts";
 import { isTaken, realLocation } from "./disk.ts";
-import { FolderNames, isPhotoName } from "./folder_names.ts";
+import { FolderNames, isMediaName } from "./folder_names.ts";
 import { isCompanionName } from "./shot_names.ts";
 import { shortSidecar } from "./sidecar_names.ts";
 import { strayOriginalTest } from "./stray_originals.ts";
@@ -104,7 +104,7 @@ export class OutputPlaces {
   async #guarded(paths: string[]): Promise<string | undefined> {
     for (const path of paths) {
       if (LIBRARY_FILE.test(basename(path)) && isTaken(path)) return path;
-      const owners = isCompanionName(path) ? this.#ownersOf(path) : [path, this.#names.find(path) ?? path];
+      const owners = [path, this.#names.find(path) ?? path, ...isCompanionName(path) ? this.#ownersOf(path) : []];
       const spellings = owners.flatMap((it) => [it, realLocation(it), join(realLocation(dirname(it)), basename(it))]);
       if (spellings.length > 0 && (await this.catalog.originalsAmong([...new Set(spellings)])).length > 0) return path;
     }
@@ -112,9 +112,9 @@ export class OutputPlaces {
 
   #ownersOf(sidecar: string): string[] {
     const photo = sidecar.slice(0, -extname(sidecar).length);
-    if (isPhotoName(photo)) return [photo];
+    if (isMediaName(photo)) return [photo];
     // A sidecar may be all that is left of a missing photo.
     const absent = this.#names.find(sidecar) ? PHOTO_EXTENSIONS.flatMap((it) => [it, it.toUpperCase()]) : [];
-    return [...this.#names.sharingStem(sidecar).filter(isPhotoName), ...absent.map((it) => `${photo}.${it}`)];
+    return [...this.#names.sharingStem(sidecar).filter(isMediaName), ...absent.map((it) => `${photo}.${it}`)];
   }
 }

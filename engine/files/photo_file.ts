@@ -50,6 +50,7 @@ export async function readPhotoFile(path: string, names: FolderNames): Promise<P
   const [name, unsupported] = [basename(path), metadata.unsupported.join(", ")];
   const warnings = [
     own.cannotDevelop && `${name} cannot be developed: ${own.cannotDevelop}.`,
+    sources.video?.fault && `${name} may not play: ${sources.video.fault}.`,
     xmpFault && `The XMP inside ${name} was not read: ${reasonOf(xmpFault)}`,
     unsupported && `${name} has settings that Lighthand does not use: ${unsupported}.`,
   ].filter((warning): warning is string => Boolean(warning));

@@ -1,12 +1,15 @@
 /** How cameras and programs name the files of one shot. `shots.ts` finds those files in a folder. */
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { PHOTO_EXTENSIONS } from "../image/file_info.ts";
+import { PHOTO_EXTENSIONS, VIDEO_EXTENSIONS } from "../image/file_info.ts";
 
 /** XMP, Takeout's JSON, and where Camera Raw, RawTherapee, ART, DxO, ON1, Canon and Apple keep a photo's edits. */
 const SIDECAR_EXTENSIONS = ["xmp", "json", "acr", "pp3", "arp", "dop", "on1", "dr4", "aae"];
+/** What cameras save beside a video: a small copy, a log of the flight, and Sony's notes. */
+const VIDEO_SIDECAR_EXTENSIONS = ["lrv", "lrf", "srt"];
+const SONY_VIDEO_NOTES = /^(.+)(M01\.XML)$/is;
 /** What a camera records with a photo: a Live Photo's video, a voice memo, a thumbnail, a raw that we cannot read. */
-const RECORDING_EXTENSIONS = ["mov", "mp4", "mp", "wav", "thm", "x3f", "gpr", "ori", "raw"];
+const RECORDING_EXTENSIONS = [...VIDEO_EXTENSIONS, "mp", "wav", "thm", "x3f", "gpr", "ori", "raw"];
 
 /** `IMG.CR2.xmp`, `IMG.JPG.out.pp3`, `IMG.jpg.supplemental-metadata(1).json`: a whole file name, and more. */
 const LONG_FORM = new RegExp(
@@ -33,7 +36,8 @@ const hasExtension = (path: string, among: readonly string[]): boolean =>
   among.includes(extname(path).slice(1).toLowerCase());
 
 export function isSidecarName(path: string): boolean {
-  return hasExtension(path, SIDECAR_EXTENSIONS);
+  return hasExtension(path, SIDECAR_EXTENSIONS) || hasExtension(path, VIDEO_SIDECAR_EXTENSIONS) ||
+    SONY_VIDEO_NOTES.test(path);
 }
 
 export function isRecordingName(path: string): boolean {
@@ -67,6 +71,8 @@ export function shotNames(path: string): ShotName[] {
   const plain: ShotName = { stem: basename(path, extension), withStem: (stem) => stem + extension };
   if (!isCompanionName(name)) return [plain];
   if (extension.toUpperCase() === ".MP") return pixelVideo(name);
+  const [, clip, notes] = SONY_VIDEO_NOTES.exec(name) ?? [];
+  if (clip) return [{ stem: clip, withStem: (stem) => stem + notes }];
   const [, stem, describes, rest] = LONG_FORM.exec(name) ?? [];
   if (!stem || (/\.xmp$/i.test(rest) && rest !== extension)) {
     const marked = takeoutName(plain, extension) ?? appleOriginalEdits(plain, extension);

@@ -1,18 +1,21 @@
 /**
  * A shot is all the files that one press of the shutter led to: the photos in a folder that share a stem, such as a raw
  * and its JPEG, and their companions, such as sidecars and a Live Photo's video. Programs pair these files by name, so
- * they are copied, moved and renamed together.
+ * they are copied, moved and renamed together. A video that shares its stem with no photo is a shot of its own.
  */
 import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { decodePacket } from "../metadata/xmp/decode_packet.ts";
 import { RAW_EXTENSIONS } from "../image/file_info.ts";
-import { extensionOf, type FolderNames, isPhotoName } from "./folder_names.ts";
+import { localMs } from "../metadata/capture_time.ts";
+import { decodePacket } from "../metadata/xmp/decode_packet.ts";
+import { extensionOf, type FolderNames, isPhotoName, isVideoName } from "./folder_names.ts";
 import { isCompanionName, isRecordingName, shotKey, type ShotName, shotNames, stemOf } from "./shot_names.ts";
 
 /** Far above any real sidecar, brush strokes and all. */
 const MAX_SIDECAR_BYTES = 32 << 20;
+/** What cameras save beside a raw. */
+const CAMERA_PICTURES = ["jpg", "jpeg", "jpe", "heic", "heif", "hif"];
 /** Takeout cuts a photo's name here to make that of its JSON. */
 const TAKEOUT_NAME_LENGTH = 46;
 
@@ -23,10 +26,32 @@ export function groupShots<File extends { path: string }>(files: File[]): File[]
   );
 }
 
+/** Of files that share a stem, those that are catalogued: the photos or, if there are none, the videos. */
+export function mainFiles(family: string[]): string[] {
+  return family.filter(family.some(isPhotoName) ? isPhotoName : isVideoName);
+}
+
 /** The photos of a photo's shot, itself first. */
 export function photosOfShot(photo: string, names: FolderNames): string[] {
-  const others = names.sharingStem(photo).filter((path) => isPhotoName(path) && path !== photo);
+  const others = mainFiles([photo, ...names.sharingStem(photo)]).filter((path) => path !== photo);
   return groupShots([photo, ...others].map((path) => ({ path })))[0].map(({ path }) => path);
+}
+
+/**
+ * Of catalogued photos that share a stem, those that are one picture with `photo`: a raw, first, and the JPEG or HEIC
+ * that the camera saved with it. A file of that name that was taken at another time is another picture.
+ */
+export function rawWithItsJpeg<Photo extends { path: string; cameraTime?: string }>(
+  photo: Photo,
+  others: Photo[],
+): Photo[] {
+  const isRaw = ({ path }: Photo): boolean => RAW_EXTENSIONS.includes(extensionOf(path));
+  const isFromCamera = (it: Photo): boolean => isRaw(it) || CAMERA_PICTURES.includes(extensionOf(it.path));
+  const isSameMoment = ({ cameraTime }: Photo): boolean =>
+    !cameraTime || !photo.cameraTime || Math.abs(localMs(cameraTime) - localMs(photo.cameraTime)) <= 1000;
+  const [shot] = groupShots([photo, ...others.filter((it) => isFromCamera(it) && isSameMoment(it))]);
+  if (!isFromCamera(photo) || !shot.some(isRaw)) return [photo];
+  return shot.toSorted((a, b) => sidecarClaim(a.path) - sidecarClaim(b.path) || (a.path < b.path ? -1 : 1));
 }
 
 /** Every file of a photo's shot, the photo first. */
@@ -37,10 +62,11 @@ export function filesOfShot(photo: string, names: FolderNames): string[] {
 /** The companions that go with this photo rather than with another of its shot. */
 export function companionsOf(photo: string, names: FolderNames): string[] {
   const family = [photo, ...names.sharingStem(photo)];
-  const owned = family.filter(isCompanionName).filter((companion) => {
+  const main = [photo, ...mainFiles(family)];
+  const owned = family.filter((path) => isCompanionName(path) && !main.includes(path)).filter((companion) => {
     let owner = subjectOf(companion, family);
     // A video's sidecar goes where the video goes.
-    if (owner && isRecordingName(owner)) owner = subjectOf(owner, family);
+    if (owner && isRecordingName(owner) && !main.includes(owner)) owner = subjectOf(owner, family);
     return owner === photo && !statSync(companion, { throwIfNoEntry: false })?.isDirectory();
   });
   const cut = takeoutNameIfCut(photo);
@@ -55,14 +81,14 @@ export function subjectOf(companion: string, family: string[]): string | undefin
     const named = join(dirname(companion), stem + describes);
     return family.find((path) => path === named) ?? family.find((path) => fold(path) === fold(named));
   }
-  const photos = family.filter(isPhotoName);
+  const photos = mainFiles(family);
   // On a disk that minds case, `img.jpg` and `IMG.JPG` can each have their own.
   const exact = photos.filter((photo) => stemOf(photo) === stem);
   const claimants = (exact.length > 0 ? exact : photos).toSorted((a, b) =>
     sidecarClaim(a) - sidecarClaim(b) || (a < b ? -1 : 1)
   );
   // A Live Photo's video belongs to the finished picture, not to a raw beside it.
-  if (["mov", "mp4", "mp"].includes(extensionOf(companion))) return claimants.at(-1);
+  if (isVideoName(companion) || extensionOf(companion) === "mp") return claimants.at(-1);
   const declared = declaredExtension(companion);
   const named = [...claimants, ...family].find((path) => extensionOf(path) === declared);
   // A raw's edits suit the DNG that it became, but not the JPEG that it left behind.

@@ -1,21 +1,22 @@
 import { extname } from "node:path";
-import { type PhotoDetails, TEXT_FIELDS } from "../catalog/photo.ts";
+import type { PhotoDetails } from "../catalog/photo.ts";
 import { parsePath } from "../catalog/tree_path.ts";
-import type { Settings } from "../develop/settings.ts";
 import { hiddenFromLightroom } from "../develop/adobe/camera_raw.ts";
-import { type StatedValues, writeMetadata } from "./photo_xmp.ts";
+import type { Settings } from "../develop/settings.ts";
+import { STRING_FIELDS } from "../metadata/description.ts";
 import { describe } from "../metadata/precedence.ts";
 import { XmpPacket } from "../metadata/xmp/packet.ts";
 import { isTaken, realLocation, reasonOf } from "./disk.ts";
 import type { FolderNames } from "./folder_names.ts";
 import { loadSidecar, type PhotoFile } from "./photo_file.ts";
+import { type StatedValues, writeMetadata } from "./photo_xmp.ts";
 import { sidecarsToWrite } from "./sidecar_names.ts";
 import { writeWhole } from "./whole_file.ts";
 
 /** What the catalog has to say about a photo in XMP. */
 export function statedValuesOf(photo: PhotoDetails, settings: Settings): StatedValues & { settings: Settings } {
   const { rating, flag, label, gps } = photo;
-  const texts = Object.fromEntries(TEXT_FIELDS.map((field) => [field, photo[field]]));
+  const texts = Object.fromEntries(STRING_FIELDS.map((field) => [field, photo[field]]));
   return { fields: { ...texts, rating, flag, label, gps }, keywords: photo.keywords.map(parsePath), settings };
 }
 

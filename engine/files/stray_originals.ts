@@ -6,7 +6,7 @@ import { fold } from "../catalog/tree_path.ts";
 import { mapInBatches } from "./batches.ts";
 import { inodeOf } from "./disk.ts";
 import { mayBeFromCamera } from "./file_origin.ts";
-import { FolderNames, isPhotoName } from "./folder_names.ts";
+import { FolderNames, isMediaName } from "./folder_names.ts";
 import { KnownFiles } from "./known_files.ts";
 import { nameAndSize } from "./name_and_size.ts";
 import { photosOfShot } from "./shots.ts";
@@ -25,7 +25,7 @@ export async function strayOriginalTest(
 ): Promise<(path: string) => Promise<boolean>> {
   const names = new FolderNames();
   const present = [...new Set(paths.map((path) => dirname(path)))].flatMap((folder) => names.inFolder(folder));
-  const files = await mapInBatches(present.filter(isPhotoName), (path) => ({ path, bytes: sizeOf(path) ?? 0 }));
+  const files = await mapInBatches(present.filter(isMediaName), (path) => ({ path, bytes: sizeOf(path) ?? 0 }));
   const byPath = new Map(files.map((file) => [file.path, file]));
   const known = new KnownFiles(await catalog.records());
 

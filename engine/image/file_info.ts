@@ -10,8 +10,11 @@ export const PHOTO_EXTENSIONS: readonly string[] = [
   ...RAW_EXTENSIONS,
 ];
 
+/** Videos are catalogued and copied, and never decoded. */
+export const VIDEO_EXTENSIONS: readonly string[] = ["mov", "mp4", "m4v", "3gp", "avi", "mts", "m2ts", "mpg", "mxf"];
+
 /** What a file holds, going by its content. Every raw that is not a DNG is `raw`. */
-export type FileType = "jpeg" | "png" | "tiff" | "webp" | "avif" | "heic" | "dng" | "raw";
+export type FileType = "jpeg" | "png" | "tiff" | "webp" | "avif" | "heic" | "dng" | "raw" | "video";
 
 /** What a photo's header says about its picture. `readPhotoInfo` adds its capture time and other metadata. */
 export interface FileInfo {

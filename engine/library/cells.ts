@@ -4,8 +4,10 @@ import type { CollectionKind } from "../catalog/collection.ts";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { showPath, type TreePath } from "../catalog/tree_path.ts";
 import { applyPatch, type SettingValue } from "../develop/settings.ts";
+import type { CaptureTime } from "../metadata/capture_time.ts";
+import { tagPhoto, untagPhoto } from "./keyword_order.ts";
 import { masterAt, photosAt } from "./originals.ts";
-import { indexWords, NO_FIELDS, photoRow, repoint, SEARCHED } from "./photo_rows.ts";
+import { indexWords, NO_FIELDS, photoRow, readCaptureTime, repoint, SEARCHED, writeCaptureTime } from "./photo_rows.ts";
 import { hasSnapshot, writeSnapshot } from "./snapshots.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, keywordTree, type Tree } from "./tree.ts";
@@ -25,6 +27,20 @@ const CELLS: { [Kind in Cell["kind"]]: CellStorage<Kind> } = {
     read: (store, { photo, field }) => readField(store, photo, field),
     write: (store, { photo, field }, value) => writeField(store, photo, field, value),
   },
+  captureTime: {
+    read: (store, { photo }) => readCaptureTime(store, photo),
+    write: (store, { photo }, time) => writeCaptureTime(store, photo, time as CaptureTime | null),
+  },
+  stack: {
+    read: (store, { photo }) => store.value("SELECT stack FROM photos WHERE id = ?", photo) ?? null,
+    write: (store, { photo }, top) =>
+      void store.run("UPDATE photos SET stack = ? WHERE id = ?", top as number | null, photo),
+  },
+  catalogImport: {
+    read: (store, { number }) => store.value("SELECT in_effect FROM catalog_imports WHERE id = ?", number) === 1,
+    write: (store, { number }, inEffect) =>
+      void store.run("UPDATE catalog_imports SET in_effect = ? WHERE id = ?", Number(inEffect), number),
+  },
   develop: {
     read: (store, { photo, key }) =>
       readJson(store, "SELECT settings -> ? FROM photos WHERE id = ?", jsonPath(key), photo),
@@ -32,10 +48,7 @@ const CELLS: { [Kind in Cell["kind"]]: CellStorage<Kind> } = {
   },
   tag: {
     read: (store, { photo, path }) => keywordTree(store).holds(path, photo),
-    write(store, { photo, path }, value): string | undefined {
-      store.run("UPDATE photos SET edited_at = ? WHERE id = ?", Date.now(), photo);
-      return keywordTree(store).link(path, photo, value === true);
-    },
+    write: writeTag,
   },
   member: {
     read: (store, { photo, path }) => collectionTree(store).holds(path, photo),
@@ -43,7 +56,7 @@ const CELLS: { [Kind in Cell["kind"]]: CellStorage<Kind> } = {
   },
   snapshot: {
     read: (store, { photo, name }) => hasSnapshot(store, photo, name),
-    write: (store, { photo, name }, value) => writeSnapshot(store, photo, name, value === true),
+    write: (store, { photo, name }, value, step) => writeSnapshot(store, photo, name, value === true, step),
   },
   presence: {
     read: (store, { photo }) => store.value("SELECT present FROM photos WHERE id = ?", photo) === 1,
@@ -121,6 +134,13 @@ function writeSetting(store: Store, photo: number, key: string, value: SettingVa
     Date.now(),
     photo,
   );
+}
+
+function writeTag(store: Store, { photo, path }: CellOf<"tag">, tagged: Value, step?: number): string | undefined {
+  const keyword = keywordTree(store).at(path)?.id;
+  if (keyword === undefined) return tagged ? `There is no "${showPath(path)}".` : undefined;
+  store.run("UPDATE photos SET edited_at = ? WHERE id = ?", Date.now(), photo);
+  (tagged ? tagPhoto : untagPhoto)(store, photo, keyword, step);
 }
 
 function writeMember(store: Store, path: TreePath, photo: number, member: boolean): string | undefined {

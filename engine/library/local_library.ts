@@ -22,6 +22,7 @@ import type { Darkroom } from "../develop/darkroom.ts";
 import { mapInBatches } from "../files/batches.ts";
 import { makeFolder, reasonOf } from "../files/disk.ts";
 import { userPath } from "../home.ts";
+import { learnWhiteBalances } from "./as_shot.ts";
 import { takeBackUnfinishedMoves } from "./file_moves.ts";
 import { lockLibrary } from "./lock.ts";
 import { namedPeople } from "./named_people.ts";
@@ -41,6 +42,7 @@ import { PreviewCache } from "./previews.ts";
 import { followFolder } from "./relocation.ts";
 import { MIGRATIONS } from "./schema.ts";
 import { countPhotos, findPhotos } from "./search.ts";
+import { shotOf } from "./shots.ts";
 import { Store } from "./store.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
 import { unknownPhotos } from "./view_state.ts";
@@ -151,7 +153,12 @@ export class LocalLibrary implements Catalog {
     return mapInBatches(ids, (id) => photoDetails(this.store, id));
   }
 
-  developStates(ids: number[]): Promise<DevelopState[]> {
+  shots(ids: number[]): Promise<number[][]> {
+    return mapInBatches(ids, (id) => shotOf(this.store, id));
+  }
+
+  async developStates(ids: number[]): Promise<DevelopState[]> {
+    await learnWhiteBalances(this.store, ids);
     return mapInBatches(ids, (id) => developState(this.store, id));
   }
 

@@ -3,7 +3,7 @@ import type { PhotoFields } from "../catalog/photo.ts";
 import { pathKey, showPath, type TreePath } from "../catalog/tree_path.ts";
 import type { Settings } from "../develop/settings.ts";
 import type { StatedValues } from "../files/photo_xmp.ts";
-import type { CaptureTime } from "../metadata/capture_time.ts";
+import { type CaptureTime, sameTime } from "../metadata/capture_time.ts";
 import { samePosition } from "../metadata/xmp/position.ts";
 
 /** One of a photo's values that can change without the others. */
@@ -55,7 +55,7 @@ export function joinParts(parts: Iterable<Part>): Required<Omit<StatedValues, "t
 export function samePart(a: Part | undefined, b: Part | undefined): boolean {
   if (!a || !b) return a === b;
   if (a.kind === "keyword") return true;
-  if (a.kind === "time" && b.kind === "time") return a.time.captured === b.time.captured;
+  if (a.kind === "time" && b.kind === "time") return sameTime(a.time, b.time);
   if (a.kind === "field" && b.kind === "field" && a.field === "gps") {
     return samePosition(a.value as PhotoFields["gps"], b.value as PhotoFields["gps"]);
   }

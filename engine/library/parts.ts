@@ -3,13 +3,14 @@ import { existsSync } from "node:fs";
 import pLimit from "p-limit";
 import type { Exporter, Filmstrip, Importer, Renderer, Snapshots, VirtualCopies, Writer } from "../catalog/parts.ts";
 import type { Skipped } from "../catalog/plan.ts";
+import { cropFurther } from "../develop/crop.ts";
 import { Darkroom } from "../develop/darkroom.ts";
 import type { Picture } from "../develop/picture.ts";
 import { mapInBatches } from "../files/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { readCell } from "./cells.ts";
 import { applyChanges } from "./changes.ts";
-import { copyPhoto, photoDetails, photoRow } from "./photo_rows.ts";
+import { copyPhoto, photoDetails, photoRow, VIDEO_IS_LOCKED } from "./photo_rows.ts";
 import { PreviewCache } from "./previews.ts";
 import { restoreSnapshot, snapshotNames } from "./snapshots.ts";
 import { Store } from "./store.ts";
@@ -37,19 +38,29 @@ export function libraryFilmstrip(store: Store, countAll: () => Promise<number>):
   };
 }
 
-export function originalPictures(store: Store, ids: number[]): Promise<(Picture | Skipped)[]> {
+/** A video has no picture of its own. It gets the file that `placeholder` gives, or else is skipped. */
+export function originalPictures(
+  store: Store,
+  ids: number[],
+  placeholder?: () => string,
+): Promise<(Picture | Skipped)[]> {
   return mapInBatches(ids, (id) => {
-    const { path, settings } = photoRow(store, id);
+    const { path, settings, file_type } = photoRow(store, id);
+    if (file_type === "video") {
+      return placeholder ? { path: placeholder(), settings: {} } : { id, reason: VIDEO_IS_LOCKED };
+    }
     if (existsSync(path)) return { path, settings: JSON.parse(settings) };
     return { id, reason: `${path} is missing. Connect its disk, or find it again with photo.relink.` };
   });
 }
 
 export function libraryRenderer(store: Store, previews: PreviewCache): Renderer {
+  const picturesOf = (ids: number[]): Promise<(Picture | Skipped)[]> =>
+    originalPictures(store, ids, () => previews.videoPlaceholder());
   return {
-    pictures: (ids) => originalPictures(store, ids),
+    pictures: picturesOf,
     async thumbnails(ids, size, task) {
-      const pictures = await originalPictures(store, ids);
+      const pictures = await picturesOf(ids);
       return await pLimit(navigator.hardwareConcurrency + 1).map(pictures, async (picture, index) => {
         task.signal.throwIfAborted();
         if ("reason" in picture) return picture;
@@ -66,7 +77,11 @@ export function libraryRenderer(store: Store, previews: PreviewCache): Renderer 
 }
 
 export function libraryImporter(store: Store): Importer {
-  return { addFiles: async (paths, task) => (await import("./add_files.ts")).addFiles(store, paths, task) };
+  return {
+    addFiles: async (paths, task) => (await import("./add_files.ts")).addFiles(store, paths, task),
+    addCatalog: async (request, report, task) =>
+      (await import("./lrcat/import_catalog.ts")).importCatalog(store, request, report, task),
+  };
 }
 
 export function libraryExporter(store: Store, darkroom: Darkroom): Exporter {
@@ -75,10 +90,15 @@ export function libraryExporter(store: Store, darkroom: Darkroom): Exporter {
       if (!watermark?.image || existsSync(watermark.image)) return;
       throw new Error(`There is no watermark ${watermark.image}.`);
     },
-    async *exportFiles(ids, options, folder, task) {
+    async *exportFiles(ids, options, folder, task, frames) {
       const { renderFiles } = await import("./render_files.ts");
       const details = await mapInBatches(ids, (id) => photoDetails(store, id));
-      yield* renderFiles(store, darkroom, details, await originalPictures(store, ids), options, folder, task);
+      const pictures = (await originalPictures(store, ids)).map((picture, index) => {
+        const frame = frames?.get(ids[index]);
+        if (!frame || "reason" in picture) return picture;
+        return { ...picture, settings: cropFurther(details[index], picture.settings, frame) };
+      });
+      yield* renderFiles(store, darkroom, details, pictures, options, folder, task);
     },
   };
 }

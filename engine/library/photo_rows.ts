@@ -1,27 +1,31 @@
-import { RAW_DEFAULTS } from "../develop/settings.ts";
-import { existsSync } from "node:fs";
-import { basename } from "node:path";
-import type { SQLInputValue } from "node:sqlite";
-import { isDeepStrictEqual } from "node:util";
-import {
-  type DevelopState,
-  type Flag,
-  type Label,
-  type PhotoDetails,
-  type PhotoFields,
-  type PhotoSummary,
-  type Tally,
-  TEXT_FIELDS,
-  type TextField,
+import type {
+  DevelopState,
+  Flag,
+  Label,
+  PhotoDetails,
+  PhotoFields,
+  PhotoSummary,
+  StackPlace,
+  Tally,
 } from "../catalog/photo.ts";
 import { fold, lineage, showPath } from "../catalog/tree_path.ts";
+import { RAW_DEFAULTS } from "../develop/settings.ts";
 import type { PhotoFile } from "../files/photo_file.ts";
+import { defined } from "../image/defined.ts";
+import type { FileInfo } from "../image/file_info.ts";
 import { momentOf } from "../metadata/capture_order.ts";
-import { peopleIn, setPeople } from "./named_people.ts";
+import type { CaptureTime } from "../metadata/capture_time.ts";
+import { STRING_FIELDS } from "../metadata/description.ts";
+import { keywordsOf, tagPhoto } from "./keyword_order.ts";
+import { peopleIn, peopleInFiles, setPeople } from "./named_people.ts";
 import { fileKeys, photosAt } from "./originals.ts";
 import type { Store } from "./store.ts";
 import { baselineText } from "./sync_baseline.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import type { SQLInputValue } from "node:sqlite";
+import { isDeepStrictEqual } from "node:util";
 
 /** The columns of `photos` that are read back. `gps`, `settings`, `texts`, `exif` and `as_shot` are JSON. */
 export interface PhotoRow {
@@ -44,15 +48,21 @@ export interface PhotoRow {
   texts: string;
   exif: string;
   as_shot: string | null;
+  stack: number | null;
 }
 
-const SUMMARY = "id, path, width, height, captured, rating, flag, label, settings";
+const SUMMARY = "id, path, width, height, captured, rating, flag, label, settings, stack";
 /** What a photo's files give and nobody edits, in the order of `fileValues`. */
 const FILE_COLUMNS = `bytes, file_type, width, height, orientation, captured, local_ms, offset_ms, camera_key, lens_key,
   iso, exif, as_shot`;
 const FILE_VALUES = FILE_COLUMNS.replace(/\w+/g, "?");
 export const SEARCHED: (keyof PhotoFields)[] = ["title", "caption", "location", "city", "state", "country"];
-const NO_TEXTS = Object.fromEntries(TEXT_FIELDS.map((field) => [field, ""])) as Record<TextField, string>;
+const NO_TEXTS = Object.fromEntries(STRING_FIELDS.map((field) => [field, ""])) as Record<
+  (typeof STRING_FIELDS)[number],
+  ""
+>;
+
+export const VIDEO_IS_LOCKED = "It is a video, which cannot be developed.";
 
 type FileFacts = Pick<PhotoFile, "path" | "bytes" | "info" | "metadata">;
 
@@ -66,11 +76,12 @@ export function developState(store: Store, id: number): DevelopState {
   const { settings, file_type, as_shot, width, height } = photoRow(store, id);
   const raw = file_type === "raw" || file_type === "dng";
   const state = { id, settings: JSON.parse(settings), raw, width, height };
+  if (file_type === "video") return { ...state, locked: VIDEO_IS_LOCKED };
   return { ...state, ...(raw && { defaults: RAW_DEFAULTS }), ...(as_shot && { asShot: JSON.parse(as_shot) }) };
 }
 
 export function photoSummary(store: Store, id: number): PhotoSummary {
-  return summaryOf(found(id, store.row<PhotoRow>(`SELECT ${SUMMARY} FROM photos WHERE id = ?`, id)));
+  return summaryOf(store, found(id, store.row<PhotoRow>(`SELECT ${SUMMARY} FROM photos WHERE id = ?`, id)));
 }
 
 export function tallyPhotos(store: Store, ids?: number[]): Tally[] {
@@ -87,7 +98,7 @@ function fieldsOf({ texts, rating, flag, label, gps }: PhotoRow): PhotoFields {
 export function photoDetails(store: Store, id: number): PhotoDetails {
   const [row, people] = [photoRow(store, id), peopleIn(store, id)];
   return {
-    ...summaryOf(row),
+    ...summaryOf(store, row),
     path: row.path,
     fileType: row.file_type,
     bytes: row.bytes,
@@ -95,7 +106,7 @@ export function photoDetails(store: Store, id: number): PhotoDetails {
     ...(row.master !== null && { master: row.master, copyName: row.copy_name! }),
     ...JSON.parse(row.exif),
     ...fieldsOf(row),
-    keywords: keywordTree(store).holding(id).map(showPath),
+    keywords: keywordsOf(store, id).map(showPath),
     collections: collectionTree(store).holding(id).map(showPath),
     ...(people.length > 0 && { people }),
   };
@@ -125,7 +136,7 @@ export function insertPhoto(
   const keywords = keywordTree(store);
   for (const keyword of metadata.keywords ?? []) {
     for (const step of lineage(keyword)) if (!keywords.at(step)) keywords.put(step, true);
-    keywords.link(keyword, id, true);
+    tagPhoto(store, id, keywords.at(keyword)!.id);
   }
   return id;
 }
@@ -133,7 +144,7 @@ export function insertPhoto(
 /** Whether the library has what the files say now. Another program may have turned the picture or set its clock. */
 export function isUpToDate(store: Store, id: number, file: FileFacts): boolean {
   const sql = `SELECT (${FILE_COLUMNS}) IS (${FILE_VALUES}) FROM photos WHERE id = ?`;
-  const samePeople = isDeepStrictEqual(new Set(peopleIn(store, id)), new Set(file.metadata.people));
+  const samePeople = isDeepStrictEqual(new Set(peopleInFiles(store, id)), new Set(file.metadata.people));
   return samePeople && store.value(sql, ...fileValues(file), id) === 1;
 }
 
@@ -162,6 +173,43 @@ function fileValues({ bytes, info }: FileFacts): SQLInputValue[] {
   ];
 }
 
+/** Gives a photo its file's orientation, with the upright size that follows from it. */
+export function refreshShape(store: Store, id: number, { width, height, orientation }: FileInfo): void {
+  const sql = "UPDATE photos SET width = ?, height = ?, orientation = ?3 WHERE id = ? AND orientation != ?3";
+  store.run(sql, width, height, orientation, id);
+}
+
+export function readCaptureTime(store: Store, id: number): CaptureTime | null {
+  const row = store.row<PhotoRow>("SELECT captured, exif FROM photos WHERE id = ?", id);
+  if (!row?.captured) return null;
+  const { subSecond, utcOffset } = JSON.parse(row.exif);
+  return defined({ captured: row.captured, subSecond, utcOffset });
+}
+
+/** Keeps what the camera's clock showed, by which the photo's file is known. */
+export function writeCaptureTime(store: Store, id: number, time: CaptureTime | null): void {
+  const row = photoRow(store, id);
+  const exif = JSON.parse(row.exif);
+  const shown = exif.cameraTime ?? row.captured ?? undefined;
+  const cameraTime = time && shown !== time.captured ? shown : undefined;
+  const { local, offset } = momentOf(time ?? {});
+  store.run(
+    "UPDATE photos SET captured = ?, local_ms = ?, offset_ms = ?, exif = ?, edited_at = ? WHERE id = ?",
+    ...[time?.captured ?? null, time && local, offset ?? null],
+    JSON.stringify({ ...exif, subSecond: time?.subSecond, utcOffset: time?.utcOffset, cameraTime }),
+    ...[Date.now(), id],
+  );
+  if (time?.utcOffset) addFacet(store, "utcOffset", time.utcOffset);
+}
+
+/** If the top photo has been removed, the first of the others stands in for it. */
+function placeInStack(store: Store, photo: number, top: number): StackPlace | undefined {
+  const sql = "SELECT id FROM photos WHERE stack = ?1 AND +present ORDER BY id != ?1, local_ms, id";
+  const members = store.column<number>(sql, top);
+  const position = members.indexOf(photo) + 1;
+  return position > 0 && members.length > 1 ? { top: members[0], size: members.length, position } : undefined;
+}
+
 function addFileFacets(store: Store, { info: { camera, lens, utcOffset } }: FileFacts): void {
   for (const [kind, value] of Object.entries({ camera, lens, utcOffset })) {
     if (value) addFacet(store, kind, fold(value));
@@ -177,8 +225,12 @@ export function copyPhoto(store: Store, source: number, name: string | undefined
     `INSERT INTO photos (master, copy_name, imported_at, ${shared}) SELECT ?, ?, ?, ${shared} FROM photos WHERE id = ?`,
     ...[master, name ?? `Copy ${copies + 1}`, Date.now(), source],
   );
-  store.run("INSERT INTO keywords_photos SELECT node, ? FROM keywords_photos WHERE photo = ?", id, source);
-  setPeople(store, id, peopleIn(store, source));
+  store.run("INSERT INTO keywords_photos SELECT node, ?, rank FROM keywords_photos WHERE photo = ?", id, source);
+  store.run(
+    "INSERT INTO photo_people SELECT ?, name, name_key, in_files FROM photo_people WHERE photo = ?",
+    id,
+    source,
+  );
   indexWords(store, id);
   return id;
 }
@@ -209,9 +261,12 @@ function addFacet(store: Store, kind: string, key: string): void {
   store.run("INSERT OR IGNORE INTO facets VALUES (?, ?)", kind, key);
 }
 
-function summaryOf({ id, path, width, height, captured, rating, flag, label, settings }: PhotoRow): PhotoSummary {
+function summaryOf(store: Store, row: PhotoRow): PhotoSummary {
+  const { id, path, width, height, captured, rating, flag, label, settings } = row;
   const edited = settings !== "{}";
-  return { id, fileName: basename(path), width, height, captured: captured ?? undefined, rating, flag, label, edited };
+  const stack = row.stack !== null && placeInStack(store, id, row.stack);
+  const summary = { id, fileName: basename(path), width, height, captured: captured ?? undefined, rating, flag, label };
+  return { ...summary, edited, ...(stack && { stack }) };
 }
 
 function found(id: number, row: PhotoRow | undefined): PhotoRow {

@@ -1,13 +1,15 @@
+import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Darkroom } from "../develop/darkroom.ts";
 import type { Picture } from "../develop/picture.ts";
 import { RENDERING_VERSION } from "../develop/settings.ts";
-import { RAW_EXTENSIONS } from "../image/file_info.ts";
-import { VERSION } from "../version.ts";
 import { stampOf } from "../files/disk.ts";
 import { extensionOf } from "../files/folder_names.ts";
+import { RAW_EXTENSIONS } from "../image/file_info.ts";
+import { VERSION } from "../version.ts";
+import { VIDEO_PLACEHOLDER } from "./video_placeholder.ts";
 
 const BUDGET_BYTES = 4 * 2 ** 30;
 /** Each sub-folder keeps its share of the budget, so making room never means looking at the whole cache. */
@@ -44,6 +46,15 @@ export class PreviewCache {
     this.#makeRoom(shard, jpeg.length);
     Deno.writeFileSync(`${path}.part`, jpeg);
     Deno.renameSync(`${path}.part`, path);
+    return path;
+  }
+
+  /** The picture that stands for a video. It is copied out, since an executable's own files have no path on disk. */
+  videoPlaceholder(): string {
+    const path = join(this.folder, "video.png");
+    if (existsSync(path) && Deno.statSync(path).size > 0) return path;
+    Deno.mkdirSync(this.folder, { recursive: true });
+    Deno.writeFileSync(path, Buffer.from(VIDEO_PLACEHOLDER, "base64"));
     return path;
   }
 

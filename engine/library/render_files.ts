@@ -6,15 +6,15 @@ import type { Task } from "../catalog/task.ts";
 import type { Darkroom } from "../develop/darkroom.ts";
 import type { OutputOptions } from "../develop/output_options.ts";
 import type { Picture } from "../develop/picture.ts";
-import { unreadCredits } from "./sync_baseline.ts";
 import { reasonOf } from "../files/disk.ts";
+import { writeDated } from "../files/export/blank_copy.ts";
+import { extensionFor } from "../files/export/extensions.ts";
+import { produceFile } from "../files/export/produce_file.ts";
 import { FolderNames } from "../files/folder_names.ts";
 import { readPhotoFile } from "../files/photo_file.ts";
-import { statedValuesOf } from "../files/sidecars.ts";
+import { withRankedKeywords } from "./keyword_order.ts";
 import type { Store } from "./store.ts";
-import { writeDated } from "../files/export/blank_copy.ts";
-import { produceFile } from "../files/export/produce_file.ts";
-import { extensionFor } from "../files/export/extensions.ts";
+import { valuesToExport } from "./sync_baseline.ts";
 
 /** One photo's decoding and encoding overlap another's, without holding many in memory. */
 const AT_ONCE = Math.min(4, Math.max(2, navigator.hardwareConcurrency));
@@ -39,7 +39,7 @@ export async function* renderFiles(
     const file = join(folder, id + extensionFor(options.format, path));
     try {
       const source = await readPhotoFile(path, names);
-      const stated = statedValuesOf({ ...photo, ...unreadCredits(store, photo, source) }, picture.settings);
+      const stated = valuesToExport(store, withRankedKeywords(store, photo, source), source, picture.settings);
       const { content, xmp, width, height, warnings } = await produceFile(darkroom, source, stated, options);
       if (content instanceof Uint8Array) {
         await (options.format === "original" ? writeDated(file, content, path) : Deno.writeFile(file, content));

@@ -95,6 +95,10 @@ const FORMAT_1 = `
 /**
  * `local_ms` and `offset_ms` are the capture time as a `Moment`, for sorting. `facets` gains the distinct UTC offsets.
  * `photo_people` holds the people whom a photo's files name.
+ * Those that only an imported Lightroom catalog named are not `in_files`.
+ *
+ * `stack` is the top photo of a photo's stack. `rank` and `removed_tags` are described in keyword_order.ts, and
+ * `catalog_items` in lrcat/earlier_imports.ts.
  */
 const FORMAT_2 = `
   ${RECORDS_FORMAT_2};
@@ -116,9 +120,29 @@ const FORMAT_2 = `
     photo INTEGER NOT NULL REFERENCES photos,
     name TEXT NOT NULL,
     name_key TEXT NOT NULL,
-    PRIMARY KEY (photo, name_key)
+    in_files INTEGER NOT NULL,
+    PRIMARY KEY (photo, name_key, in_files)
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX photos_by_person ON photo_people (name_key);
+
+  ALTER TABLE photos ADD COLUMN stack INTEGER;
+  CREATE INDEX photos_by_stack ON photos (stack) WHERE stack IS NOT NULL;
+  ALTER TABLE keywords_photos ADD COLUMN rank INTEGER NOT NULL DEFAULT 0;
+  CREATE TABLE removed_tags (
+    step INTEGER NOT NULL,
+    node INTEGER NOT NULL,
+    photo INTEGER NOT NULL,
+    rank INTEGER NOT NULL,
+    PRIMARY KEY (step, node, photo)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE catalog_imports (id INTEGER PRIMARY KEY, in_effect INTEGER NOT NULL) STRICT;
+  CREATE TABLE catalog_items (
+    key TEXT NOT NULL,
+    import INTEGER NOT NULL REFERENCES catalog_imports,
+    content TEXT NOT NULL,
+    PRIMARY KEY (key, import)
+  ) STRICT;
 `;
 
 function toFormat2(db: DatabaseSync): void {

@@ -1,7 +1,7 @@
 import { isAbsolute, sep } from "node:path";
 import { chunksOf } from "../catalog/chunks.ts";
 import { type CollectionKind, findCollection, matchCollections } from "../catalog/collection.ts";
-import { dayRange, type Filter, isWithinDates, type Sort } from "../catalog/filter.ts";
+import { type Filter, isWithinDates, type Sort, timeRange } from "../catalog/filter.ts";
 import { fold, parsePath, pathKey } from "../catalog/tree_path.ts";
 import { userPath } from "../home.ts";
 import { sortMoments, UNDATED } from "../metadata/capture_order.ts";
@@ -111,17 +111,16 @@ function conditionsOf(store: Store, filter: Filter, entered: number[]): Conditio
 }
 
 function takenWithin(filter: Filter): Condition | undefined {
-  const { from, to } = dayRange(filter);
-  const range = between("local_ms", from && localMs(from), to && localMs(`${to}T23:59:59`, 0.9999));
-  // A year or a month counts from its start, so the one that holds the last day may reach beyond it.
-  const beyond = [to?.slice(0, 4), to?.slice(0, 7)].filter((period) =>
-    period && !isWithinDates(period, { dateTo: to })
-  );
+  const { from, to } = timeRange(filter);
+  const range = between("local_ms", from && localMs(from), to && localMs(to, 0.999999));
+  // A year, a month or a day counts from its start, so the one that holds the last second may reach beyond it.
+  const periods = to ? [to.slice(0, 4), to.slice(0, 7), to.slice(0, 10)] : [];
+  const beyond = periods.filter((period) => !isWithinDates(period, { dateTo: to }));
   const others = beyond.map((period) =>
     where(
       "id NOT IN (SELECT id FROM photos WHERE present AND local_ms = ? AND captured = ?)",
-      localMs(period!),
-      period!,
+      localMs(period),
+      period,
     )
   );
   return range && allOf([range, ...others]);
@@ -192,7 +191,9 @@ function inCollection(store: Store, collection: CollectionNode, entered: number[
   const nodes = [collection, ...collectionTree(store).below(collection.path)].filter(({ id }) => !entered.includes(id));
   const smart = nodes.flatMap(({ id, kind }) =>
     kind.type === "smart"
-      ? allOf([where("true"), ...conditionsOf(store, kind.filter ?? {}, [...entered, collection.id, id])])
+      ? (kind.anyOf ?? [kind.filter ?? {}]).map((filter) =>
+        allOf([where("true"), ...conditionsOf(store, filter, [...entered, collection.id, id])])
+      )
       : []
   );
   const members = where(

@@ -6,11 +6,19 @@ import { LOCAL_KEYS, type LocalEdit, withMore } from "../develop/adobe/local/sid
 import type { Mask } from "../develop/masks.ts";
 import { isOwnKey } from "../develop/settings.ts";
 import type { Metadata, StatedValues } from "../files/photo_xmp.ts";
-import type { CaptureTime } from "../metadata/capture_time.ts";
-import type { Baseline } from "./sync_baseline.ts";
+import { type CaptureTime, sameTime } from "../metadata/capture_time.ts";
+import {
+  differingKeys,
+  joinParts,
+  type Part,
+  partName,
+  type Parts,
+  partsOf,
+  samePart,
+  withPartsOf,
+} from "./metadata_parts.ts";
 import { NO_FIELDS } from "./photo_rows.ts";
-import { differingKeys, joinParts, type Part, partName, type Parts, partsOf } from "./metadata_parts.ts";
-import { samePart, withPartsOf } from "./metadata_parts.ts";
+import type { Baseline } from "./sync_baseline.ts";
 
 /** The keys on which the two sides differ, by who has changed them since the baseline. */
 interface Differences {
@@ -98,7 +106,7 @@ export function planReading(
   const replaced = baseline.uncertain ? [] : both;
   const kept = baseline.uncertain ? both : [];
   const taken = revert ? differingKeys(ours, theirs) : [...onlyTheirs, ...replaced];
-  const keepsTime = !taken.includes("capture time") && stated.time?.captured !== metadata.time?.captured;
+  const keepsTime = !taken.includes("capture time") && !sameTime(stated.time, metadata.time);
   return {
     assignments: taken.flatMap((key) => assignmentsFor(photo, ours.get(key), theirs.get(key))),
     time: keepsTime ? stated.time : metadata.time,

@@ -11,6 +11,7 @@ import { FolderNames } from "../files/folder_names.ts";
 import { type PhotoFile, readPhotoFile } from "../files/photo_file.ts";
 import type { StatedValues } from "../files/photo_xmp.ts";
 import { sidecarUpdates, statedValuesOf, writeSidecars } from "../files/sidecars.ts";
+import { withRankedKeywords } from "./keyword_order.ts";
 import { isUpToDate, refreshPhotos } from "./photo_rows.ts";
 import { mergeForSaving, planReading } from "./sidecar_merge.ts";
 import type { StoredCatalog } from "./store.ts";
@@ -181,7 +182,10 @@ async function* comparisons(
       }
       try {
         const file = await readPhotoFile(path, names);
-        const ours = { ...statedValuesOf(photo, states[index].settings), time: captureTimeOf(photo) };
+        const ours = {
+          ...statedValuesOf(withRankedKeywords(library.store, photo, file), states[index].settings),
+          time: captureTimeOf(photo),
+        };
         compared.push({ id, file, ours, baseline: baselineOf(library.store, photo, file) });
       } catch (error) {
         report.failed.push({ id, reason: reasonOf(error) });

@@ -2,10 +2,13 @@
  * A photo's baseline is what the library and the photo's files both said when they were last read or saved. It is the
  * common ancestor in a three-way merge, which tells who has changed what since.
  */
-import type { PhotoDetails } from "../catalog/photo.ts";
+import { captureTimeOf, type PhotoDetails } from "../catalog/photo.ts";
+import type { Settings } from "../develop/settings.ts";
 import type { PhotoFile } from "../files/photo_file.ts";
 import type { StatedValues } from "../files/photo_xmp.ts";
-import type { StatedFields } from "../metadata/description.ts";
+import { statedValuesOf } from "../files/sidecars.ts";
+import { sameTime } from "../metadata/capture_time.ts";
+import { STRING_FIELDS } from "../metadata/description.ts";
 import { differingKeys, joinParts, type Parts, partsOf, samePart, withPartsOf } from "./metadata_parts.ts";
 import type { Store } from "./store.ts";
 
@@ -25,13 +28,13 @@ interface StoredBaseline extends StatedValues {
   savedByUs?: boolean;
   /** The values that it leaves out are not empty, but are those inside the photo's own file. */
   partial?: true;
+  /** It came from a Lightroom catalog at this time, and its files were not read. */
+  unreadAt?: number;
   /** What a save set out to write, until it is known to have been written. */
   saving?: StatedValues;
 }
 
 type FilesBeside = Pick<PhotoFile, "sidecars" | "takeout">;
-
-const CREDITS = ["caption", "creator", "copyright"] as const;
 
 const countBeside = ({ sidecars, takeout }: FilesBeside): number => sidecars.length + (takeout ? 1 : 0);
 
@@ -41,9 +44,12 @@ export function isLacking(value: unknown): boolean {
 }
 
 export function baselineOf(store: Store, photo: PhotoDetails, file: PhotoFile): Baseline {
-  const synced = store.value<string>("SELECT synced FROM photos WHERE id = ?", photo.master ?? photo.id)!;
-  const stored: StoredBaseline = JSON.parse(synced);
+  const stored = storedBaseline(store, photo.master ?? photo.id);
   const theirs = partsOf(file.metadata);
+  // A catalog is newer than its photos' files, so files that have not changed since have nothing to add.
+  if (stored.unreadAt && lastChanged(file) <= stored.unreadAt) {
+    return { parts: theirs, uncertain: false, savedByUs: false };
+  }
   let parts = partsOf(stored.partial ? completed(stored, file.embedded) : stored);
   const acceptWhereFilesSay = (values: StatedValues): void => {
     const expected = partsOf(values);
@@ -56,6 +62,24 @@ export function baselineOf(store: Store, photo: PhotoDetails, file: PhotoFile): 
   return { parts, uncertain: stored.uncertain ?? false, savedByUs: stored.savedByUs ?? true };
 }
 
+function storedBaseline(store: Store, id: number): StoredBaseline {
+  return JSON.parse(store.value<string>("SELECT synced FROM photos WHERE id = ?", id)!);
+}
+
+/** The values of the baseline, without a look at the files. */
+export function notedValues(store: Store, id: number): StatedValues {
+  return storedBaseline(store, id);
+}
+
+function lastChanged({ path, sidecars }: PhotoFile): number {
+  return Math.max(...[path, ...sidecars].map((file) => Number(Deno.statSync(file).mtime)));
+}
+
+export function noteUnreadFiles(store: Store, id: number, at: number): void {
+  const sql = "UPDATE photos SET synced = json_set(synced, '$.unreadAt', ?, '$.uncertain', json('true')) WHERE id = ?";
+  store.run(sql, at, id);
+}
+
 function completed({ fields, keywords, time }: StatedValues, embedded: StatedValues): StatedValues {
   return {
     fields: { ...embedded.fields, ...fields },
@@ -65,16 +89,24 @@ function completed({ fields, keywords, time }: StatedValues, embedded: StatedVal
   };
 }
 
-/** The credits inside a photo's file that the library lacks, though nobody has changed or cleared them. */
-export function unreadCredits(store: Store, photo: PhotoDetails, file: PhotoFile): StatedFields {
-  const { fields } = file.embedded;
-  const absent = CREDITS.filter((name) =>
-    isLacking(photo[name]) && fields[name] && fields[name] === file.metadata.fields[name]
+/**
+ * What an export says about a photo: the library's values, and those of its files that the library has never read. An
+ * earlier version read fewer texts and misread some dates, and its photos must not lose their credits for that.
+ */
+export function valuesToExport(
+  store: Store,
+  photo: PhotoDetails,
+  file: PhotoFile,
+  settings: Settings,
+): StatedValues & { settings: Settings } {
+  const baseline = joinParts(baselineOf(store, photo, file).parts.values());
+  const stated = statedValuesOf(photo, settings);
+  const unread = STRING_FIELDS.filter((name) =>
+    isLacking(photo[name]) && (baseline.fields[name] ?? "") === photo[name] && file.metadata.fields[name]
   );
-  if (absent.length === 0) return {};
-  const baseline = joinParts(baselineOf(store, photo, file).parts.values()).fields;
-  const unread = absent.filter((name) => (baseline[name] ?? "") === photo[name]);
-  return Object.fromEntries(unread.map((name) => [name, fields[name]]));
+  const fields = { ...stated.fields, ...Object.fromEntries(unread.map((name) => [name, file.metadata.fields[name]])) };
+  const isOwnTime = !sameTime(captureTimeOf(photo), baseline.time);
+  return { ...stated, fields, time: isOwnTime ? captureTimeOf(photo) : file.metadata.time ?? captureTimeOf(photo) };
 }
 
 export function noteBaseline(store: Store, id: number, values: StatedValues, files: FilesBeside): void {

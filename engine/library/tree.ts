@@ -102,7 +102,7 @@ export class Tree<Kind> {
   link(path: TreePath, photo: number, linked: boolean): string | undefined {
     const node = this.#store.value<number>(`SELECT id FROM ${this.#nodes} WHERE key = ?`, pathKey(path));
     if (node === undefined) return linked ? `There is no "${showPath(path)}".` : undefined;
-    if (linked) this.#store.run(`INSERT OR IGNORE INTO ${this.#links} VALUES (?, ?)`, node, photo);
+    if (linked) this.#store.run(`INSERT OR IGNORE INTO ${this.#links} (node, photo) VALUES (?, ?)`, node, photo);
     else this.#store.run(`DELETE FROM ${this.#links} WHERE node = ? AND photo = ?`, node, photo);
   }
 

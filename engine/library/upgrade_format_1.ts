@@ -1,11 +1,12 @@
 /** All that a library of format 1 needs besides new tables. No other code knows what earlier versions stored. */
 import type { DatabaseSync } from "node:sqlite";
 import type { Change } from "../catalog/cell.ts";
+import { STRING_FIELDS } from "../metadata/description.ts";
 import { isLacking } from "./sync_baseline.ts";
 
 /** Format 1's journal forgot the steps before its latest 10,000. */
 const KEPT_STEPS = 10_000;
-const TEXT_FIELDS = ["title", "caption", "altText", "creator", "copyright", "location", "city", "state", "country"];
+const FORMAT_1_TEXTS = ["title", "caption", "altText", "creator", "copyright", "location", "city", "state", "country"];
 
 export function upgradeFormat1(db: DatabaseSync): void {
   keepRemovedPhotosByStep(db);
@@ -41,12 +42,14 @@ function addMissingBaselines(db: DatabaseSync): void {
   if (photos.length === 0) return;
   const wasChanged = changeTest(db);
   const update = db.prepare("UPDATE photos SET synced = ? WHERE id = ?");
-  const noTexts = Object.fromEntries(TEXT_FIELDS.map((field) => [field, ""]));
+  const noTexts = Object.fromEntries(FORMAT_1_TEXTS.map((field) => [field, ""]));
+  const newFields = STRING_FIELDS.filter((field) => !FORMAT_1_TEXTS.includes(field)).map((field) => [field, ""]);
   for (const { id, path, rating, flag, label, gps, texts, tagged } of photos) {
     const values = { ...noTexts, ...JSON.parse(texts as string), rating, flag, label, gps };
     const unread = Object.entries(values).filter(([field, value]) => isLacking(value) && !wasChanged(path, field));
     const keywords = tagged || wasChanged(path, "keywords") ? undefined : [];
-    update.run(JSON.stringify({ fields: Object.fromEntries(unread), keywords, partial: true, noSidecar: true }), id);
+    const fields = Object.fromEntries([...unread, ...newFields]);
+    update.run(JSON.stringify({ fields, keywords, partial: true, noSidecar: true }), id);
   }
 }
 

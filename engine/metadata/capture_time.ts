@@ -52,7 +52,8 @@ export function parseCaptureTime(given: string): StatedTime | undefined {
   });
 }
 
-function parseOffset(zone: string): string | undefined {
+/** Reads `Z`, `-06`, `-0600` or `-06:00`. */
+export function parseOffset(zone: string): string | undefined {
   const [, sign, hours, minutes = "00"] = /^(.)(\d\d):?(\d\d)?/.exec(zone === "Z" ? "+00" : zone)!;
   const offset = `${Number(hours + minutes) === 0 ? "+" : sign}${hours}:${minutes}`;
   return Number(minutes) < 60 && Math.abs(offsetMs(offset)) <= MAX_OFFSET_MS ? offset : undefined;
@@ -66,6 +67,16 @@ export function showCaptureTime({ captured, subSecond, utcOffset = "" }: Capture
 /** Milliseconds on the local clock. A day, a month or a year counts from its start. */
 export function localMs(captured: string, subSecond = 0): number {
   return Date.parse(hasTimeOfDay(captured) ? `${captured}Z` : captured) + subSecond * 1000;
+}
+
+/** Fractions of a second do not count, since programs drop them when they copy a time. */
+export function sameTime(a?: CaptureTime, b?: CaptureTime): boolean {
+  return a?.captured === b?.captured && a?.utcOffset === b?.utcOffset;
+}
+
+/** The time that a clock would have shown, had it been so many seconds ahead. It must have a time of day. */
+export function shiftedTime(time: CaptureTime, seconds: number): CaptureTime {
+  return { ...time, captured: new Date(localMs(time.captured) + seconds * 1000).toISOString().slice(0, 19) };
 }
 
 export function offsetMs(utcOffset: string): number {

@@ -1,5 +1,5 @@
 // Each check gives a value in our form, or nothing if it makes no sense. The next source then has its turn.
-import type { Position } from "./description.ts";
+import type { CopyrightStatus, Position } from "./description.ts";
 import { exifText } from "./exif.ts";
 import type { Sources } from "./sources.ts";
 
@@ -27,6 +27,11 @@ export function checkTitle(text: string, { exif }: Sources): string | undefined 
 /** Many cameras reserve room for a description with spaces. */
 export function checkCaption(text: string, sources: Sources): string | undefined {
   return /^ +$/.test(text) ? undefined : checkTitle(text, sources);
+}
+
+/** `xmpRights:Marked` is True for a photo in copyright, and False for one in the public domain. */
+export function checkCopyrightStatus(marked: string): CopyrightStatus | undefined {
+  return ({ true: "copyrighted", false: "publicDomain", "": "" } as const)[marked.trim().toLowerCase()];
 }
 
 /** -1 is how Bridge and darktable mark a reject. */

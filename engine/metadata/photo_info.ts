@@ -22,10 +22,10 @@ export interface PhotoInfo extends FileInfo, CameraData, Partial<CaptureTime> {
 
 /** A file's picture and the metadata inside it. `xmpFault` says why its XMP had to be left out. */
 export async function readSources(path: string): Promise<{ info: PhotoInfo; sources: Sources; xmpFault?: Error }> {
-  const { info: picture, container: { exif, iptc, xmp }, libRaw } = await readHeader(path);
+  const { info: picture, container: { exif, iptc, xmp, video }, libRaw } = await readHeader(path);
   const makerNotes = exif?.makerNotes && readMakerNotes(exif.makerNotes, picture.make);
-  const sources: Sources = { exif, iptc: iptc && readIptc(iptc), makerNotes, libRaw };
-  const gps = statedFields({ exif }).gps ?? undefined;
+  const sources: Sources = { exif, iptc: iptc && readIptc(iptc), makerNotes, libRaw, video };
+  const gps = statedFields({ exif, video }).gps ?? undefined;
   const info: PhotoInfo = defined({ ...picture, cameraTime: cameraTime(sources), gps });
   try {
     if (xmp) info.xmp = decodePacket(xmp, "embedded");

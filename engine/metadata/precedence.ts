@@ -2,12 +2,23 @@
 // that passes the row's check wins. EXIF's tags and IPTC's datasets go by their numbers in those standards.
 import { defined } from "../image/defined.ts";
 import { type CaptureTime, hasTimeOfDay, mostExactTime, parseCaptureTime, type StatedTime } from "./capture_time.ts";
-import { between, checkCamera, checkCaption, checkIso, checkLens, checkPeople } from "./checks.ts";
-import { checkPosition, checkRating, checkTitle } from "./checks.ts";
+import {
+  between,
+  checkCamera,
+  checkCaption,
+  checkCopyrightStatus,
+  checkIso,
+  checkLens,
+  checkPeople,
+  checkPosition,
+  checkRating,
+  checkTitle,
+} from "./checks.ts";
 import type { CameraData, Description, KeywordPath, Position, StatedFields } from "./description.ts";
 import { exifNumbers, exifPosition, exifText, exifTime, parseRational, windowsText } from "./exif.ts";
 import { iptcTime } from "./iptc.ts";
 import type { Sources } from "./sources.ts";
+import { type ContactField, readContact } from "./xmp/contact.ts";
 import { flatKeywords, readKeywords } from "./xmp/keywords.ts";
 import { readFlag, readLabel, starsOfPercent } from "./xmp/marks.ts";
 import type { Property, XmpPacket } from "./xmp/packet.ts";
@@ -36,6 +47,22 @@ const FIELDS: PrecedenceRows<StatedFields> = {
   altText: unchecked(xmp(text("Iptc4xmpCore:AltTextAccessibility"))),
   creator: unchecked(xmp(text("dc:creator"), text("tiff:Artist")), iptc(80), exif(0x13b), windows(0x9c9d)),
   copyright: unchecked(xmp(text("dc:rights"), text("tiff:Copyright")), iptc(116), exif(0x8298)),
+  headline: unchecked(xmp(text("photoshop:Headline")), iptc(105)),
+  extendedDescription: unchecked(xmp(text("Iptc4xmpCore:ExtDescrAccessibility"))),
+  credit: unchecked(xmp(text("photoshop:Credit")), iptc(110)),
+  source: unchecked(xmp(text("photoshop:Source")), iptc(115)),
+  instructions: unchecked(xmp(text("photoshop:Instructions")), iptc(40)),
+  usageTerms: unchecked(xmp(text("xmpRights:UsageTerms"))),
+  copyrightStatus: row(checkCopyrightStatus, xmp(text("xmpRights:Marked"))),
+  copyrightUrl: unchecked(xmp(text("xmpRights:WebStatement"))),
+  creatorAddress: contact("creatorAddress"),
+  creatorCity: contact("creatorCity"),
+  creatorState: contact("creatorState"),
+  creatorPostalCode: contact("creatorPostalCode"),
+  creatorCountry: contact("creatorCountry"),
+  creatorPhone: contact("creatorPhone"),
+  creatorEmail: contact("creatorEmail"),
+  creatorUrl: contact("creatorUrl"),
   location: unchecked(xmp(text("Iptc4xmpCore:Location")), iptc(92)),
   city: unchecked(xmp(text("photoshop:City")), iptc(90)),
   state: unchecked(xmp(text("photoshop:State")), iptc(95)),
@@ -54,6 +81,7 @@ const FIELDS: PrecedenceRows<StatedFields> = {
     ({ takeout }) => takeout?.positions ?? [],
     embedded(readPosition),
     from("exif", exifPosition),
+    from("video", (it) => it.position),
   ),
 };
 
@@ -72,6 +100,8 @@ const XMP_TAKEN = [text("exif:DateTimeOriginal"), text("photoshop:DateCreated")]
 const EXIF_TAKEN = from("exif", (it) => exifTime(it, 0x9003, 0x9291, 0x9011));
 const EXIF_SCANNED = from("exif", (it) => exifTime(it, 0x9004, 0x9292, 0x9012));
 const IPTC_TAKEN = from("iptc", (it) => iptcTime(it, 55, 60));
+const VIDEO_TAKEN = from("video", (it) => it.taken);
+const VIDEO_CREATED = from("video", (it) => it.created);
 const LIBRAW_TAKEN = from("libRaw", (it) => it.captured);
 
 /** Inside a file EXIF comes before XMP, since programs that correct a camera's clock there often forget the XMP. */
@@ -79,7 +109,7 @@ const TAKEN: PrecedenceRow<StatedTime>[] = [
   row(parseCaptureTime, sidecars(...XMP_TAKEN)),
   row(googlesTime, from("takeout", (it) => it.taken)),
   row(typedDate, embedded(...XMP_TAKEN), IPTC_TAKEN),
-  row(parseCaptureTime, EXIF_TAKEN, embedded(...XMP_TAKEN), IPTC_TAKEN, LIBRAW_TAKEN),
+  row(parseCaptureTime, EXIF_TAKEN, embedded(...XMP_TAKEN), IPTC_TAKEN, LIBRAW_TAKEN, VIDEO_TAKEN),
 ];
 
 /** When the picture became a file: for a camera's that is when it was taken, and for a scan much later. */
@@ -89,12 +119,15 @@ const SCANNED = row(
   EXIF_SCANNED,
   embedded(text("exif:DateTimeDigitized"), text("xmp:CreateDate")),
   from("iptc", (it) => iptcTime(it, 62, 63)),
+  VIDEO_CREATED,
+  // Cameras date their files by their own clock, and a video has often nothing else.
+  from("video", (it) => it.fileDate),
 );
 
-const CAMERA_TIME = row(parseCaptureTime, EXIF_TAKEN, EXIF_SCANNED, LIBRAW_TAKEN);
+const CAMERA_TIME = row(parseCaptureTime, EXIF_TAKEN, EXIF_SCANNED, LIBRAW_TAKEN, VIDEO_TAKEN, VIDEO_CREATED);
 
 const CAMERA_DATA: PrecedenceRows<CameraData> = {
-  camera: row(checkCamera, exif(0x110), xmp(text("tiff:Model"))),
+  camera: row(checkCamera, exif(0x110), xmp(text("tiff:Model")), from("video", (it) => it.camera)),
   lens: row<string | number[], string>(
     checkLens,
     exif(0xa434),
@@ -222,6 +255,10 @@ function embedded<Value>(...readers: PacketReader<Value>[]): ValueReader<Value> 
 function xmp<Value>(...readers: PacketReader<Value>[]): ValueReader<Value> {
   const both = [sidecars(...readers), embedded(...readers)];
   return (sources) => both.flatMap((source) => source(sources));
+}
+
+function contact(field: ContactField): PrecedenceRow<string> {
+  return unchecked(xmp((packet) => readContact(packet, field)));
 }
 
 function text(property: Property): PacketReader<string> {

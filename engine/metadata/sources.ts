@@ -1,4 +1,5 @@
 import type { LibRawMetadata } from "../image/file_info.ts";
+import type { VideoNotes } from "../image/header/container.ts";
 import type { Exif } from "../image/header/tiff_directory.ts";
 import type { IptcDatasets } from "./iptc.ts";
 import type { MakerNoteValues } from "./maker_notes.ts";
@@ -16,4 +17,5 @@ export interface Sources {
   exif?: Exif;
   makerNotes?: MakerNoteValues;
   libRaw?: LibRawMetadata;
+  video?: VideoNotes;
 }

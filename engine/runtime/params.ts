@@ -13,6 +13,15 @@ export const photoParams = {
   set: z.string().optional().describe('"s3", "selection" (default), "view" or "all"'),
 };
 
+export const stars = z.int().min(0).max(5);
+
+const MAX_TEXT = 20_000;
+
+/** XML cannot hold other control characters or half a surrogate pair, so they would not survive a sidecar. */
+export const userText = z.string()
+  .refine((value) => value.length <= MAX_TEXT, `text of at most ${MAX_TEXT} characters`)
+  .refine((value) => value.isWellFormed() && !/[^\P{Cc}\t\n\r]/u.test(value), "text without control characters");
+
 export const seqOrder = z.enum(SEQ_ORDERS).optional().describe("What {seq} counts by; default capture");
 
 export const paging = {

@@ -25,12 +25,16 @@ local function pathsOf(trees, nodes)
   return paths
 end
 
+---@return string
+local function uuidOf(_, photo)
+  return photo:getRawMetadata("uuid")
+end
+
 -- Raw values that are SDK objects.
 local PLAIN = {
   keywords = pathsOf,
-  masterPhoto = function(_, master)
-    return master:getRawMetadata("uuid")
-  end,
+  masterPhoto = uuidOf,
+  topOfStackInFolderContainingPhoto = uuidOf,
 }
 
 local EXTRAS = {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { TEXT_FIELDS } from "../../engine/catalog/photo.ts";
+import { TEXT_FIELDS } from "../../engine/metadata/description.ts";
 import { startRig } from "../lightroom/rig.ts";
 import { removePhoto } from "../lightroom/sdk/catalog.ts";
 import { addCollection } from "../lightroom/sdk/collection.ts";

@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
-import { TEXT_FIELDS } from "../../engine/catalog/photo.ts";
+import { TEXT_FIELDS } from "../../engine/metadata/description.ts";
 import type { Agent } from "../support/agent.ts";
 import { meanBrightness } from "../support/brightness.ts";
 import type { ContractCase } from "./contract.ts";

@@ -3,12 +3,13 @@ import { findProgram, missingProgram } from "./shared.ts";
 
 export const withoutBrowser = missingProgram("chromium");
 
+export function launchBrowser() {
+  return chromium.launch({ executablePath: findProgram("chromium"), args: ["--disable-gpu", "--disable-quic"] });
+}
+
 /** The light table in headless Chromium. `problems` collects what the page or its security policy complains of. */
 export async function openTable(link: string, viewport = { width: 1440, height: 900 }) {
-  const browser = await chromium.launch({
-    executablePath: findProgram("chromium"),
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  const browser = await launchBrowser();
   const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(20_000);
   const problems: string[] = [];

@@ -91,7 +91,7 @@ export function readSettings(
 }
 
 /** Adobe's values as settings. An untouched raw has its lens corrections off in Lightroom, which is no edit. */
-function editsIn(patch: SettingsPatch, photo: XmpPhoto): Settings {
+export function editsIn(patch: SettingsPatch, photo: XmpPhoto): Settings {
   const settings = applyPatch({}, patch, defaultsOf(photo));
   const untouched = Object.entries(settings).every(([key, value]) => controlNamed(key)?.isSwitch && value === 0);
   return untouched ? {} : settings;
@@ -229,7 +229,11 @@ function ownSettings(packet: XmpPacket): { patch: SettingsPatch; written: Settin
 
 /** The flip and the turns that take the photo to the orientation that a sidecar gives. */
 function orientationSettings(packet: XmpPacket, photo: XmpPhoto): Settings {
-  const wanted = Number(packet.text("tiff:Orientation"));
+  return turnsTo(photo, Number(packet.text("tiff:Orientation")));
+}
+
+/** The flip and the turns that take the photo to an EXIF orientation. */
+export function turnsTo(photo: XmpPhoto, wanted: number): Settings {
   const choices = [false, true].flatMap((mirrored) => [0, 90, 180, 270].map((rotation) => ({ mirrored, rotation })));
   const found = choices.find((choice) => combineOrientations(photo.orientation, userOrientation(choice)) === wanted);
   return applyPatch({}, found ?? {});

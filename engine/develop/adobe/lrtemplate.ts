@@ -43,7 +43,9 @@ function valueOf(node: LuaNode | undefined): unknown {
       return valueOf(node.argument);
     case "TableConstructorExpression":
       return node.fields!.some(({ key }) => key)
-        ? Object.fromEntries(node.fields!.map(({ key, value }) => [valueOf(key), valueOf(value)]))
+        ? Object.fromEntries(
+          node.fields!.map(({ key, value }, index) => [key ? valueOf(key) : index + 1, valueOf(value)]),
+        )
         : node.fields!.map(({ value }) => valueOf(value));
   }
 }

@@ -1,12 +1,11 @@
 // What each kind of export says about its photo: all that the photo's files say, under the catalog's present values.
+import { readSettings } from "../../develop/adobe/camera_raw.ts";
 import type { ExportMetadata } from "../../develop/export_picture.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import { FRAMING_GROUPS, groupOf, type Settings } from "../../develop/settings.ts";
-import { readSettings } from "../../develop/adobe/camera_raw.ts";
-import { type StatedValues, writeMetadata } from "../photo_xmp.ts";
 import { readContainer } from "../../image/header/read_container.ts";
 import { attempt } from "../../image/header/tiff_directory.ts";
-import { showCaptureTime } from "../../metadata/capture_time.ts";
+import { sameTime, showCaptureTime } from "../../metadata/capture_time.ts";
 import { holdsForRendering, isAboutRights, isEdit } from "../../metadata/export/carried_properties.ts";
 import type { ExifPolicy } from "../../metadata/export/export_exif.ts";
 import { adoptIptc, iptcBlock } from "../../metadata/export/iptc_twins.ts";
@@ -17,6 +16,7 @@ import { writeFields } from "../../metadata/xmp/fields.ts";
 import { XmpPacket } from "../../metadata/xmp/packet.ts";
 import { samePosition } from "../../metadata/xmp/position.ts";
 import { loadSidecar, type PhotoFile } from "../photo_file.ts";
+import { type StatedValues, writeMetadata } from "../photo_xmp.ts";
 import { updatedPacket } from "../sidecars.ts";
 
 export type ExportValues = StatedValues & { settings: Settings };
@@ -36,7 +36,7 @@ export function exifPolicy(
     removal: removeLocation ? "private" : isStale ? "position" : undefined,
     position: removeLocation || samePosition(info.gps, fields.gps) ? undefined : fields.gps ?? undefined,
     credits: fields,
-    time: time?.captured === info.cameraTime ? undefined : time,
+    time: time?.captured === info.cameraTime && sameTime(time, embedded.time) ? undefined : time,
   };
 }
 
@@ -69,11 +69,8 @@ export function renderedMetadata(
 /** Puts the catalog's values in the packet, but for the flag, which is the photographer's own note. */
 function describeRendering(packet: XmpPacket, source: PhotoFile, stated: ExportValues): void {
   const { fields: { flag: _, ...fields }, keywords = [], time = source.metadata.time } = stated;
-  // Agencies rank keywords by their order, which a catalog does not keep.
-  const order = packet.list("dc:subject") ?? [];
-  const rank = (path: readonly string[]): number => order.indexOf(path.at(-1)!) + 1 || order.length + 1;
   for (const property of ["dc:subject", "lr:hierarchicalSubject", "xmp:Rating"] as const) packet.remove(property);
-  writeMetadata(packet, { fields, keywords: keywords.toSorted((a, b) => rank(a) - rank(b)) }, source.info);
+  writeMetadata(packet, { fields, keywords }, source.info);
   if (time) packet.set("photoshop:DateCreated", showCaptureTime(time));
   if (time && packet.get("exif:DateTimeOriginal")) packet.set("exif:DateTimeOriginal", showCaptureTime(time));
   writeCameraData(packet, source);

@@ -1,25 +1,30 @@
 import { join } from "node:path";
 import type { CatalogWith } from "../../catalog/catalog.ts";
+import type { ExportedFile } from "../../catalog/parts.ts";
 import type { PhotoDetails, SeqOrder } from "../../catalog/photo.ts";
 import type { Skipped } from "../../catalog/plan.ts";
 import type { Task } from "../../catalog/task.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
+import type { Rect } from "../../develop/setting_values.ts";
 import { RAW_EXTENSIONS } from "../../image/file_info.ts";
 import { yieldToServer } from "../batches.ts";
 import { reasonOf } from "../disk.ts";
 import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
-import { extensionOf, FolderNames, isPhotoName } from "../folder_names.ts";
+import { extensionOf, FolderNames, isPhotoName, isVideoName } from "../folder_names.ts";
 import { KnownFiles } from "../known_files.ts";
 import { type Conflict, outputPlaces, type Place, type SidecarForm } from "../output_file.ts";
 import { inSeqOrder } from "../seq_order.ts";
 import { shotKey } from "../shot_names.ts";
 import { type Template, withoutExtension } from "../templates.ts";
 import { extensionFor, suitsFormat } from "./extensions.ts";
+import { copyVideo } from "./video_copy.ts";
 
 export interface ExportRequest {
   photos: PhotoDetails[];
   where: { path: string } | { dir: string; naming: Template; seqOrder?: SeqOrder };
   options: OutputOptions;
+  /** The part of each developed picture to keep, where the options crop it. */
+  frames?: Map<number, Rect>;
   conflict: Conflict;
   dryRun: boolean;
 }
@@ -28,6 +33,8 @@ export interface ExportReport {
   files: (Place & { id: number; width?: number; height?: number; bytes?: number })[];
   failed: Skipped[];
   skipped: Skipped[];
+  /** The files for whose sake photos were skipped. */
+  existing: { id: number; path: string }[];
 }
 
 /** Has either host render photos into a scratch folder, and puts each whole file in its place. */
@@ -37,10 +44,13 @@ export async function exportPhotos(
   task: Task,
 ): Promise<ExportReport> {
   const { photos, options, conflict, dryRun } = request;
-  const report: ExportReport = { files: [], failed: [], skipped: [] };
+  const report: ExportReport = { files: [], failed: [], skipped: [], existing: [] };
   const advance = (): void =>
     task.progress(report.files.length + report.failed.length + report.skipped.length, photos.length);
-  const skip = (id: number, path: string): number => report.skipped.push({ id, reason: `${path} already exists.` });
+  const skip = (id: number, path: string): void => {
+    report.skipped.push({ id, reason: `${path} already exists.` });
+    report.existing.push({ id, path });
+  };
   advance();
 
   const chosen = new Map<number, Place>();
@@ -65,7 +75,7 @@ export async function exportPhotos(
   const fingerprints: Fingerprint[] = [];
   const scratch = await Deno.makeTempDir({ prefix: "lighthand-export-" });
   try {
-    for await (const made of catalog.exporter.exportFiles([...chosen.keys()], options, scratch, task)) {
+    for await (const made of makeFiles(catalog, photos.filter(({ id }) => chosen.has(id)), request, scratch, task)) {
       if ("reason" in made) report.failed.push(made);
       else {
         const { id, file, sidecar, width, height } = made;
@@ -79,7 +89,7 @@ export async function exportPhotos(
           else skip(id, chosen.get(id)!.path);
           const fingerprint = place && fingerprintOf(file);
           // An exact copy must not make its original look like an export.
-          const isCopy = options.format === "original" &&
+          const isCopy = (options.format === "original" || isVideoName(file)) &&
             fingerprint?.digest === fingerprintOf(originals.get(id)!)?.digest;
           if (fingerprint && !isCopy) fingerprints.push(fingerprint);
         } catch (error) {
@@ -99,8 +109,25 @@ export async function exportPhotos(
   return report;
 }
 
-function wantedPath({ where, options: { format } }: ExportRequest, photo: PhotoDetails, seq: number): string {
+/** The host renders the photos. Videos are copied, which is the same work on any host. */
+async function* makeFiles(
+  catalog: CatalogWith<"exporter">,
+  all: PhotoDetails[],
+  { options, frames }: ExportRequest,
+  folder: string,
+  task: Task,
+): AsyncGenerator<ExportedFile | Skipped> {
+  const { videos = [], photos = [] } = Object.groupBy(all, (it) => it.fileType === "video" ? "videos" : "photos");
+  if (photos.length > 0) yield* catalog.exporter.exportFiles(photos.map(({ id }) => id), options, folder, task, frames);
+  for (const video of videos) {
+    if (task.signal.aborted) return;
+    yield await copyVideo(video, options, folder).catch((error) => ({ id: video.id, reason: reasonOf(error) }));
+  }
+}
+
+function wantedPath({ where, options }: ExportRequest, photo: PhotoDetails, seq: number): string {
   if ("path" in where) return where.path;
+  const format = photo.fileType === "video" ? "original" : options.format;
   const names = where.naming({ ...photo, seq });
   const stem = withoutExtension(names.pop()!, (extension) => suitsFormat(extension, format, photo.path));
   return join(where.dir, ...names, stem + extensionFor(format, photo.path));

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import type { OutputOptions } from "../../develop/output_options.ts";
-import { extensionOf } from "../folder_names.ts";
+import { extensionOf, isVideoName } from "../folder_names.ts";
 
 type Format = OutputOptions["format"];
 
@@ -26,6 +26,10 @@ export function suitsFormat(extension: string, format: Format, original: string)
 /** The format that a path's extension asks for. Refuses a path whose name would belie its content. */
 export function formatOfPath(path: string, asked: Format | undefined, original: string): Format {
   const extension = extensionOf(path);
+  if (isVideoName(original)) {
+    if (extension === extensionOf(original)) return asked ?? "jpeg";
+    throw new Error(`A video is exported as it is, so ${path} should end in ${extname(original)}.`);
+  }
   const format = asked ?? (Object.keys(EXTENSIONS) as Format[]).find((it) => suitsFormat(extension, it, original));
   if (!format) {
     const known = Object.values(EXTENSIONS).flat().map((it) => `.${it}`).join(", ");

@@ -100,7 +100,7 @@ function warnOfOthers(others: string[], photos: FoundFile[], report: ImportRepor
   const kinds = [...Map.groupBy(others.filter((path) => !companions.has(path)), extensionOf)].slice(0, 20)
     .map(([extension, paths]) => `${paths.length} ${extension ? `.${extension}` : "without extension"}`);
   if (kinds.length > 0) {
-    report.warnings.push(`Files that are not photos were left where they are: ${kinds.join(", ")}.`);
+    report.warnings.push(`Files that are neither photos nor videos were left where they are: ${kinds.join(", ")}.`);
   }
 }
 

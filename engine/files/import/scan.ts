@@ -1,10 +1,10 @@
 import { join, sep } from "node:path";
 import type { FileSize } from "../../catalog/photo.ts";
-import { PHOTO_EXTENSIONS } from "../../image/file_info.ts";
+import { PHOTO_EXTENSIONS, VIDEO_EXTENSIONS } from "../../image/file_info.ts";
 import { yieldToServer } from "../batches.ts";
 import { callerPath } from "../caller_path.ts";
 import { reasonOf } from "../disk.ts";
-import { isPhotoName, NAME_ORDER } from "../folder_names.ts";
+import { FolderNames, isMediaName, isPhotoName, isVideoName, NAME_ORDER } from "../folder_names.ts";
 import { isSidecarName } from "../shot_names.ts";
 import type { Failure } from "./report.ts";
 
@@ -48,6 +48,9 @@ export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> 
   const named = new Map<string, boolean>();
   const fail = (path: string, error: unknown): void => void result.failed.push({ path, reason: reasonOf(error) });
 
+  const names = new FolderNames();
+  const isLoneVideo = (path: string): boolean => isVideoName(path) && !names.sharingStem(path).some(isPhotoName);
+
   const visit = async (path: string, linked: boolean, outer: string): Promise<void> => {
     if (seen.has(path)) return;
     seen.add(path);
@@ -63,11 +66,14 @@ export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> 
           else if (isSymlink) links.push({ link: join(path, name), namedPath });
           else await visit(join(path, name), linked, namedPath);
         }
-      } else if (isFile && isPhotoName(path)) {
+      } else if (isFile && (isPhotoName(path) || isLoneVideo(path))) {
         result.files.push({ path, bytes: size, modified: Number(mtime), linked, namedPath });
       } else if (isSidecarName(path) && !named.has(path)) return;
       else if (named.has(path)) {
-        throw new Error(`It is not a photo that Lighthand reads (${PHOTO_EXTENSIONS.join(", ")}).`);
+        if (isVideoName(path)) throw new Error("It goes with the photo of the same name. Import that, and it follows.");
+        throw new Error(
+          `It is not a photo or video that Lighthand reads (${[...PHOTO_EXTENSIONS, ...VIDEO_EXTENSIONS].join(", ")}).`,
+        );
       } else result.others.push(path);
     } catch (error) {
       signal.throwIfAborted();
@@ -82,7 +88,7 @@ export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> 
   for (const [path, linked] of named) await visit(path, linked, path);
   // Links come last, so that a file that is also there in person counts as such.
   for (const { link, namedPath } of links) {
-    const real = await Deno.realPath(link).catch((error) => isPhotoName(link) ? fail(link, error) : undefined);
+    const real = await Deno.realPath(link).catch((error) => isMediaName(link) ? fail(link, error) : undefined);
     if (real && !link.startsWith(join(real, "/"))) await visit(real, true, namedPath);
   }
   return result;

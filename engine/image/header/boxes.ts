@@ -1,8 +1,9 @@
 import { blockBytes, type Bytes, isFourCharacterCode, latin, truncated, uint } from "./bytes.ts";
 
-/** A box of the ISO base media file format, which HEIC, AVIF and CR3 are built on. `start` is past its header. */
+/** A box of the ISO base media file format, which HEIC, AVIF and CR3 are built on. It begins `at`, and `start` is past its header. */
 export interface Box {
   type: string;
+  at: number;
   start: number;
   end: number;
 }
@@ -14,10 +15,10 @@ export function readBoxes(source: Bytes, start: number, end: number): Box[] {
     const short = uint(source.at(at, 4));
     const type = latin(source.at(at + 4, 4));
     // Some phones append data of their own after the last box.
-    if (!isFourCharacterCode(type)) break;
+    if (!isFourCharacterCode(type.replace(/^©/, "c"))) break;
     const length = short === 1 ? uint(source.at(at + 8, 8)) : short || end - at;
     if (length < 8 || at + length > end) throw truncated();
-    boxes.push({ type, start: at + (short === 1 ? 16 : 8), end: at + length });
+    boxes.push({ type, at, start: at + (short === 1 ? 16 : 8), end: at + length });
     at += length;
   }
   return boxes;

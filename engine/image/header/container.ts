@@ -28,6 +28,21 @@ export interface Container {
   xmp?: Uint8Array;
   icc?: Uint8Array;
   iptc?: Uint8Array;
+  video?: VideoNotes;
+}
+
+/** What a video says about its recording. Times are text, as it has them. */
+export interface VideoNotes {
+  /** By the camera's own clock. */
+  taken?: string;
+  /** When the recording was made, in a zone that it may not name. */
+  created?: string;
+  /** The date of the file itself, on this computer's clock. */
+  fileDate?: string;
+  position?: { latitude: number; longitude: number };
+  camera?: string;
+  /** Why its header could not be read. */
+  fault?: string;
 }
 
 /** The H.273 codes of the PQ and HLG transfer curves. */

@@ -1,12 +1,14 @@
 import { extname } from "node:path";
-import { RAW_EXTENSIONS } from "../file_info.ts";
+import { RAW_EXTENSIONS, VIDEO_EXTENSIONS } from "../file_info.ts";
 import { type Bytes, fileBytes, latin, truncated } from "./bytes.ts";
 import type { Container } from "./container.ts";
 import { readHeif } from "./heif.ts";
 import { readJpeg } from "./jpeg.ts";
+import { MOVIE_SIGNATURE } from "./movie_boxes.ts";
 import { readPng } from "./png.ts";
 import { readCr3, readMrw, readRaf } from "./raw_containers.ts";
 import { readTiff } from "./tiff.ts";
+import { readAvi, readMovie, readVideoStream, USUAL_SIZE } from "./video.ts";
 import { readWebp } from "./webp.ts";
 
 function parse(source: Bytes, namedRaw: boolean): Container {
@@ -25,18 +27,47 @@ function parse(source: Bytes, namedRaw: boolean): Container {
   throw new Error("it is not a photo in a supported format (JPEG, PNG, TIFF, WebP, AVIF, HEIC or a camera raw)");
 }
 
+/** We never decode a video, and one that was cut off can often be repaired. So a damaged one is taken too. */
+function readVideo(source: Bytes): Container {
+  try {
+    return parseVideo(source);
+  } catch (error) {
+    return { fileType: "video", ...USUAL_SIZE, video: { fault: (error as Error).message } };
+  }
+}
+
+function parseVideo(source: Bytes): Container {
+  const head = latin(source.at(0, Math.min(16, source.size)));
+  if (MOVIE_SIGNATURE.test(head)) return readMovie(source);
+  if (head.startsWith("RIFF") && head.startsWith("AVI ", 8)) return readAvi(source);
+  const isStream = ["\0\0\x01", "\x06\x0e\x2b\x34"].some((start) => head.startsWith(start));
+  // The packets of an MPEG transport stream start with "G", after a time stamp in AVCHD.
+  if (isStream || head[0] === "G" || head[4] === "G") return readVideoStream(source);
+  throw new Error("it is not a video in a supported format (QuickTime, MP4, AVI, AVCHD, MPEG or MXF)");
+}
+
+/** A date as this computer's clock shows it. */
+function localTime(date: Date): string {
+  return new Date(Number(date) - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+}
+
 /** Reads a file's structure, going by its content. Throws the bare cause if it is no whole photo. */
 export function readContainer(path: string): Container {
   const stat = Deno.statSync(path);
   if (!stat.isFile) throw new Error(stat.isDirectory ? "it is a folder" : "it is not an ordinary file");
   if (stat.size === 0) throw new Error("it is empty");
   using file = Deno.openSync(path);
-  return containerOf(fileBytes(file, stat.size), path);
+  const found = containerOf(fileBytes(file, stat.size), path);
+  if (found.video && stat.mtime) found.video.fileDate = localTime(stat.mtime);
+  return found;
 }
 
 /** The structure of the content of a file with this name. */
 export function containerOf(source: Bytes, name: string): Container {
-  const found = parse(source, RAW_EXTENSIONS.includes(extname(name).slice(1).toLowerCase()));
+  const extension = extname(name).slice(1).toLowerCase();
+  const found = VIDEO_EXTENSIONS.includes(extension)
+    ? readVideo(source)
+    : parse(source, RAW_EXTENSIONS.includes(extension));
   if (found.pixelRanges?.some(([, end]) => end > source.size)) throw truncated();
   return found;
 }

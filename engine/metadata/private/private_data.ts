@@ -28,10 +28,10 @@ export function isPrivateProperty(removal: Removal, name: string, namespace = ""
 
 /** The error for a file that cannot be blanked with certainty. */
 export class CannotBlank extends Error {
-  constructor(reason: string) {
+  constructor(reason: string, isVideo = false) {
     super(
       `Its location and serial numbers cannot be removed safely, because ${reason}. ` +
-        "Choose another format, or pass removeLocation: false to export it with them.",
+        `${isVideo ? "Pass" : "Choose another format, or pass"} removeLocation: false to export it with them.`,
     );
   }
 }

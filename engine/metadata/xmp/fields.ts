@@ -1,6 +1,7 @@
 import { type CaptureTime, mostExactTime, showCaptureTime } from "../capture_time.ts";
-import type { StatedFields } from "../description.ts";
+import type { StatedFields, TextField } from "../description.ts";
 import { captureTime, statedFields, timesTaken } from "../precedence.ts";
+import { CONTACT_PARTS, type ContactField, writeContact } from "./contact.ts";
 import { unknownLabel, writeLabel, writeRatingAndFlag } from "./marks.ts";
 import type { Property, XmpPacket } from "./packet.ts";
 import { readPosition, removePosition, samePosition, writePosition } from "./position.ts";
@@ -18,11 +19,20 @@ const TEXTS = {
   altText: { property: "Iptc4xmpCore:AltTextAccessibility", kind: "Alt" },
   creator: { property: "dc:creator", kind: "Seq", alias: "tiff:Artist" },
   copyright: { property: "dc:rights", kind: "Alt", alias: "tiff:Copyright" },
+  headline: { property: "photoshop:Headline" },
+  extendedDescription: { property: "Iptc4xmpCore:ExtDescrAccessibility", kind: "Alt" },
+  credit: { property: "photoshop:Credit" },
+  source: { property: "photoshop:Source" },
+  instructions: { property: "photoshop:Instructions" },
+  usageTerms: { property: "xmpRights:UsageTerms", kind: "Alt" },
+  copyrightUrl: { property: "xmpRights:WebStatement" },
   location: { property: "Iptc4xmpCore:Location" },
   city: { property: "photoshop:City" },
   state: { property: "photoshop:State" },
   country: { property: "photoshop:Country" },
-} satisfies Record<string, TextProperty>;
+} satisfies Record<Exclude<TextField, ContactField>, TextProperty>;
+
+const MARKED = { copyrighted: "True", publicDomain: "False", "": "" };
 
 /** The packet's properties whose values make no sense to us. */
 export function unusableFields(packet: XmpPacket): string[] {
@@ -51,6 +61,17 @@ export function writeFields(packet: XmpPacket, fields: StatedFields, inherited: 
   for (const field of Object.keys(TEXTS) as (keyof typeof TEXTS)[]) {
     if (differs(field, "")) writeText(packet, TEXTS[field], fields[field]!, Boolean(inherited[field]));
   }
+  for (const field of Object.keys(CONTACT_PARTS) as ContactField[]) {
+    if (differs(field, "")) writeContact(packet, field, fields[field] || (inherited[field] ? "" : undefined));
+  }
+  if (differs("copyrightStatus", "")) {
+    writeText(
+      packet,
+      { property: "xmpRights:Marked" },
+      MARKED[fields.copyrightStatus!],
+      Boolean(inherited.copyrightStatus),
+    );
+  }
   if (differs("rating", 0) || differs("flag", "none")) {
     const { rating = before.rating ?? 0, flag = before.flag ?? "none" } = fields;
     writeRatingAndFlag(packet, rating, flag, inherited.flag !== undefined);
@@ -75,7 +96,7 @@ function writeText(packet: XmpPacket, { property, kind, alias }: TextProperty, t
 export function writeCaptureTime(packet: XmpPacket, time: CaptureTime, inherited?: CaptureTime): void {
   const sources = { sidecars: [packet] };
   const present = mostExactTime([...timesTaken(sources), ...inherited ? [inherited] : []]) ?? captureTime(sources);
-  if (present?.captured === time.captured) return;
+  if (present?.captured === time.captured && (time.utcOffset ?? present.utcOffset) === present.utcOffset) return;
   packet.set("exif:DateTimeOriginal", showCaptureTime(time));
   packet.set("photoshop:DateCreated", showCaptureTime(time));
 }

@@ -19,7 +19,7 @@ const keyOf = (path: KeywordPath): string => fold(path.join("\n"));
 const isBookkeeping = (path: KeywordPath): boolean => BOOKKEEPING.test(keyOf(path));
 
 /** Names as another program wrote them, made fit for a tree whose paths are typed with `>`. */
-function keywordPath(names: readonly string[]): KeywordPath {
+export function keywordPath(names: readonly string[]): KeywordPath {
   return names.flatMap((name) => name.split(">"))
     .map((name) => name.normalize("NFC").replace(/[\s\p{Cc}]+/gu, " ").trim()).filter(Boolean).slice(0, 50);
 }
@@ -54,15 +54,20 @@ function allKeywords(packet: XmpPacket): KeywordPath[] | undefined {
   }
   const named = new Set(paths.flatMap((path) => [...path, path.join("/"), path.join("|")]).map(fold));
   const loose = (flat ?? []).map((name) => keywordPath([name])).filter((path) => !named.has(keyOf(path)));
-  return distinct([...paths, ...loose]);
+  // Stock agencies rank keywords by their order in the flat list.
+  const ranks = new Map(flat?.map((name, index) => [keyOf(keywordPath([name])), index] as const).reverse());
+  const rankOf = (path: KeywordPath): number => ranks.get(keyOf(path.slice(-1))) ?? ranks.size;
+  return distinct([...paths, ...loose]).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 export function writeKeywords(packet: XmpPacket, keywords: KeywordPath[], inherited: KeywordPath[] = []): void {
-  const spelt = (paths: KeywordPath[]): string => JSON.stringify(paths.map((path) => path.join("\n")).sort());
+  const lastNames = (paths: KeywordPath[]): string[] => [...new Set(paths.map((path) => path.at(-1)!))];
+  const spelt = (paths: KeywordPath[]): string =>
+    JSON.stringify([paths.map((path) => path.join("\n")).sort(), lastNames(paths)]);
   const stated = readKeywords(packet);
   if (stated ? spelt(stated) === spelt(keywords) : keywords.length + inherited.length === 0) return;
   const all = distinct([...keywords, ...allKeywords(packet)?.filter(isBookkeeping) ?? []]);
-  packet.setList("dc:subject", "Bag", [...new Set(all.flat())]);
+  packet.setList("dc:subject", "Bag", [...new Set([...lastNames(all), ...all.flat()])]);
   for (const [index, [property, separator, kind]] of TREES.entries()) {
     if (index > 0 && packet.get(property) === undefined) continue;
     // A bar inside a name would read back as a level, so such a keyword is left to the other lists.

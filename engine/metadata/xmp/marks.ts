@@ -23,7 +23,8 @@ const DIGIKAM_LABELS = { none: "0", red: "1", yellow: "3", green: "4", blue: "5"
 /** What Windows writes for 0 to 5 stars. */
 const PERCENTS = [0, 1, 25, 50, 75, 99];
 
-const colourNamed = (text: string): Label | undefined =>
+/** The colour that Lightroom means by a label's text, given in lower case. */
+export const colourNamed = (text: string): Label | undefined =>
   COLOUR_NAMES.map((names: readonly string[]) => COLOURS[names.indexOf(text)]).find(Boolean);
 const markOf = <Mark extends string>(codes: Record<Mark, string>, text: string): Mark | undefined =>
   (Object.keys(codes) as Mark[]).find((mark) => codes[mark] === text);

@@ -4,6 +4,7 @@ import { foldedItems, parseXml, serializeXml } from "./xml.ts";
 const NAMESPACES = {
   rdf: "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
   xmp: "http://ns.adobe.com/xap/1.0/",
+  xmpRights: "http://ns.adobe.com/xap/1.0/rights/",
   xmpDM: "http://ns.adobe.com/xmp/1.0/DynamicMedia/",
   dc: "http://purl.org/dc/elements/1.1/",
   crs: "http://ns.adobe.com/camera-raw-settings/1.0/",
@@ -154,12 +155,12 @@ export class XmpPacket {
     return array;
   }
 
-  /** Sets an ordered list of structures. Their fields, which may be lists and structures too, share its namespace. */
-  setStructures(property: Property, items: object[]): void {
+  /** Sets a structure, or an ordered list of them. Their fields, which may be lists and structures too, share its namespace. */
+  setStructures(property: Property, value: object): void {
     this.remove(property);
     const { description, namespace, name } = this.#placeFor(property);
     const element = this.#append(description, namespace, name, 3);
-    this.#fill(element, items, { namespace, prefix: element.prefix! }, 4);
+    this.#fill(element, value, { namespace, prefix: element.prefix! }, 4);
     this.#index(element);
   }
 

@@ -44,7 +44,7 @@ Deno.test("clutter is passed over, and each bad file is named", async () => {
     failed.map(({ path }: { path: string }) => path).sort(),
     ["card/cut.jpg", "card/empty.jpg", "card/text.jpg", "gone", "notes.txt"].map(lib.at),
   );
-  assert.match(warnings[0], /1 \.mov\.$/);
+  assert.match(warnings[0], /1 \.txt\.$/);
 });
 
 Deno.test("link loops end, and a move never deletes through a link", { ignore: noLinks }, async () => {

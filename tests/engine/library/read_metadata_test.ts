@@ -155,7 +155,7 @@ Deno.test("photos of a format 1 library gain what is now read, and keep the user
   const worked = { ...gained, flag: "pick", gps: { latitude: 1, longitude: 2 } };
   assert.partialDeepStrictEqual(await lib.catalog.details([1, 2, 3]), [
     { ...gained, id: 1, flag: "reject", gps: { latitude: -33.45, longitude: -70.66 }, keywords: ["digiKam's"] },
-    { ...worked, id: 2, keywords: ["digiKam's", "ours"] },
+    { ...worked, id: 2, keywords: ["ours", "digiKam's"] },
     { ...worked, id: 3, keywords: ["ours"] },
   ]);
 });

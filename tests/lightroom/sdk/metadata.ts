@@ -13,7 +13,8 @@ const LABEL_TEXT = { red: "Rot", yellow: "Gelb", green: "Grün", blue: "Blau", p
 const list = (names) => names.trim().split(/\s+/);
 const WRITABLE_TEXT = list(`title caption label copyName headline creator copyright rightsUsageTerms location city
   stateProvince country isoCountryCode instructions jobIdentifier personShown event altTextAccessibility
-  extDescrAccessibility`);
+  extDescrAccessibility provider source copyrightInfoUrl creatorAddress creatorCity creatorStateProvince
+  creatorPostalCode creatorCountry creatorPhone creatorEmail creatorUrl`);
 const STORED = list(`fileFormat dateTimeOriginalISO8601 copyrightState rating pickStatus fileSize width height
   shutterSpeed aperture exposureBias isoSpeedRating focalLength focalLength35mm gpsAltitude durationInSeconds flash gps
   stackPositionInFolder`);
@@ -60,10 +61,10 @@ const FORMATTED = {
   // Fields that a real photo may have, and this model's never do.
   ...Object.fromEntries(
     list(`artist software dateCreated dateTimeDigitized dateTime exposureBias exposureProgram flash focalLength35mm
-      meteringMode subjectDistance brightnessValue gpsAltitude gpsImgDirection creatorJobTitle creatorAddress creatorCity
-      creatorStateProvince creatorPostalCode creatorCountry creatorPhone creatorEmail creatorUrl descriptionWriter
-      iptcSubjectCode iptcCategory iptcOtherCategories intellectualGenre scene provider source copyrightState
-      copyrightInfoUrl preservedFileName`).map((key) => [key, () => undefined]),
+      meteringMode subjectDistance brightnessValue gpsAltitude gpsImgDirection creatorJobTitle descriptionWriter
+      iptcSubjectCode iptcCategory iptcOtherCategories intellectualGenre scene copyrightState preservedFileName`).map((
+      key,
+    ) => [key, () => undefined]),
   ),
   gps: ({ raw: { gps } }) => gps && `${localised(gps.latitude)}° ${localised(gps.longitude)}°`,
   fileName: (photo) => basename(photo.path),

@@ -1,0 +1,35 @@
+import { chunksOf } from "../engine/catalog/chunks.ts";
+import { mapInBatches } from "../engine/files/batches.ts";
+import { FolderNames } from "../engine/files/folder_names.ts";
+import { photosOfShot, rawWithItsJpeg } from "../engine/files/shots.ts";
+import { capturedOf } from "./fields.ts";
+import { readRows } from "./photos.ts";
+import type { Session } from "./session.ts";
+
+type Member = { id: number; path: string; cameraTime?: string };
+
+const PATHS_PER_READ = 1000;
+
+/** Each photo's shot, the raw first. The disk shows which photos can have a partner, so Lightroom is asked about those only. */
+export async function readShots(session: Session, ids: number[]): Promise<number[][]> {
+  const photos = await readMembers(session, ids);
+  const names = new FolderNames();
+  const siblings = await mapInBatches(photos, (photo) => photo ? photosOfShot(photo.path, names).slice(1) : []);
+  const uuids: string[] = [];
+  for (const paths of chunksOf([...new Set(siblings.flat())], PATHS_PER_READ)) {
+    uuids.push(...(await session.send("photos_at", { paths })).filter((uuid) => uuid !== false));
+  }
+  const catalogued = new Map((await readMembers(session, session.records.ids(uuids))).map((it) => [it?.path, it]));
+  return photos.map((photo, index) => {
+    const others = siblings[index].flatMap((path) => catalogued.get(path) ?? []);
+    return photo ? rawWithItsJpeg(photo, others).map(({ id }) => id) : [ids[index]];
+  });
+}
+
+/** Undefined for a virtual copy, which is a picture of its own. */
+async function readMembers(session: Session, ids: number[]): Promise<(Member | undefined)[]> {
+  const rows = await readRows(session, ids, ["path", "isVirtualCopy", "dateTimeOriginalISO8601"]);
+  return rows.map((row, index) =>
+    row && !row.isVirtualCopy ? { id: ids[index], path: row.path!, cameraTime: capturedOf(row).captured } : undefined
+  );
+}

@@ -1,0 +1,223 @@
+// Brings a Lightroom catalog into a library, or what is new in it since it was last brought in.
+import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { CatalogReport, type CatalogRequest } from "../../catalog/catalog_report.ts";
+import type { Assignment } from "../../catalog/cell.ts";
+import type { CollectionKind } from "../../catalog/collection.ts";
+import { sameValue } from "../../catalog/editor.ts";
+import type { Task } from "../../catalog/task.ts";
+import { lineage, type TreePath } from "../../catalog/tree_path.ts";
+import { yieldToServer } from "../../files/batches.ts";
+import { type CatalogPhoto, Lrcat } from "../../files/lrcat/lrcat.ts";
+import type { StatedFields } from "../../metadata/description.ts";
+import { readCell, writeCells } from "../cells.ts";
+import { setPeople } from "../named_people.ts";
+import { masterAt } from "../originals.ts";
+import { insertPhoto, photoRow, refreshShape } from "../photo_rows.ts";
+import { addSnapshot, hasSnapshot } from "../snapshots.ts";
+import type { Store } from "../store.ts";
+import { noteUnreadFiles } from "../sync_baseline.ts";
+import { collectionTree, keywordTree } from "../tree.ts";
+import { EarlierImports, type ImportedPhoto } from "./earlier_imports.ts";
+import { mergePhoto } from "./merge_photo.ts";
+
+const PHOTOS_PER_COMMIT = 200;
+
+/** Fills in `report` as it goes, so that the caller can record what was done even if it stops part-way. */
+export async function importCatalog(
+  store: Store,
+  request: CatalogRequest,
+  report: CatalogReport,
+  task: Task,
+): Promise<void> {
+  using lrcat = await Lrcat.open(request.path, request.roots);
+  const work = new CatalogImport(store, report, request.dryRun);
+  report.unfollowed.push(...lrcat.unfollowed);
+  for (const [what, count] of lrcat.notBrought) report.countNotBrought(what, count);
+  task.progress(0, lrcat.count);
+
+  work.commit(() => work.addTrees(lrcat));
+  let batch: CatalogPhoto[] = [];
+  let done = 0;
+  const commitBatch = (): void => {
+    work.commit(() => batch.forEach((photo) => work.addPhoto(photo)));
+    task.progress(done += batch.length, lrcat.count);
+    batch = [];
+  };
+  for (const photo of lrcat.photos()) {
+    if (batch.push(photo) === PHOTOS_PER_COMMIT) commitBatch();
+    await yieldToServer();
+    if (task.signal.aborted) break;
+  }
+  commitBatch();
+  report.countNotBrought(
+    "photos that the catalog has no file or folder for",
+    task.signal.aborted ? 0 : lrcat.count - done,
+  );
+  work.commit(() => work.addStacks());
+  task.signal.throwIfAborted();
+}
+
+/** A dry run only reads, and a photo that it would add has the id 0. */
+class CatalogImport {
+  readonly #earlier: EarlierImports;
+  readonly #startedAt = Date.now();
+  /** The library's id for each uuid met so far. */
+  readonly #ids = new Map<string, number>();
+  readonly #stacked: { uuid: string; top?: string; earlierTop?: string }[] = [];
+  #isRecorded = false;
+
+  constructor(readonly store: Store, readonly report: CatalogReport, readonly dryRun: boolean) {
+    this.#earlier = new EarlierImports(store);
+  }
+
+  /** Does the work as one transaction. The report keeps none of its changes unless that is committed. */
+  commit(work: () => void): void {
+    const { changes, photos } = this.report;
+    const lengths = [changes.length, photos.length];
+    try {
+      this.store.transaction(work);
+    } catch (error) {
+      [changes.length, photos.length] = lengths;
+      throw error;
+    }
+    if (this.#isRecorded || changes.length === 0 || this.dryRun) return;
+    changes.unshift({ cell: { kind: "catalogImport", number: this.#earlier.number }, before: false, after: true });
+    this.#isRecorded = true;
+  }
+
+  /** Makes the keywords and collections that are new. One that the user has deleted or renamed here is not made again. */
+  addTrees({ keywords, collections }: Lrcat): void {
+    const [keywordNodes, collectionNodes] = [keywordTree(this.store), collectionTree(this.store)];
+    for (const { path } of keywords.values()) {
+      if (this.#earlier.node("keyword", path) !== undefined) continue;
+      const made = this.#assign(
+        lineage(path).slice(this.dryRun ? -1 : 0).map((path) => ({ cell: { kind: "keyword", path }, value: true })),
+      );
+      this.report.came.keywords += made;
+      if (!this.dryRun) this.#earlier.noteNode("keyword", path, keywordNodes.at(path)!.id);
+    }
+    for (const { path: inCatalog, kind } of collections.values()) {
+      if (this.#earlier.node("collection", inCatalog) !== undefined) continue;
+      const set = inCatalog.length > 1 && !this.dryRun
+        ? this.#collectionAt(inCatalog.slice(0, -1)) ?? []
+        : inCatalog.slice(0, -1);
+      const path = this.#freePlace([...set, inCatalog.at(-1)!], kind);
+      const made = this.#assign([{ cell: { kind: "collection", path }, value: kind }]);
+      this.report.came[kind.type === "smart" ? "smartCollections" : "collections"] += made;
+      if (!this.dryRun) this.#earlier.noteNode("collection", inCatalog, collectionNodes.at(path)!.id);
+    }
+  }
+
+  addPhoto(theirs: CatalogPhoto): void {
+    const { uuid, path, master, metadata: { fields, keywords, settings, time }, collections, stackTop } = theirs;
+    const earlier = this.#earlier.photo(uuid);
+    const known = earlier?.photo ?? (master ? undefined : masterAt(this.store, path));
+    const masterId = master && this.#ids.get(master.uuid);
+    const isRemoved = known === undefined ? master && masterId === undefined : !photoRow(this.store, known).present;
+    if (isRemoved) return void this.report.came.removedHere++;
+
+    const values = { fields: withoutEmpty(fields), keywords, settings, time };
+    const note = { path, values, collections, snapshots: theirs.snapshots.map(({ name }) => name), stackTop };
+    const isNews = !isDeepStrictEqual({ ...earlier, photo: 0 }, JSON.parse(JSON.stringify({ ...note, photo: 0 })));
+    const id = known ?? this.#insert(theirs, masterId);
+    this.#ids.set(uuid, id);
+    if (known !== undefined && isNews) this.#update(known, theirs, earlier);
+    else if (known !== undefined) this.report.came.unchanged++;
+    if (theirs.missing && (!id || !existsSync(photoRow(this.store, id).path))) this.report.countMissing(theirs.root);
+    if (stackTop !== earlier?.stackTop) this.#stacked.push({ uuid, top: stackTop, earlierTop: earlier?.stackTop });
+    for (const what of isNews ? theirs.notBrought : []) this.report.countNotBrought(what, 1);
+    if (this.dryRun) return;
+    if (theirs.people.length > 0 || earlier) setPeople(this.store, id, theirs.people, "catalog");
+    if (isNews) this.#earlier.notePhoto(uuid, { ...note, photo: id });
+  }
+
+  /** Stacks come last, since a stack's top photo may. A photo that has been restacked here stays as it is. */
+  addStacks(): void {
+    const idOf = (uuid?: string): number | null =>
+      uuid === undefined ? null : this.#ids.get(uuid) ?? this.#earlier.photo(uuid)?.photo ?? null;
+    const moving = this.#stacked.filter(({ uuid, earlierTop }) =>
+      !idOf(uuid) || readCell(this.store, { kind: "stack", photo: idOf(uuid)! }) === idOf(earlierTop)
+    );
+    this.report.came.stacks += new Set(moving.flatMap(({ top }) => top ?? [])).size;
+    if (this.dryRun) return;
+    this.#assign(moving.map(({ uuid, top }) => ({ cell: { kind: "stack", photo: idOf(uuid)! }, value: idOf(top) })));
+  }
+
+  #insert(theirs: CatalogPhoto, masterId: number | undefined): number {
+    const { store, report: { came, photos, changes } } = this;
+    came[theirs.master ? "virtualCopies" : "photos"]++;
+    came.snapshots += theirs.snapshots.length;
+    if (Object.keys(theirs.metadata.settings).length > 0) came.edited++;
+    if (theirs.people.length > 0) came.withPeople++;
+    if (this.dryRun) return 0;
+
+    const path = masterId ? photoRow(store, masterId).path : theirs.path;
+    const id = insertPhoto(store, { ...theirs, path, sidecars: [] }, this.#startedAt);
+    noteUnreadFiles(store, id, this.#startedAt);
+    if (masterId) {
+      store.run("UPDATE photos SET master = ?, copy_name = ? WHERE id = ?", masterId, theirs.master!.copyName, id);
+    }
+    for (const { name, settings } of theirs.snapshots) addSnapshot(store, id, name, settings);
+    for (const collection of theirs.collections.map((it) => this.#collectionAt(it))) {
+      if (collection) collectionTree(store).link(collection, id, true);
+    }
+    photos.push(id);
+    changes.push({ cell: { kind: "presence", photo: id }, before: false, after: true });
+    return id;
+  }
+
+  #update(id: number, theirs: CatalogPhoto, earlier: ImportedPhoto | undefined): void {
+    const { store, report } = this;
+    const collectionAt = (path: TreePath): TreePath | undefined =>
+      this.#collectionAt(path) ?? (this.dryRun ? path : undefined);
+    const { assignments, kept } = mergePhoto(store, id, theirs, earlier, collectionAt);
+    const snapshots = theirs.snapshots.filter(({ name }) =>
+      !earlier?.snapshots.includes(name) && !hasSnapshot(store, id, name)
+    );
+    for (const { name, settings } of this.dryRun ? [] : snapshots) {
+      addSnapshot(store, id, name, settings);
+      report.changes.push({ cell: { kind: "snapshot", photo: id, name }, before: false, after: true });
+    }
+    report.came.snapshots += snapshots.length;
+    report.came[this.#assign(assignments) + snapshots.length > 0 ? "updated" : "unchanged"]++;
+    if (kept.length > 0) report.kept.push({ id, values: kept });
+    // Only now that its file is there can the photo's own orientation be known.
+    const isFound = !this.dryRun && earlier && !theirs.missing && photoRow(store, id).path === theirs.path;
+    if (isFound) refreshShape(store, id, theirs.info);
+  }
+
+  /** Returns how many values changed. */
+  #assign(assignments: Assignment[]): number {
+    const distinct = new Map(assignments.map((assignment) => [JSON.stringify(assignment.cell), assignment]));
+    const changes = [...distinct.values()].map(({ cell, value }) => ({
+      cell,
+      before: readCell(this.store, cell),
+      after: value,
+    }))
+      .filter(({ before, after }) => !sameValue(before, after));
+    const refusals = this.dryRun ? [] : writeCells(this.store, changes);
+    const made = changes.filter((_, index) => !refusals[index]);
+    for (const change of made) this.report.changes.push(change);
+    for (const refusal of refusals) if (refusal) this.report.warnings.push(refusal);
+    return made.length;
+  }
+
+  #collectionAt(inCatalog: TreePath): TreePath | undefined {
+    const id = this.#earlier.node("collection", inCatalog);
+    return id === undefined ? undefined : collectionTree(this.store).withId(id)?.path;
+  }
+
+  /** The library's collection of this name is used if it is of the same kind. If not, the new one gets a number. */
+  #freePlace(wanted: TreePath, kind: CollectionKind): TreePath {
+    let path = wanted;
+    for (let number = 2; !sameValue(collectionTree(this.store).at(path)?.kind ?? kind, kind); number++) {
+      path = wanted.with(-1, `${wanted.at(-1)} (${number})`);
+    }
+    return path;
+  }
+}
+
+function withoutEmpty(fields: StatedFields): StatedFields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
+}
