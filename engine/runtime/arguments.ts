@@ -33,6 +33,9 @@ function simplify(node: JsonSchema): JsonSchema {
   if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
   if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
   delete node.propertyNames;
+  // These bounds only guard against mistakes. They are still checked, but are not worth a model's tokens.
+  if (node.minLength === 1) delete node.minLength;
+  if (Number(node.maxLength) >= 255) delete node.maxLength;
   if (Array.isArray(node.type)) {
     node.anyOf = node.type.map((type) => ({ type }));
     delete node.type;

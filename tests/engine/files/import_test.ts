@@ -30,7 +30,7 @@ Deno.test("clutter is passed over, and each bad file is named", async () => {
   await using lib = await scratchLibrary();
   lib.photo("card/good.jpg");
   for (
-    const name of ["._good.jpg", ".DS_Store", "Thumbs.db", "@eaDir/t.jpg", "P.lrdata/t.jpg", "clip.MOV", "text.jpg"]
+    const name of ["._good.jpg", ".DS_Store", "Thumbs.db", "@eaDir/t.jpg", "P.lrdata/t.jpg", "list.txt", "text.jpg"]
   ) {
     lib.write(`card/${name}`, `not a photo: ${name}`);
   }

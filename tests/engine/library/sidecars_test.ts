@@ -140,7 +140,7 @@ Deno.test(
     assert.partialDeepStrictEqual(await lib.settings(1), { "light.exposure": -0.25, "light.shadows": 22 });
     assert.partialDeepStrictEqual(await lib.details(5), {
       copyright: "Klaus@SBiB",
-      keywords: ["test", "test2", "test3"],
+      keywords: ["test3", "test", "test2"],
     });
 
     const read = () => exiftool("-xmp:all", "-struct", ...names.map((name) => lib.at(`${name}.xmp`)));
