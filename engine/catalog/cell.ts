@@ -64,6 +64,8 @@ export function photoOf(cell: Cell): number | undefined {
 interface CellKind<Kind extends Cell["kind"]> {
   /** What a person would call the cell, leaving out its photo. */
   name(cell: CellOf<Kind>): string;
+  /** The names by which `undo` is told to take back only such changes, the widest first. */
+  groups(cell: CellOf<Kind>): string[];
   /** Changing it is work on the photo, which undoing the photo's import must not take away. */
   isWork?: true;
   /** A host that refuses the value does so only for the moment, so an undo can be tried again. */
@@ -74,26 +76,40 @@ const keywordName = ({ path }: { path: TreePath }): string => `keyword "${showPa
 const collectionName = ({ path }: { path: TreePath }): string => `collection "${showPath(path)}"`;
 const renamedItem = ({ parent, names }: NameCell): string => `name of "${showPath([...parent, names[0]])}"`;
 
+function fieldGroups({ field }: CellOf<"field">): string[] {
+  if (field === "gps") return [field];
+  return [["rating", "flag", "label"].includes(field) ? "marks" : "text", field];
+}
+
 export const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Kind> } = {
-  field: { name: ({ field }) => field, isWork: true, canRetry: true },
-  captureTime: { name: () => "capture time", isWork: true },
-  stack: { name: () => "stack", isWork: true },
-  develop: { name: ({ key }) => key, isWork: true, canRetry: true },
-  tag: { name: keywordName, isWork: true, canRetry: true },
-  member: { name: collectionName, isWork: true },
-  snapshot: { name: ({ name }) => `snapshot "${name}"`, isWork: true },
-  presence: { name: () => "in the catalog" },
-  file: { name: () => "path", isWork: true },
-  link: { name: () => "path" },
-  catalogImport: { name: () => "imported catalog" },
-  keyword: { name: keywordName },
-  collection: { name: collectionName },
-  keywordName: { name: renamedItem },
-  collectionName: { name: renamedItem },
+  field: { name: ({ field }) => field, groups: fieldGroups, isWork: true, canRetry: true },
+  captureTime: { name: () => "capture time", groups: () => ["captured"], isWork: true },
+  stack: { name: () => "stack", groups: () => ["stacks"], isWork: true },
+  develop: {
+    name: ({ key }) => key,
+    groups: ({ key }) => ["develop", key.split(".")[0], key],
+    isWork: true,
+    canRetry: true,
+  },
+  tag: { name: keywordName, groups: () => ["keywords"], isWork: true, canRetry: true },
+  member: { name: collectionName, groups: () => ["collections"], isWork: true },
+  snapshot: { name: ({ name }) => `snapshot "${name}"`, groups: () => ["snapshots"], isWork: true },
+  presence: { name: () => "in the catalog", groups: () => ["photos"] },
+  file: { name: () => "path", groups: () => ["files"], isWork: true },
+  link: { name: () => "path", groups: () => ["files"] },
+  catalogImport: { name: () => "imported catalog", groups: () => ["photos"] },
+  keyword: { name: keywordName, groups: () => ["keywords"] },
+  collection: { name: collectionName, groups: () => ["collections"] },
+  keywordName: { name: renamedItem, groups: () => ["keywords"] },
+  collectionName: { name: renamedItem, groups: () => ["collections"] },
 };
 
 export const WORK_KINDS = (Object.keys(CELL_KINDS) as Cell["kind"][]).filter((kind) => CELL_KINDS[kind].isWork);
 
 export function cellName<Kind extends Cell["kind"]>(cell: CellOf<Kind>): string {
   return CELL_KINDS[cell.kind as Kind].name(cell);
+}
+
+export function cellGroups<Kind extends Cell["kind"]>(cell: CellOf<Kind>): string[] {
+  return CELL_KINDS[cell.kind as Kind].groups(cell);
 }

@@ -1,7 +1,6 @@
 import { ANSWER_CHARACTERS, shortened } from "./answer_budget.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Cell, CELL_KINDS, cellName, type Change, photoOf, type Value } from "./cell.ts";
-import { kindsOf } from "./change_kinds.ts";
+import { type Cell, CELL_KINDS, cellGroups, cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { DryRunCells } from "./dry_run_cells.ts";
 import { type Editing, sameValue, whatWasMade, withJournal } from "./editor.ts";
 import { countChanged, type Journal, type Step } from "./journal.ts";
@@ -37,7 +36,7 @@ export interface UndoRequest {
   steps: number;
   /** One step, in place of the latest. */
   step?: number;
-  /** Only the changes of these kinds, by the names of `kindsOf`. */
+  /** Only the changes of these kinds, by the names of `cellGroups`. */
   only?: string[];
   /** Only the changes to these photos. */
   ids?: number[];
@@ -106,14 +105,16 @@ function chooseSteps(
 function partOfStep(journal: Journal, step: Step, { only, ids }: UndoRequest): [Change[], Change[]] {
   const photos = ids && new Set<number | undefined>(ids);
   const { asked = [], others = [] } = Object.groupBy(journal.contents(step.id).changes, ({ cell }) => {
-    const isOfKind = !only || kindsOf(cell).some((kind) => only.includes(kind));
+    const isOfKind = !only || cellGroups(cell).some((kind) => only.includes(kind));
     return isOfKind && (!photos || photos.has(photoOf(cell))) ? "asked" : "others";
   });
   return [asked, others];
 }
 
 function nothingOfThatKind(journal: Journal, steps: Step[]): Error {
-  const kinds = new Set(steps.flatMap(({ id }) => journal.contents(id).changes.flatMap(({ cell }) => kindsOf(cell))));
+  const kinds = new Set(
+    steps.flatMap(({ id }) => journal.contents(id).changes.flatMap(({ cell }) => cellGroups(cell))),
+  );
   return new Error(
     `"${steps[0].label}" has no such change, so nothing was undone. Its kinds are ${
       [...kinds].slice(0, 40).join(", ")

@@ -13,6 +13,7 @@ import { produceFile } from "../files/export/produce_file.ts";
 import { FolderNames } from "../files/folder_names.ts";
 import { readPhotoFile } from "../files/photo_file.ts";
 import { withRankedKeywords } from "./keyword_order.ts";
+import { publicKeywords } from "./private_keywords.ts";
 import type { Store } from "./store.ts";
 import { valuesToExport } from "./sync_baseline.ts";
 
@@ -40,6 +41,8 @@ export async function* renderFiles(
     try {
       const source = await readPhotoFile(path, names);
       const stated = valuesToExport(store, withRankedKeywords(store, photo, source), source, picture.settings);
+      const isBackup = !options.removeLocation && (options.format === "original" || options.format === "dng");
+      if (!isBackup) stated.keywords = publicKeywords(store, stated.keywords!);
       const { content, xmp, width, height, warnings } = await produceFile(darkroom, source, stated, options);
       if (content instanceof Uint8Array) {
         await (options.format === "original" ? writeDated(file, content, path) : Deno.writeFile(file, content));

@@ -127,6 +127,7 @@ const FORMAT_2 = `
 
   ALTER TABLE photos ADD COLUMN stack INTEGER;
   CREATE INDEX photos_by_stack ON photos (stack) WHERE stack IS NOT NULL;
+  ALTER TABLE keywords ADD COLUMN private INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE keywords_photos ADD COLUMN rank INTEGER NOT NULL DEFAULT 0;
   CREATE TABLE removed_tags (
     step INTEGER NOT NULL,

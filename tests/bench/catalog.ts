@@ -12,7 +12,9 @@ const PHOTOS = Number(Deno.env.get("PHOTOS") ?? 100_000);
 /** A real catalog's table has about 60 settings for each photo, and its packet about 40 properties. */
 const RESTING = Object.fromEntries(
   ["Hue", "Saturation", "Luminance"].flatMap((kind) =>
-    ["Red", "Orange", "Yellow", "Green", "Aqua", "Blue", "Purple", "Magenta"].map((hue) => [`${kind}Adjustment${hue}`, 0])
+    ["Red", "Orange", "Yellow", "Green", "Aqua", "Blue", "Purple", "Magenta"].map((
+      hue,
+    ) => [`${kind}Adjustment${hue}`, 0])
   ).concat(Array.from({ length: 36 }, (_, i) => [`UprightNote${i}`, 0])),
 );
 const EXIF = Array.from({ length: 38 }, (_, i) => `\n   tiff:Tag${i}="${i}/100"`).join("");
@@ -22,8 +24,15 @@ function fill(folder: string) {
   const keywords = Array.from({ length: 500 }, (_, i) => catalog.keyword(`Keyword ${i}`));
   const collections = Array.from({ length: 200 }, (_, i) => catalog.collection(`Collection ${i}`));
   for (let i = 0; i < PHOTOS; i++) {
-    const [name, captureTime] = [`${Math.floor(i / 500)}/IMG_${i}`, new Date(1.4e12 + i * 3e6).toISOString().slice(0, 19)];
-    const settings = Object.entries({ ...RESTING, Exposure2012: i % 3 ? 0 : i % 199 / 100, Contrast2012: i % 3 ? 0 : i % 41 });
+    const [name, captureTime] = [
+      `${Math.floor(i / 500)}/IMG_${i}`,
+      new Date(1.4e12 + i * 3e6).toISOString().slice(0, 19),
+    ];
+    const settings = Object.entries({
+      ...RESTING,
+      Exposure2012: i % 3 ? 0 : i % 199 / 100,
+      Contrast2012: i % 3 ? 0 : i % 41,
+    });
     const own = [i % 500, i * 7 % 499];
     const described = `photoshop:Headline="Photo ${i}" ${EXIF}`;
     catalog.photo(`${name}.jpg`, {
@@ -34,9 +43,17 @@ function fill(folder: string) {
       keywords: own.map((index) => keywords[index]),
       collections: i % 4 ? [] : [collections[i % 199]],
     });
-    writeFile(join(folder, "photos", `${name}.jpg`), photoBytes({ taken: captureTime.replaceAll("-", ":"), padding: i % 3000 }));
-    const attributes = `xmp:Rating="${i % 6}" ${described} ${settings.map(([name, value]) => `crs:${name}="${value}"`).join(" ")}`;
-    writeFile(join(folder, "photos", `${name}.xmp`), xmp(attributes, bag("dc:subject", ...own.map((it) => `Keyword ${it}`))));
+    writeFile(
+      join(folder, "photos", `${name}.jpg`),
+      photoBytes({ taken: captureTime.replaceAll("-", ":"), padding: i % 3000 }),
+    );
+    const attributes = `xmp:Rating="${i % 6}" ${described} ${
+      settings.map(([name, value]) => `crs:${name}="${value}"`).join(" ")
+    }`;
+    writeFile(
+      join(folder, "photos", `${name}.xmp`),
+      xmp(attributes, bag("dc:subject", ...own.map((it) => `Keyword ${it}`))),
+    );
   }
 }
 
@@ -44,7 +61,13 @@ export async function* measure(): AsyncGenerator<Row> {
   using dir = scratchFolder();
   fill(dir.path);
   const times: number[] = [];
-  for (const [library, source, imported] of [["a", "Big.lrcat", PHOTOS], ["a", "Big.lrcat", 0], ["b", "photos", PHOTOS]] as const) {
+  for (
+    const [library, source, imported] of [["a", "Big.lrcat", PHOTOS], ["a", "Big.lrcat", 0], [
+      "b",
+      "photos",
+      PHOTOS,
+    ]] as const
+  ) {
     await using agent = await stdioAgent(["--library", join(dir.path, library)], { home: join(dir.path, "home") });
     const call = { name: "import", arguments: { paths: [join(dir.path, source)] } };
     times.push(

@@ -2,7 +2,18 @@
 import { cpus } from "node:os";
 import type { Row } from "./timing.ts";
 
-const SUITES = ["develop", "adobe", "server", "features", "library", "catalog", "lightroom", "index", "table", "stress"];
+const SUITES = [
+  "develop",
+  "adobe",
+  "server",
+  "features",
+  "library",
+  "catalog",
+  "lightroom",
+  "index",
+  "table",
+  "stress",
+];
 
 const figure = (value: number, unit = "ms"): string =>
   `${Number(value.toPrecision(3)).toLocaleString("en")} ${unit}`.trim();

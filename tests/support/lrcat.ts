@@ -57,7 +57,8 @@ export function makeCatalog(path: string, root: string, version = "1300025") {
 
   return {
     insert,
-    keyword: (name: string, parent = topKeyword) => insert("AgLibraryKeyword", { name, parent, includeOnExport: 1 }),
+    keyword: (name: string, parent = topKeyword, includeOnExport = 1) =>
+      insert("AgLibraryKeyword", { name, parent, includeOnExport }),
     /** With `rules`, a smart one. */
     collection(name: string, { parent = null, type = "collection", rules = "" } = {}) {
       const creationId = `com.adobe.ag.library.${rules ? "smart_collection" : type}`;

@@ -108,7 +108,6 @@ export function readLinks(db: DatabaseSync): Links {
 const NOT_BROUGHT: [what: string, table: string, condition?: string][] = [
   ["develop history steps", "Adobe_libraryImageDevelopHistoryStep", "name NOT LIKE 'Import%'"],
   ["keyword synonyms", "AgLibraryKeywordSynonym"],
-  ["keywords' setting to stay out of exports", "AgLibraryKeyword", "NOT includeOnExport"],
   ["published collections", "AgLibraryPublishedCollection", "NOT coalesce(systemOnly, 0)"],
   ["stacks inside collections", "AgLibraryCollectionStack"],
   ["face outlines (the names do come)", "AgLibraryFace"],

@@ -13,9 +13,16 @@ interface NodeRow {
   name: string | null;
 }
 
+interface KeywordRow extends NodeRow {
+  keywordType?: string;
+  includeOnExport: number;
+}
+
 export interface CatalogKeyword {
   path: TreePath;
   isPerson: boolean;
+  /** Whether it is to stay out of exports. */
+  isPrivate: boolean;
 }
 
 export interface CatalogCollection {
@@ -44,10 +51,12 @@ export function readKeywords(db: DatabaseSync): Map<number, CatalogKeyword> {
   const rows = db.prepare("SELECT *, id_local AS id FROM AgLibraryKeyword").all();
   const keywords = new Map<number, CatalogKeyword>();
   for (
-    const { id, parent, name, keywordType } of parentsFirst(rows as unknown as (NodeRow & { keywordType?: string })[])
+    const { id, parent, name, keywordType, includeOnExport } of parentsFirst(rows as unknown as KeywordRow[])
   ) {
     const path = keywordPath([...keywords.get(parent!)?.path ?? [], String(name ?? "")]);
-    if (path.length > 0) keywords.set(id, { path, isPerson: keywordType === "person" });
+    if (path.length > 0) {
+      keywords.set(id, { path, isPerson: keywordType === "person", isPrivate: includeOnExport === 0 });
+    }
   }
   return keywords;
 }

@@ -14,6 +14,7 @@ import { readCell, writeCells } from "../cells.ts";
 import { setPeople } from "../named_people.ts";
 import { masterAt } from "../originals.ts";
 import { insertPhoto, photoRow, refreshShape } from "../photo_rows.ts";
+import { markPrivate } from "../private_keywords.ts";
 import { addSnapshot, hasSnapshot } from "../snapshots.ts";
 import type { Store } from "../store.ts";
 import { noteUnreadFiles } from "../sync_baseline.ts";
@@ -89,13 +90,13 @@ class CatalogImport {
   /** Makes the keywords and collections that are new. One that the user has deleted or renamed here is not made again. */
   addTrees({ keywords, collections }: Lrcat): void {
     const [keywordNodes, collectionNodes] = [keywordTree(this.store), collectionTree(this.store)];
-    for (const { path } of keywords.values()) {
-      if (this.#earlier.node("keyword", path) !== undefined) continue;
-      const made = this.#assign(
-        lineage(path).slice(this.dryRun ? -1 : 0).map((path) => ({ cell: { kind: "keyword", path }, value: true })),
-      );
-      this.report.came.keywords += made;
-      if (!this.dryRun) this.#earlier.noteNode("keyword", path, keywordNodes.at(path)!.id);
+    for (const { path, isPrivate } of keywords.values()) {
+      const earlier = this.#earlier.node("keyword", path);
+      if (earlier === undefined) this.report.came.keywords += this.#makeKeyword(path);
+      if (this.dryRun) continue;
+      const id = earlier ?? keywordNodes.at(path)!.id;
+      if (earlier === undefined) this.#earlier.noteNode("keyword", path, id);
+      markPrivate(this.store, id, isPrivate);
     }
     for (const { path: inCatalog, kind } of collections.values()) {
       if (this.#earlier.node("collection", inCatalog) !== undefined) continue;
@@ -142,6 +143,12 @@ class CatalogImport {
     this.report.came.stacks += new Set(moving.flatMap(({ top }) => top ?? [])).size;
     if (this.dryRun) return;
     this.#assign(moving.map(({ uuid, top }) => ({ cell: { kind: "stack", photo: idOf(uuid)! }, value: idOf(top) })));
+  }
+
+  /** Its parents come before it, but the user may have renamed one here. */
+  #makeKeyword(path: TreePath): number {
+    const needed = this.dryRun ? [path] : lineage(path);
+    return this.#assign(needed.map((step) => ({ cell: { kind: "keyword", path: step }, value: true })));
   }
 
   #insert(theirs: CatalogPhoto, masterId: number | undefined): number {

@@ -21,7 +21,7 @@ const GRADIENT = `MaskGroupBasedCorrections = { { What = "Correction", Correctio
 function weddingCatalog(lib) {
   using catalog = makeCatalog(lib.at("My.lrcat"), "D:/Photos/");
   for (const name of ["a", "b", "c"]) lib.photo(`photos/2026/${name}.jpg`, { taken: "2026:06:14 14:00:00" });
-  const rome = catalog.keyword("Rome", catalog.keyword("Trips"));
+  const rome = catalog.keyword("Rome", catalog.keyword("Trips", undefined, 0));
   const best = catalog.collection("Best", { parent: catalog.collection("2026", { type: "group" }) });
   const rule = (criteria, operation, value) =>
     `{ criteria = "${criteria}", operation = "${operation}", value = ${value} }`;
@@ -92,6 +92,7 @@ Deno.test("a catalog's values outlive reading and importing the files, and reach
   assert.deepEqual(await lib.details(1), before);
   await lib.run("app.export", { id: 1, path: lib.at("out.jpg") });
   assert(/2026:06:14 15:00:00/.test(lib.text("out.jpg")) && !/Deleted since/.test(lib.text("out.jpg")));
+  assert(/Rome/.test(lib.text("out.jpg")) && !/Trips/.test(lib.text("out.jpg")), "a private keyword stays behind");
   await lib.run("photo.saveMetadata", { id: 1 });
   assert.match(Deno.readTextFileSync(sidecar), /xmp:Rating="4"/);
 });
