@@ -109,7 +109,7 @@ const exportPhotos = command({
       });
       if (!page) warnings.push("index.html already exists, so no gallery page was written.");
     }
-    const asked = { ...args, ...(args.print && options) };
+    const asked = args.print ? options : args;
     const small = sizeWarnings(files.filter(({ path }) => !isVideoName(path)), asked);
     const lists = { files, failed, ...(skipped.length > 0 && { skipped }) };
     return { ...(dryRun && { dryRun }), gallery: page, ...shortLists(lists, [...warnings, ...ofFraming, ...small]) };

@@ -1,6 +1,6 @@
 // Which part of each photo an export keeps, when it is to have another shape.
 import type { Catalog } from "../catalog/catalog.ts";
-import { developedSize } from "../develop/crop.ts";
+import { centredFrame, developedSize } from "../develop/crop.ts";
 import { type OutputOptions, scaleFor, shapeFor } from "../develop/output_options.ts";
 import type { Rect } from "../develop/setting_values.ts";
 import { counted } from "../runtime/page.ts";
@@ -21,8 +21,7 @@ export async function framesFor(catalog: Catalog, photos: number[], options: Out
     const size = developedSize(state, state.settings);
     const shape = shapeFor(size, options) ?? size.width / size.height;
     const [width, height] = [Math.min(size.width, size.height * shape), Math.min(size.height, size.width / shape)];
-    const [marginX, marginY] = [(1 - width / size.width) / 2, (1 - height / size.height) / 2];
-    if (marginX + marginY > 0) framing.frames.set(state.id, [marginX, marginY, 1 - marginX, 1 - marginY]);
+    if (shapeFor(size, options)) framing.frames.set(state.id, centredFrame(size, shape));
     if (options.print && options.ppi / scaleFor({ width, height }, options) < LOWEST_PPI) soft.push(state.id);
   }
   if (soft.length > 0) {

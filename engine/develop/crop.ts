@@ -67,3 +67,10 @@ export function cropFurther(photo: Size, settings: Settings, part: Rect): Settin
   const rect = part.map((share, index) => index % 2 ? y0 + share * (y1 - y0) : x0 + share * (x1 - x0));
   return { ...settings, "crop.rect": rect as Rect };
 }
+
+/** The largest rect in the middle of a picture whose width is `shape` times its height. */
+export function centredFrame({ width, height }: Size, shape: number): Rect {
+  const marginX = Math.max(0, 1 - shape * height / width) / 2;
+  const marginY = Math.max(0, 1 - width / shape / height) / 2;
+  return [marginX, marginY, 1 - marginX, 1 - marginY];
+}

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { parseArguments } from "../../engine/runtime/arguments.ts";
+import { centredFrame, cropFurther, developedSize } from "../../engine/develop/crop.ts";
 import { Darkroom } from "../../engine/develop/darkroom.ts";
-import { checkOutput, outputParams } from "../../engine/develop/output_options.ts";
-import { lighthandHome, userPath } from "../../engine/home.ts";
-import { sizeWarnings } from "../../engine/files/export/size_warnings.ts";
+import { checkOutput, outputParams, shapeFor, SIZE_OPTIONS } from "../../engine/develop/output_options.ts";
 import { formatOfPath } from "../../engine/files/export/extensions.ts";
+import { sizeWarnings } from "../../engine/files/export/size_warnings.ts";
 import { CONFLICTS } from "../../engine/files/output_file.ts";
+import { lighthandHome, userPath } from "../../engine/home.ts";
+import { parseArguments } from "../../engine/runtime/arguments.ts";
 import { renderPlaces } from "./render_places.ts";
 import { chooseSettings, pairOf, type SettingsChoice } from "./render_settings.ts";
 import { UsageError } from "./usage.ts";
@@ -17,8 +18,6 @@ export interface RenderOptions extends SettingsChoice {
 }
 
 const optionsSchema = z.strictObject({ ...outputParams, conflict: z.enum(CONFLICTS).optional() });
-const SIZES = ["longEdge", "shortEdge", "width", "height", "megapixels", "percent"];
-
 /** `lighthand render`: develops one photo into one file, with no library. */
 export async function render(input: string, choice: RenderOptions): Promise<number> {
   const [source, target] = [userPath(input), userPath(choice.output)];
@@ -40,19 +39,23 @@ export async function render(input: string, choice: RenderOptions): Promise<numb
       import("../../engine/files/export/produce_file.ts"),
     ]);
     const file = await readPhotoFile(source, new FolderNames());
+    if (file.info.fileType === "video") throw new Error(`${source} is a video, which cannot be developed.`);
     if (file.faults.length > 0) throw new Error(`${file.faults.join(" ")} Repair it, or move it away.`);
     const { settings, warnings } = await chooseSettings(file, choice);
     for (const warning of [...file.warnings, ...warnings]) console.error(`lighthand: ${warning}`);
 
     const place = await places.choose(target, options.format === "original" ? "short" : undefined);
-    const made = place && await produceFile(darkroom, file, { ...file.metadata, settings }, options);
+    const developed = developedSize(file.info, settings);
+    const shape = shapeFor(developed, options);
+    const framed = shape ? cropFurther(file.info, settings, centredFrame(developed, shape)) : settings;
+    const made = place && await produceFile(darkroom, file, { ...file.metadata, settings: framed }, options);
     const written = made && await places.write(place, made.content, made.xmp);
     if (!written) {
       console.error(`lighthand: ${target} already exists, and was left as it is.`);
       return 0;
     }
     const { width, height } = made;
-    for (const warning of sizeWarnings([made], asked)) console.error(`lighthand: ${warning}`);
+    for (const warning of sizeWarnings([made], asked.print ? options : asked)) console.error(`lighthand: ${warning}`);
     console.log(JSON.stringify({ ...written, width, height, bytes: Deno.statSync(written.path).size }));
     return 0;
   } finally {
@@ -66,7 +69,7 @@ function exportOptions({ opt, size }: RenderOptions): z.output<typeof optionsSch
     const [name, field] = key.split(".");
     given[name] = field ? { ...given[name] as object, [field]: value } : value;
   }
-  const sized = SIZES.find((name) => name in given);
+  const sized = SIZE_OPTIONS.find((name) => name in given);
   if (size !== undefined && !/^\d+$/.test(size)) {
     throw new UsageError(`--size must be a whole number of pixels, but is "${size}".`);
   }

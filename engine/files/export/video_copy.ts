@@ -1,5 +1,4 @@
 // A video is exported as it is, in any format, less what `removeLocation` takes out.
-import { closeSync, openSync, writeSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { ExportedFile } from "../../catalog/parts.ts";
 import { captureTimeOf, type PhotoDetails } from "../../catalog/photo.ts";
@@ -40,13 +39,12 @@ function wipesFor(path: string): Wipe[] {
 }
 
 function wipe(path: string, wipes: Wipe[]): void {
-  const file = openSync(path, "r+");
-  try {
-    for (const { start, end, typeAt } of wipes) {
-      for (let at = start; at < end;) at += writeSync(file, ZEROS, 0, Math.min(ZEROS.length, end - at), at);
-      if (typeAt !== undefined) writeSync(file, "free", typeAt);
-    }
-  } finally {
-    closeSync(file);
+  using file = Deno.openSync(path, { write: true });
+  for (const { start, end, typeAt } of wipes) {
+    file.seekSync(start, Deno.SeekMode.Start);
+    for (let left = end - start; left > 0;) left -= file.writeSync(ZEROS.subarray(0, left));
+    if (typeAt === undefined) continue;
+    file.seekSync(typeAt, Deno.SeekMode.Start);
+    file.writeSync(new TextEncoder().encode("free"));
   }
 }

@@ -85,7 +85,12 @@ Deno.test("a video is exported as it is, but for its location", { ignore: missin
   assert.match(failed[0].reason, /Pass removeLocation: false/);
   assert.deepEqual(Deno.readFileSync(lib.at("web/a.mp4")), Deno.readFileSync(plain));
   for (const { path } of files) assert.doesNotMatch(lib.text(path.slice(lib.at().length)), /48\.1372/);
-  const [before, after] = await exiftool(phone, lib.at("web/b.mov"));
+  const [before, after, logged] = await exiftool(phone, lib.at("web/b.mov"), lib.at("web/c.mp4"));
+  assert.deepEqual(
+    [logged["QuickTime:ImageWidth"], logged["ExifTool:Warning"]],
+    [1920, undefined],
+    "it is still whole",
+  );
   assert.deepEqual([before["Composite:GPSLatitude"], after["Composite:GPSLatitude"]], [48.1372, ""]);
   assert.equal(after["QuickTime:CreationDate"], "2026:06:14 15:30:00+02:00");
 
