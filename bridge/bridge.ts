@@ -67,7 +67,7 @@ export class Bridge {
   onReady?: () => void;
   /** Resolves when no plug-in has been here for a long while, or none will come back. */
   readonly abandoned: Promise<void>;
-  readonly #home: string;
+  readonly home: string;
   readonly #abandon: () => void;
   #queue?: Queue;
   #plugin?: PluginInfo & { registration: string };
@@ -81,7 +81,7 @@ export class Bridge {
   #absenceTimer?: ReturnType<typeof setTimeout>;
 
   constructor(home: string, timing: Timing) {
-    this.#home = home;
+    this.home = home;
     this.timing = timing;
     this.token = new AgentToken(privateFolder(home, "lightroom"));
     const { promise, resolve } = Promise.withResolvers<void>();
@@ -91,7 +91,7 @@ export class Bridge {
 
   /** Call it once the port is ours: a second server that fails to get it must leave the first one's queue alone. */
   open(port: number): void {
-    this.#queue = new Queue(join(this.#home, "lightroom", `queue-${port}.db`), this.timing);
+    this.#queue = new Queue(join(this.home, "lightroom", `queue-${port}.db`), this.timing);
     this.#setAbsenceTimer(this.timing.alone, this.#abandon);
   }
 
@@ -224,7 +224,7 @@ export class Bridge {
   }
 
   #warningAccepted(): boolean {
-    return this.#plugin?.warningAccepted === WARNING_VERSION || isWarningAccepted(this.#home);
+    return this.#plugin?.warningAccepted === WARNING_VERSION || isWarningAccepted(this.home);
   }
 
   #doorbellWorks(): boolean {

@@ -2,13 +2,12 @@
 import type { Cell, Change, Value } from "../engine/catalog/cell.ts";
 import type { CollectionKind } from "../engine/catalog/collection.ts";
 import type { Filter } from "../engine/catalog/filter.ts";
-import { pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
-import { lacksAdobeForm } from "../engine/develop/adobe/convert.ts";
-import { isLocalEdit } from "../engine/develop/adobe/kept.ts";
+import { fold, pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
 import type { Settings } from "../engine/develop/settings.ts";
-import { DEVELOP_KEYS, isUnclearable } from "./develop_state.ts";
+import { whyKeyUnwritable } from "./develop/patch.ts";
+import { DEVELOP_KEYS } from "./develop/state.ts";
 import { capturedOf, FIELDS } from "./fields.ts";
-import type { Edit, FoundCollection } from "./protocol.ts";
+import type { Edit, FoundCollection, Step } from "./protocol.ts";
 import { LightroomRecords } from "./records.ts";
 import type { Key, Row } from "./rows.ts";
 import { type Rule, smartRules } from "./search_rules.ts";
@@ -38,8 +37,10 @@ interface CellKind<Of extends Cell> {
   read(cell: Of, found: Found): Value;
   /** `uuid` is the cell's photo. Develop cells have no edit of their own: a photo's settings go together. */
   edit?(cell: Of, values: Values, uuid: string, records: LightroomRecords): Edit;
-  /** Why Lightroom's SDK has no way to make this change. */
-  whyImpossible?(cell: Of, values: Values): string | undefined;
+  /** In place of an edit, where Lightroom makes the change only to the photo that is open. */
+  step?(cell: Of, values: Values, uuid: string): Step | undefined;
+  /** Why the change cannot be made in this version of Lightroom. */
+  whyImpossible?(cell: Of, values: Values, version: string): string | undefined;
   /** Why it has no way to make any change of this kind. A call that asks for one is refused whole. */
   unwritable?: string;
 }
@@ -88,15 +89,7 @@ const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Cell & { kind: Kind }> } = 
   develop: {
     needs: () => ({ keys: DEVELOP_KEYS }),
     read: ({ photo, key }, { settings }) => settings(photo)?.[key] ?? null,
-    whyImpossible({ key }, { before, after }) {
-      if (isLocalEdit(key)) {
-        return "Masks and spots are read-only in Lightroom. The snapshot saved before each change has them as they were.";
-      }
-      if (after === null && isUnclearable(key, before)) {
-        return "Lightroom's SDK cannot take away a setting that a photo has gained, such as a lens profile's name.";
-      }
-      return lacksAdobeForm(key) ? `Lightroom's SDK cannot set ${key}.` : undefined;
-    },
+    whyImpossible: ({ key }, { before, after }, version) => whyKeyUnwritable(key, before, after, version),
   },
   tag: {
     needs: () => ({ keys: ["keywords"] }),
@@ -111,14 +104,15 @@ const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Cell & { kind: Kind }> } = 
   snapshot: {
     needs: () => ({ keys: ["snapshots"] }),
     read: ({ photo, name }, { row }) => row(photo)?.snapshots?.includes(name) ?? false,
-    edit: ({ name }, { after }, uuid) =>
-      after ? { op: "createSnapshot", uuid, name } : { op: "deleteSnapshot", uuid, name, by: "id_global" },
+    edit: ({ name }, _, uuid) => ({ op: "createSnapshot", uuid, name }),
+    step: ({ name }, { after }, uuid) => after ? undefined : { op: "deleteSnapshot", uuid, name },
   },
   presence: {
     needs: () => ({}),
     read: ({ photo }, { row }) => row(photo) !== undefined,
     whyImpossible: () =>
-      "Lightroom's SDK cannot remove a photo or a virtual copy from the catalog. Remove it in Lightroom.",
+      "Undo cannot remove a photo or a virtual copy from Lightroom's catalog: its edits and history would be lost " +
+      "for good. The user can remove it in Lightroom.",
   },
   file: FILE_PATH,
   link: FILE_PATH,
@@ -132,11 +126,7 @@ const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Cell & { kind: Kind }> } = 
   keywordName: {
     needs: (cell) => ({ keywords: bothPaths(cell) }),
     read: (cell, { keyword }) => bothPaths(cell).map(keyword).find(Boolean) ?? null,
-    edit: ({ parent }, { before, after }) => ({
-      op: "renameKeyword",
-      path: [...parent, `${before}`],
-      name: `${after}`,
-    }),
+    edit: ({ parent }, { before, after }) => keywordRenaming(parent, `${before}`, `${after}`),
   },
   collection: {
     needs: ({ path }) => ({ collections: [path] }),
@@ -159,13 +149,26 @@ export function kindOf(cell: Cell): CellKind<Cell> {
   return CELL_KINDS[cell.kind];
 }
 
-/** Why Lightroom's SDK has no way to make this change. */
-export function whyImpossible(change: Change): string | undefined {
-  return whyUnwritable(change.cell.kind) ?? kindOf(change.cell).whyImpossible?.(change.cell, change);
-}
-
 export function whyUnwritable(kind: Cell["kind"]): string | undefined {
   return CELL_KINDS[kind].unwritable;
+}
+
+/** Why the change cannot be made in this version of Lightroom. */
+export function whyImpossible(change: Change, version: string): string | undefined {
+  return whyUnwritable(change.cell.kind) ?? kindOf(change.cell).whyImpossible?.(change.cell, change, version);
+}
+
+/** Lightroom ignores a new name that differs only in case, so that goes by way of another. */
+function keywordRenaming(parent: TreePath, from: string, to: string): Edit {
+  const path = [...parent, from];
+  if (fold(from) !== fold(to)) return { op: "renameKeyword", path, name: to };
+  const interim = `${to} (being renamed)`;
+  return {
+    op: "renameKeyword",
+    path,
+    name: interim,
+    next: { op: "renameKeyword", path: [...parent, interim], name: to },
+  };
 }
 
 /** Lightroom keeps a smart collection's rules, so the filter that we made them from is looked up in our notes. */

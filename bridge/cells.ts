@@ -3,11 +3,11 @@ import { chunksOf } from "../engine/catalog/chunks.ts";
 import { pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
 import type { Settings } from "../engine/develop/settings.ts";
 import { type Found, kindOf } from "./cell_kinds.ts";
-import { developState } from "./develop_state.ts";
+import { developState } from "./develop/state.ts";
 import { photoReading, rowsByUuid } from "./photos.ts";
 import type { ReadReply, ReadRequest } from "./protocol.ts";
 import type { LightroomRecords } from "./records.ts";
-import type { Row } from "./rows.ts";
+import type { Key, Row } from "./rows.ts";
 import type { Session } from "./session.ts";
 
 const PHOTOS_PER_READ = 250;
@@ -19,7 +19,8 @@ export class CellBatch {
   readonly #cells: Cell[];
   readonly #uuids: Map<number, string>;
 
-  constructor(records: LightroomRecords, cells: Cell[]) {
+  /** `moreKeys` are read of each photo too. */
+  constructor(records: LightroomRecords, cells: Cell[], moreKeys: Key[] = []) {
     const photos = [...new Set(cells.flatMap((cell) => photoOf(cell) ?? []))];
     const uuids = records.uuids(photos);
     this.#records = records;
@@ -27,7 +28,7 @@ export class CellBatch {
     this.#uuids = new Map(photos.map((id, index) => [id, uuids[index]]));
     const needed = cells.map((cell) => kindOf(cell).needs(cell));
     this.reading = {
-      ...photoReading(uuids, needed.flatMap(({ keys = [] }) => keys)),
+      ...photoReading(uuids, needed.flatMap(({ keys = [] }) => keys).concat(moreKeys)),
       keywords: needed.flatMap(({ keywords = [] }) => keywords),
       collections: needed.flatMap(({ collections = [] }) => collections),
     };
@@ -37,12 +38,11 @@ export class CellBatch {
     return this.#uuids.get(photo)!;
   }
 
-  values(reply: ReadReply): Value[] {
-    const found = this.#found(reply);
+  values(found: Found): Value[] {
     return this.#records.together(() => this.#cells.map((cell) => kindOf(cell).read(cell, found)));
   }
 
-  #found(reply: ReadReply): Found {
+  found(reply: ReadReply): Found {
     const records = this.#records;
     const rows = rowsByUuid(reply);
     const row = (photo: number): Row | undefined => rows.get(this.uuidOf(photo));
@@ -72,7 +72,7 @@ export async function readCells(session: Session, cells: Cell[]): Promise<Value[
   const values: Value[] = new Array(cells.length);
   for (const positions of batchByPhoto(cells, [...cells.keys()], PHOTOS_PER_READ)) {
     const batch = new CellBatch(session.records, positions.map((position) => cells[position]));
-    const read = batch.values(await session.send("read_catalog", batch.reading));
+    const read = batch.values(batch.found(await session.send("read_catalog", batch.reading)));
     positions.forEach((position, index) => values[position] = read[index]);
   }
   return values;

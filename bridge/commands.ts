@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { z } from "zod";
+import { privateFolder } from "../engine/home.ts";
 import { command } from "../engine/runtime/command.ts";
 import { logTail } from "./logs.ts";
 import "./plugin_parts.ts";
@@ -30,15 +32,19 @@ const test = command({
   id: "plugin.test",
   title: "Run the plug-in's tests",
   description: "Run the plug-in's own tests inside Lightroom. They only read, unless writes is true: then they " +
-    "change the active or first photo and put it back. Ask the user before that.",
+    "change the active or first photo and put it back, and edit a virtual copy of it. Ask the user before that. " +
+    "Saves a report that the user can send to Lighthand's makers.",
   effect: "view",
   needs: ["plugin"],
   onlyOn: "lightroom",
   params: { writes: z.boolean().default(false) },
-  run({ writes }, { catalog, task }) {
+  async run({ writes }, { catalog, home, task }) {
     const refusal = writes && catalog.writer?.whyReadOnly?.();
     if (refusal) throw new Error(refusal);
-    return catalog.plugin.runTests(writes, task);
+    const { text, ...outcome } = await catalog.plugin.runTests(writes, task);
+    const report = join(privateFolder(home, "logs"), "test-report.txt");
+    await Deno.writeTextFile(report, text);
+    return { ...outcome, report };
   },
 });
 

@@ -10,17 +10,14 @@ const FORMATS: Record<string, string | undefined> = {
 };
 const SPACES: Record<string, string | undefined> = { srgb: "sRGB", adobeRgb: "AdobeRGB", proPhoto: "ProPhotoRGB" };
 
-/** Refuses what Lightroom's export cannot be told to do. */
-export function checkExport({ format, colorSpace, watermark, metadata }: OutputOptions): void {
-  const refusal = (!FORMATS[format] && `${format}. Use ${Object.keys(FORMATS).join(", ")}`) ||
-    (!SPACES[colorSpace] && `the colour space ${colorSpace}. Use ${Object.keys(SPACES).join(", ")}`) ||
-    (watermark && "with a watermark of ours. Leave it out") ||
-    (metadata === "none" && 'without any metadata. Use "copyright"');
-  if (refusal) throw new Error(`Lightroom's SDK cannot export ${refusal}.`);
+/** Whether Lightroom's export can be told to do all of this. */
+export function canLightroomExport({ format, colorSpace, watermark, metadata }: OutputOptions): boolean {
+  const hasOurWatermark = watermark && !watermark.preset;
+  return Boolean(FORMATS[format] && SPACES[colorSpace] && !hasOurWatermark && metadata !== "none");
 }
 
 /** Every key is set, because one that is left out may come from the user's last export. */
-export function exportSettings(options: OutputOptions, developed: Size): Record<string, unknown> {
+export function exportSettings(options: OutputOptions, developed: Size, watermarkId?: string): Record<string, unknown> {
   const { format, limitKb, sharpen, metadata } = options;
   const resized = format !== "dng" && format !== "original" && options.longEdge !== 0;
   const size = resized && !options.longEdge ? outputSize(developed, options) : undefined;
@@ -58,7 +55,8 @@ export function exportSettings(options: OutputOptions, developed: Size): Record<
     outputSharpeningOn: sharpen !== "none",
     outputSharpeningMedia: sharpen === "none" ? "screen" : sharpen,
     outputSharpeningLevel: 2,
-    useWatermark: false,
+    useWatermark: watermarkId !== undefined,
+    watermarking_id: watermarkId,
     // This older key means the copyright alone, without the creator and their contact.
     minimizeEmbeddedMetadata: false,
     embeddedMetadataOption: metadata === "all" ? "all" : "copyrightAndContactOnly",

@@ -1,23 +1,50 @@
-import type { Exporter } from "../engine/catalog/parts.ts";
+import { existsSync } from "node:fs";
+import type { ExportedFile, Exporter } from "../engine/catalog/parts.ts";
+import type { Skipped } from "../engine/catalog/plan.ts";
+import type { Task } from "../engine/catalog/task.ts";
+import { Darkroom } from "../engine/develop/darkroom.ts";
 import type { OutputOptions } from "../engine/develop/output_options.ts";
-import { checkExport } from "./export_settings.ts";
+import { canLightroomExport } from "./export_settings.ts";
+import { exportFiles } from "./exports.ts";
 import { readRows } from "./photos.ts";
-import { exportFiles } from "./pictures.ts";
 import type { Session } from "./session.ts";
+import { findWatermark } from "./watermarks.ts";
 
-export function lightroomExporter(session: () => Session): Exporter {
+export function lightroomExporter(session: () => Session, darkroom: Darkroom): Exporter {
   return {
-    check: checkExport,
+    async check({ watermark }) {
+      if (watermark?.preset) await findWatermark(session(), watermark.preset);
+      if (watermark?.image && !existsSync(watermark.image)) {
+        throw new Error(`There is no watermark ${watermark.image}.`);
+      }
+    },
     async *exportFiles(ids, options, folder, task) {
-      const { blankExport } = await import("./private_exports.ts");
-      const cleared = await withClearedPosition(session(), ids, options);
-      for await (const made of exportFiles(session(), ids, options, folder, task)) {
-        if ("reason" in made) yield made;
-        else if (options.removeLocation) yield await blankExport(made, "private");
-        else yield cleared.has(made.id) ? await blankExport(made, "position") : made;
+      if (canLightroomExport(options)) return yield* exportPrivately(session(), ids, options, folder, task);
+      const { finishExport, intermediateOptions } = await import("./finishing.ts");
+      for await (const made of exportPrivately(session(), ids, intermediateOptions(options), folder, task)) {
+        yield "reason" in made ? made : await finishExport(darkroom, made, options);
       }
     },
   };
+}
+
+/** Lightroom's exports, less the private data that it leaves in them. */
+async function* exportPrivately(
+  session: Session,
+  ids: number[],
+  options: OutputOptions,
+  folder: string,
+  task: Task,
+): AsyncGenerator<ExportedFile | Skipped> {
+  const { blankExport } = await import("./private_exports.ts");
+  const cleared = await withClearedPosition(session, ids, options);
+  const preset = options.watermark?.preset;
+  const watermarkId = preset && await findWatermark(session, preset);
+  for await (const made of exportFiles(session, ids, options, folder, task, watermarkId)) {
+    if ("reason" in made) yield made;
+    else if (options.removeLocation) yield await blankExport(made, "private");
+    else yield cleared.has(made.id) ? await blankExport(made, "position") : made;
+  }
 }
 
 /** A raw that Lightroom copies still has a position that the user has cleared in the catalog. */

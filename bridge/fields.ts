@@ -7,7 +7,7 @@ import {
   TEXT_FIELDS,
   type TextField,
 } from "../engine/metadata/description.ts";
-import type { Key, Row } from "./rows.ts";
+import { type Key, type Row, unixMs } from "./rows.ts";
 
 type Field = keyof PhotoFields;
 
@@ -81,7 +81,9 @@ export function fieldsOf(row: Row): PhotoFields {
 }
 
 export function capturedOf(row: Row): Partial<CaptureTime> {
-  const time = parseCaptureTime(row.dateTimeOriginalISO8601 ?? "");
+  // Lightroom holds the local time as if it were UTC.
+  const dated = typeof row.captureTime === "number" ? new Date(unixMs(row.captureTime)).toJSON()?.slice(0, 19) : "";
+  const time = parseCaptureTime(row.dateTimeOriginalISO8601 ?? dated ?? "");
   return time ? mostExactTime([time])! : {};
 }
 

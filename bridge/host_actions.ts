@@ -1,18 +1,19 @@
-// Changes that only Lightroom can work out: presets, snapshots, virtual copies and imports.
+// Changes that only Lightroom can work out: presets, virtual copies and imports.
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import { chunksOf } from "../engine/catalog/chunks.ts";
 import type { AddedFile, HostPreset } from "../engine/catalog/parts.ts";
 import type { FileSize, OriginalFile } from "../engine/catalog/photo.ts";
 import type { Skipped } from "../engine/catalog/plan.ts";
 import type { Task } from "../engine/catalog/task.ts";
 import { fold } from "../engine/catalog/tree_path.ts";
-import { awaitsAuto } from "./develop_state.ts";
+import { updateAiSettings } from "./develop/ai_settings.ts";
+import { noteRawDefaults } from "./develop/raw_defaults.ts";
+import { awaitsAuto } from "./develop/state.ts";
+import { inChunks } from "./in_chunks.ts";
 import { photoReading, readRows } from "./photos.ts";
 import type { Edit } from "./protocol.ts";
-import { OutcomeUnknown } from "./queue.ts";
-import { type Row, rowsOf } from "./rows.ts";
+import { rowsOf } from "./rows.ts";
 import { findRows } from "./search.ts";
 import type { Session } from "./session.ts";
 import { snapshotName } from "./snapshot_name.ts";
@@ -22,28 +23,6 @@ const FILES_PER_GATE = 20;
 const PATHS_PER_READ = 1000;
 const AUTO_TRIES = 40, AUTO_PAUSE_MS = 250;
 
-/** Works through items a chunk at a time. After a chunk that did not run, it and the rest get the reason. */
-async function inChunks<Item, Outcome>(
-  items: Item[],
-  size: number,
-  task: Task,
-  work: (chunk: Item[]) => Promise<Outcome[]>,
-  skip: (item: Item, reason: string) => Outcome,
-): Promise<Outcome[]> {
-  const outcomes: Outcome[][] = [];
-  for (const [number, chunk] of chunksOf(items, size).entries()) {
-    try {
-      outcomes.push(await work(chunk));
-    } catch (error) {
-      if (number === 0 || error instanceof OutcomeUnknown) throw error;
-      return outcomes.flat().concat(items.slice(number * size).map((item) => skip(item, (error as Error).message)));
-    }
-    if (items.length > size) task.progress(number * size + chunk.length, items.length);
-  }
-  return outcomes.flat();
-}
-
-const masksOf = ({ develop }: Row): unknown => develop?.MaskGroupBasedCorrections;
 const skipped = (id: number, reason: string): Skipped => ({ id, reason });
 
 /** Lightroom works out a preset's Auto about a second later. Undo needs the values, so this waits for them. */
@@ -55,7 +34,7 @@ async function awaitAuto(session: Session, ids: number[]): Promise<void> {
   }
 }
 
-export function applyPreset(
+export async function applyPreset(
   session: Session,
   ids: number[],
   preset: HostPreset,
@@ -63,9 +42,10 @@ export function applyPreset(
   task: Task,
 ): Promise<Skipped[]> {
   const label = `Apply preset ${preset.name}`;
-  return inChunks(ids, PHOTOS_PER_GATE, task, async (chunk) => {
+  const outcomes = await inChunks(ids, PHOTOS_PER_GATE, task, async (chunk) => {
     const formats = await readRows(session, chunk, ["fileFormat"]);
     const stills = chunk.filter((_, index) => formats[index]?.fileFormat !== "VIDEO");
+    await noteRawDefaults(session, stills);
     const uuids = session.records.uuids(stills);
     const reading = photoReading(uuids, ["develop"]);
     const edits = uuids.map((uuid): Edit => ({
@@ -75,32 +55,19 @@ export function applyPreset(
       amount,
       snapshot: snapshotName(label),
     }));
-    const { before, after, problems } = await session.send("change_catalog", { edits, reading }, {
+    const { after, problems } = await session.send("change_catalog", { edits, reading }, {
       title: label,
       signal: task.signal,
     });
-    const [old, rows] = [rowsOf(before.photos), rowsOf(after.photos)];
-    // AI masks that a preset brings are computed only on request, and in a later gate. The user's own are left alone.
-    const masked = rows.filter((row, index) => !isDeepStrictEqual(masksOf(row), masksOf(old[index])));
-    if (masked.length > 0) {
-      const updates = masked.map(({ uuid }): Edit => ({ op: "updateMasks", uuid }));
-      await session.send("change_catalog", { edits: updates, reading: photoReading(uuids, []) }, { title: label });
-    }
+    const rows = rowsOf(after.photos);
     await awaitAuto(session, session.records.ids(rows.filter(awaitsAuto).map(({ uuid }) => uuid)));
-    return chunk.flatMap((id) => {
+    const uncomputed = await updateAiSettings(session, stills);
+    return chunk.map((id) => {
       const reason = stills.includes(id) ? problems[stills.indexOf(id)] : "It is a video, which takes no preset.";
-      return reason ? skipped(id, reason) : [];
+      return reason ? skipped(id, reason) : uncomputed.find((it) => it.id === id);
     });
   }, skipped);
-}
-
-export function restoreSnapshot(session: Session, ids: number[], name: string, task: Task): Promise<Skipped[]> {
-  const title = `Restore snapshot ${name}`;
-  return inChunks(ids, 1, task, async ([id]) => {
-    const params = { uuid: session.records.uuids([id])[0], name, snapshot: snapshotName(title) };
-    const found = await session.send("restore_snapshot", params, { title, signal: task.signal });
-    return found ? [] : [skipped(id, `It has no snapshot "${name}".`)];
-  }, skipped);
+  return outcomes.filter((outcome) => outcome !== undefined);
 }
 
 /** One command, so that either all the copies are made or none. */

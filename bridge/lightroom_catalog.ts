@@ -1,15 +1,17 @@
 import { join } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
 import type { Catalog, KeywordCount, Part } from "../engine/catalog/catalog.ts";
-import type { Cell, Value } from "../engine/catalog/cell.ts";
+import type { Cell, Change, Value } from "../engine/catalog/cell.ts";
 import type { Collection } from "../engine/catalog/collection.ts";
 import { type Filter, NEWEST_FIRST, type Sort } from "../engine/catalog/filter.ts";
 import { Journal } from "../engine/catalog/journal.ts";
 import type {
   Exporter,
   Filmstrip,
+  HostDevelop,
   HostPresets,
   Importer,
+  NamedPeople,
   Renderer,
   Snapshots,
   VirtualCopies,
@@ -26,17 +28,22 @@ import type {
 import type { Records } from "../engine/catalog/records.ts";
 import { type Caller, currentCaller } from "../engine/catalog/task.ts";
 import { fold, pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
+import { Darkroom } from "../engine/develop/darkroom.ts";
+import { AllPhotos } from "./all_photos.ts";
 import type { Bridge } from "./bridge.ts";
 import { whyImpossible, whyUnwritable } from "./cell_kinds.ts";
 import { readCells } from "./cells.ts";
+import { autoTone, resetToDefaults, restoreSnapshot } from "./develop/steps.ts";
 import { lightroomExporter } from "./exporter.ts";
 import { openSource, readFilmstrip, select } from "./filmstrip.ts";
+import { lightroomPeople } from "./people.ts";
 import { details, developStates, PhotoGone, readEach, readRows, summaries } from "./photos.ts";
-import { Pictures } from "./pictures.ts";
+import { Pictures, uneditedPicture } from "./pictures.ts";
 import { type DeveloperTools, developerTools, type PluginFeatures, pluginFeatures } from "./plugin_parts.ts";
+import { PreviewAges } from "./preview_ages.ts";
 import { ACTIONS, type ReplyTo } from "./protocol.ts";
 import { LightroomRecords, openLightroomDatabase } from "./records.ts";
-import { find, findRows, listCollections, tally } from "./search.ts";
+import { find, listCollections, tally } from "./search.ts";
 import type { Session } from "./session.ts";
 import { readShots } from "./shots.ts";
 import { writeChanges } from "./writing.ts";
@@ -52,13 +59,12 @@ const MANY_PHOTOS = 2000;
 const SEEN_MS = 60_000;
 
 const READ_ONLY = "Lighthand is read-only. The user can change that in Lightroom's Plug-in Manager.";
-const KEPT_BY_LIGHTROOM =
-  "Lightroom keeps this catalog itself, and its SDK has no way to do this. The user can, in Lightroom.";
 
 const WHY_MISSING: Partial<Record<Part, string>> = {
-  files: KEPT_BY_LIGHTROOM,
-  sidecars: KEPT_BY_LIGHTROOM,
-  developEngine: "Lightroom renders these photos, and its SDK has no safe way to do this. The user can, in Lightroom.",
+  files: "Lightroom keeps this catalog itself. Its SDK cannot rename or relink files, and a photo that it removes " +
+    "loses its edits for good, so Lighthand leaves all that to the user. Flag photos as rejects instead.",
+  sidecars: "Lightroom keeps these photos' sidecars itself. The user can save or read them in its Metadata menu.",
+  developEngine: "Lightroom renders these photos, and Lighthand has no safe way to do this there. The user can.",
   developer: "Developer commands are off. They need the plug-in installed as .lrdevplugin, and its switch turned on.",
 };
 
@@ -75,7 +81,7 @@ export class LightroomCatalog implements Catalog {
   readonly #pictures: Pictures;
   /** Calls whose reads must finish even if they are cancelled, because the journal needs to know what changed. */
   readonly #committed = new WeakSet<Caller>();
-  #session?: Session & { lastView?: object; seen?: { ids: Set<number>; at: number } };
+  #session?: Session & { all: AllPhotos; lastView?: object; seen?: { ids: Set<number>; at: number } };
 
   readonly writer: Writer = {
     read: (cells) => this.#read(cells),
@@ -83,7 +89,8 @@ export class LightroomCatalog implements Catalog {
       const developed = changes.flatMap(({ cell }) => cell.kind === "develop" ? cell.photo : []);
       return this.#editing(developed, writeChanges(this.#open(), label, changes, task));
     },
-    irreversible: ({ cell, before, after }) => whyImpossible({ cell, before: after, after: before }),
+    irreversible: ({ cell, before, after }) => this.#whyImpossible({ cell, before: after, after: before }),
+    whyRefused: (change) => this.#whyImpossible(change),
     keywordsNamed: async (names) => {
       const wanted = new Set(names.map(fold));
       const keywords = await this.#open().send("list_keywords", { counts: false });
@@ -95,8 +102,8 @@ export class LightroomCatalog implements Catalog {
 
   readonly filmstrip: Filmstrip = {
     state: async () => {
-      const { source, selection, active } = await readFilmstrip(this.#open());
-      return { source, selection, active };
+      const { source, filterBar, selection, active } = await readFilmstrip(this.#open());
+      return { source, filterBar, selection, active };
     },
     photos: (sort = NEWEST_FIRST) => this.#notingSeen(find(this.#open(), {}, sort, true)),
     count: () => this.#open().send("count_photos", { view: true }),
@@ -105,13 +112,14 @@ export class LightroomCatalog implements Catalog {
   };
 
   readonly renderer: Renderer = {
-    pictures: (ids, size, task) => this.#pictures.render(this.#open(), ids, size, task),
+    pictures: (ids, size, task) => this.#pictures.pictures(this.#open(), ids, size, task),
     thumbnails: (ids, size, task) => this.#pictures.thumbnails(this.#open(), ids, size, task),
+    unedited: (id) => uneditedPicture(this.#open(), id),
   };
 
   readonly snapshots: Snapshots = {
     names: async (id) => (await readEach(this.#open(), [id], ["snapshots"], (_, row) => row.snapshots!))[0],
-    restore: (ids, name, task) => this.#editing(ids, actions.restoreSnapshot(this.#open(), ids, name, task)),
+    restore: (ids, name, task) => this.#editing(ids, restoreSnapshot(this.#open(), ids, name, task)),
   };
 
   readonly presets: HostPresets = {
@@ -120,17 +128,24 @@ export class LightroomCatalog implements Catalog {
       this.#editing(ids, actions.applyPreset(this.#open(), ids, preset, amount, task)),
   };
 
+  readonly hostDevelop: HostDevelop = {
+    autoTone: (ids, task) => this.#editing(ids, autoTone(this.#open(), ids, task)),
+    reset: (ids, task) => this.#editing(ids, resetToDefaults(this.#open(), ids, task)),
+  };
+
   readonly virtualCopies: VirtualCopies = {
     create: (ids, name, task) => actions.createVirtualCopies(this.#open(), ids, name, task),
   };
 
   readonly importer: Importer = { addFiles: (paths, task) => actions.addFiles(this.#open(), paths, task) };
-  readonly exporter: Exporter = lightroomExporter(() => this.#open());
+  readonly people: NamedPeople = { named: (name) => lightroomPeople(this.#open(), name) };
+  readonly exporter: Exporter;
   readonly plugin: PluginFeatures;
 
-  constructor(bridge: Bridge, home: string, port: number) {
+  constructor(bridge: Bridge, home: string, port: number, darkroom: Darkroom) {
     this.#bridge = bridge;
     this.#home = home;
+    this.exporter = lightroomExporter(() => this.#open(), darkroom);
     this.plugin = pluginFeatures(() => this.#open(), bridge);
     this.#db = openLightroomDatabase(home);
     this.#pictures = new Pictures(join(home, "lightroom", `pictures-${port}`));
@@ -146,10 +161,11 @@ export class LightroomCatalog implements Catalog {
 
   /** Searches and reads one page, unseen by the user, so that an agent's first search is as quick as later ones. */
   async warmUp(): Promise<void> {
-    const { records, send } = this.#open();
+    const session = this.#open();
     const unseen: Session = {
-      records,
-      send: (action, params, options) => send(action, { ...params, warmUp: true, limit: WARM_UP_PHOTOS }, options),
+      ...session,
+      send: (action, params, options) =>
+        session.send(action, { ...params, warmUp: true, limit: WARM_UP_PHOTOS }, options),
     };
     const ids = await find(unseen, { ratingMin: 1 }, NEWEST_FIRST);
     if (!this.used) await summaries(unseen, ids);
@@ -182,14 +198,18 @@ export class LightroomCatalog implements Catalog {
     }
     const { seen } = this.#session!;
     if (seen && Date.now() - seen.at < SEEN_MS && ids.every((id) => seen.ids.has(id))) return [];
-    const present = new Set((await findRows(session, {}, [])).map(({ uuid }) => uuid));
-    const uuids = session.records.uuids(ids);
-    await this.#notingSeen(Promise.resolve(ids.filter((_, index) => present.has(uuids[index]))));
-    return ids.filter((_, index) => !present.has(uuids[index]));
+    const present = new Set(await this.find({}, NEWEST_FIRST));
+    return ids.filter((id) => !present.has(id));
   }
 
   find(filter: Filter, sort: Sort): Promise<number[]> {
-    return this.#notingSeen(find(this.#open(), filter, sort));
+    const session = this.#open();
+    const isEverything = Object.keys(filter).length === 0 && sort.key === "captureDate" && !sort.ascending;
+    return this.#notingSeen(isEverything ? session.all.ids() : find(session, filter, sort));
+  }
+
+  pageOfAll(offset: number, limit: number): Promise<{ ids: number[]; total: number }> {
+    return this.#open().all.page(offset, limit);
   }
 
   summaries(ids: number[]): Promise<PhotoSummary[]> {
@@ -236,7 +256,7 @@ export class LightroomCatalog implements Catalog {
   }
 
   /** The session with the open catalog. Throws why, if Lightroom is not there. */
-  #open(): Session {
+  #open(): Session & { all: AllPhotos } {
     const path = this.#bridge.catalog;
     if (this.#session?.records.path === path) return this.#session;
     const send: Session["send"] = async (action, params, options = {}) => {
@@ -246,9 +266,17 @@ export class LightroomCatalog implements Catalog {
       if (caller && ACTIONS[action].changes) this.#committed.add(caller);
       const cancellable = caller && !this.#committed.has(caller);
       const { title = ACTIONS[action].title, signal = cancellable ? caller.signal : undefined } = options;
-      return await this.#bridge.send({ action, params, title, signal, caller }) as ReplyTo<typeof action>;
+      return await this.#bridge.send({ action, params, title, signal, caller, folder: options.folder }) as ReplyTo<
+        typeof action
+      >;
     };
-    return this.#session = { records: new LightroomRecords(this.#db, this.#home, path), send };
+    const records = new LightroomRecords(this.#db, this.#home, path);
+    const all = new AllPhotos({ records, send });
+    return this.#session = { records, send, all, bridge: this.#bridge, previews: new PreviewAges() };
+  }
+
+  #whyImpossible(change: Change): string | undefined {
+    return whyImpossible(change, this.#bridge.plugin?.lightroom ?? "");
   }
 
   #read(cells: Cell[]): Promise<Value[]> {
@@ -260,8 +288,9 @@ export class LightroomCatalog implements Catalog {
   }
 
   #editing<T>(ids: number[], work: Promise<T>): Promise<T> {
-    this.#pictures.noteEdited(ids);
-    return work.finally(() => this.#pictures.noteEdited(ids));
+    const { previews } = this.#session!;
+    previews.noteDeveloped(ids);
+    return work.finally(() => previews.noteDeveloped(ids));
   }
 
   async #notingSeen(search: Promise<number[]>): Promise<number[]> {

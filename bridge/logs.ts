@@ -1,10 +1,15 @@
 import { join } from "node:path";
+import { privateFolder } from "../engine/home.ts";
 
 const MAX_LINE = 500;
 
 /** Writes to stderr, which the plug-in sends to the server's log. */
 export function log(message: string): void {
   console.error(`${new Date().toISOString()} ${message}`);
+}
+
+export function appendToPluginLog(home: string, lines: string): Promise<void> {
+  return Deno.writeTextFile(join(privateFolder(home, "logs"), "plugin.log"), lines, { append: true });
 }
 
 /** The last lines of a log; none if it does not exist yet. */

@@ -1,7 +1,8 @@
 import { chunksOf } from "../engine/catalog/chunks.ts";
-import type { DevelopState, PhotoDetails, PhotoSummary } from "../engine/catalog/photo.ts";
+import type { DevelopState, PhotoDetails, PhotoSummary, StackPlace } from "../engine/catalog/photo.ts";
 import { showPath } from "../engine/catalog/tree_path.ts";
-import { ASSUMED, DEVELOP_KEYS, developState, isEdited } from "./develop_state.ts";
+import { ASSUMED, DEVELOP_KEYS, developState } from "./develop/state.ts";
+import { areEdited, EDITED_KEYS } from "./edited.ts";
 import { capturedOf, FIELDS, fieldsOf, fileTypeOf } from "./fields.ts";
 import type { ReadReply, ReadRequest } from "./protocol.ts";
 import { type Key, type Row, rowsOf, wanted } from "./rows.ts";
@@ -11,13 +12,16 @@ import type { Session } from "./session.ts";
 const PHOTOS_PER_READ = 250;
 
 const SUMMARY_KEYS: Key[] = [
-  ...DEVELOP_KEYS,
-  ...["fileName", "dateTimeOriginalISO8601", "rating", "pickStatus", "colorNameForLabel"] as const,
+  ...EDITED_KEYS,
+  ...["dimensions", "dateTimeOriginalISO8601", "rating", "pickStatus", "colorNameForLabel"] as const,
+  ...["isInStackInFolder", "topOfStackInFolderContainingPhoto"] as const,
+  ...["stackPositionInFolder", "countStackInFolderMembers"] as const,
 ];
 const DETAIL_KEYS: Key[] = [
   ...SUMMARY_KEYS,
   ...Object.values(FIELDS).flatMap(({ keys }) => keys),
   ...["path", "fileSize", "available", "isVirtualCopy", "copyName", "cameraModel", "lens", "isoSpeedRating"] as const,
+  ...["fileFormat", "people"] as const,
   ...["aperture", "shutterSpeed", "focalLength", "exposureBias", "keywords", "collections", "masterPhoto"] as const,
 ];
 
@@ -31,10 +35,15 @@ export function rowsByUuid({ photos }: ReadReply): Map<string, Row> {
 }
 
 /** Each photo's values; undefined for one that is not in the catalog. */
-export async function readRows(session: Session, ids: number[], keys: Key[]): Promise<(Row | undefined)[]> {
+export async function readRows(
+  session: Session,
+  ids: number[],
+  keys: Key[],
+  justFound = false,
+): Promise<(Row | undefined)[]> {
   const rows: (Row | undefined)[] = [];
   for (const uuids of chunksOf(session.records.uuids(ids), PHOTOS_PER_READ)) {
-    const found = rowsByUuid(await session.send("read_catalog", photoReading(uuids, keys)));
+    const found = rowsByUuid(await session.send("read_catalog", { ...photoReading(uuids, keys), justFound }));
     rows.push(...uuids.map((uuid) => found.get(uuid)));
   }
   return rows;
@@ -43,38 +52,58 @@ export async function readRows(session: Session, ids: number[], keys: Key[]): Pr
 /** A photo was removed in Lightroom after its id was checked. */
 export class PhotoGone extends Error {}
 
+async function requireRows(session: Session, ids: number[], keys: Key[], justFound = false): Promise<Row[]> {
+  const rows = await readRows(session, ids, keys, justFound);
+  const gone = ids.find((_, index) => !rows[index]);
+  if (gone) throw new PhotoGone(`no such photo ${gone}: it has just been removed from the catalog. Ask again.`);
+  return rows as Row[];
+}
+
 export async function readEach<T>(
   session: Session,
   ids: number[],
   keys: Key[],
   describe: (id: number, row: Row) => T,
 ): Promise<T[]> {
-  const rows = await readRows(session, ids, keys);
-  const gone = ids.find((_, index) => !rows[index]);
-  if (gone) throw new PhotoGone(`no such photo ${gone}: it has just been removed from the catalog. Ask again.`);
-  return session.records.together(() => ids.map((id, index) => describe(id, rows[index]!)));
+  const rows = await requireRows(session, ids, keys);
+  return session.records.together(() => ids.map((id, index) => describe(id, rows[index])));
 }
 
 export function developStates(session: Session, ids: number[]): Promise<DevelopState[]> {
   return readEach(session, ids, DEVELOP_KEYS, (id, row) => developState(session.records, id, row));
 }
 
-function summaryOf({ records }: Session, id: number, row: Row): PhotoSummary {
-  const state = developState(records, id, row);
+export async function editedAmong(session: Session, ids: number[]): Promise<Set<number>> {
+  const edited = await areEdited(session, await requireRows(session, ids, EDITED_KEYS, true));
+  return new Set(ids.filter((_, index) => edited[index]));
+}
+
+function stackOf({ records }: Session, row: Row): StackPlace | undefined {
+  const { topOfStackInFolderContainingPhoto: top, countStackInFolderMembers: size = 1, stackPositionInFolder } = row;
+  if (!row.isInStackInFolder || !top) return undefined;
+  return { top: records.ids([top])[0], size, position: stackPositionInFolder ?? 1 };
+}
+
+function summaryOf(session: Session, id: number, row: Row, edited: boolean): PhotoSummary {
   const { rating, flag, label } = fieldsOf(row);
-  const { width, height } = state;
-  const edited = isEdited(state);
+  const { width = 0, height = 0 } = row.dimensions ?? {};
   const { captured } = capturedOf(row);
-  return { id, fileName: row.fileName!, width, height, captured, rating, flag, label, edited };
+  const stack = stackOf(session, row);
+  return { id, fileName: row.fileName!, width, height, captured, rating, flag, label, edited, stack };
 }
 
-export function summaries(session: Session, ids: number[]): Promise<PhotoSummary[]> {
-  return readEach(session, ids, SUMMARY_KEYS, (id, row) => summaryOf(session, id, row));
+/** A few batched calls, and none for each photo. Callers have just found these photos, or checked their ids. */
+export async function summaries(session: Session, ids: number[]): Promise<PhotoSummary[]> {
+  const rows = await requireRows(session, ids, SUMMARY_KEYS, true);
+  const edited = await areEdited(session, rows);
+  return rows.map((row, index) => summaryOf(session, ids[index], row, edited[index]));
 }
 
-export function details(session: Session, ids: number[]): Promise<PhotoDetails[]> {
-  return readEach(session, ids, DETAIL_KEYS, (id, row) => ({
-    ...summaryOf(session, id, row),
+export async function details(session: Session, ids: number[]): Promise<PhotoDetails[]> {
+  const rows = await requireRows(session, ids, DETAIL_KEYS);
+  const edited = await areEdited(session, rows);
+  return rows.map((row, index) => ({
+    ...summaryOf(session, ids[index], row, edited[index]),
     ...fieldsOf(row),
     path: row.path!,
     fileType: fileTypeOf(row),
@@ -92,5 +121,6 @@ export function details(session: Session, ids: number[]): Promise<PhotoDetails[]
     exposureBias: row.exposureBias,
     keywords: (row.keywords ?? []).map(showPath).sort(),
     collections: (row.collections ?? []).map(showPath).sort(),
+    people: row.people?.length ? row.people.toSorted() : undefined,
   }));
 }

@@ -1,91 +1,36 @@
-import { existsSync, rmSync } from "node:fs";
-import { basename, extname, join } from "node:path";
+// Pictures of Lightroom's photos, for looking at. An export always shows the current edits, but it is slow and marks
+// the photo as exported. So Lightroom's own preview is used wherever that is known to be current.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { chunksOf } from "../engine/catalog/chunks.ts";
-import type { ExportedFile, Thumbnail } from "../engine/catalog/parts.ts";
+import type { ShownPicture, Thumbnail } from "../engine/catalog/parts.ts";
 import type { Skipped } from "../engine/catalog/plan.ts";
 import type { Task } from "../engine/catalog/task.ts";
-import { checkOutput, type OutputOptions } from "../engine/develop/output_options.ts";
-import type { Picture } from "../engine/develop/picture.ts";
+import { checkOutput } from "../engine/develop/output_options.ts";
+import { definitionOf } from "../engine/develop/setting_table.ts";
+import { userOrientation } from "../engine/develop/settings.ts";
 import { privateFolder } from "../engine/home.ts";
-import { exportSettings } from "./export_settings.ts";
-import { readRows } from "./photos.ts";
-import type { Rendition } from "./protocol.ts";
-import type { Row } from "./rows.ts";
+import { combineOrientations } from "../engine/image/orientation.ts";
+import { shownPhoto } from "./develop/frame.ts";
+import { DEVELOP_KEYS, developState } from "./develop/state.ts";
+import { exportFiles, PHOTOS_PER_EXPORT } from "./exports.ts";
+import { readEach, readRows } from "./photos.ts";
 import type { Session } from "./session.ts";
 
-/** Lightroom renders a few photos side by side. More in one command would keep other calls waiting. */
-const PHOTOS_PER_EXPORT = 4;
-const PHOTOS_PER_THUMBNAILS = 50;
-/** Lightroom's cached thumbnail can lag this long behind an edit. */
-const STALE_MS = 60_000;
+const PHOTOS_PER_REQUEST = 50;
 /** Callers read their pictures at once. Older ones than this are removed when more are made. */
 const KEPT_MS = 600_000;
 
-function obstacle(row: Row | undefined, { format }: OutputOptions): string | undefined {
-  if (!row) return "It has left the catalog.";
-  if (row.fileFormat === "VIDEO") return "It is a video.";
-  if (format === "dng" && !["RAW", "DNG"].includes(row.fileFormat!)) {
-    return "Only a raw can be exported as dng. Use tiff or original.";
-  }
-}
-
-async function exported(id: number, row: Row, folder: string, rendition?: Rendition): Promise<ExportedFile | Skipped> {
-  if (!rendition?.path) return { id, reason: rendition?.problem ?? "Lightroom did not render it." };
-  // Lightroom may name the folder by an alias, and only a file inside it is ours to read.
-  const file = join(folder, basename(rendition.path));
-  if (!existsSync(file)) return { id, reason: "Lightroom reported a file that is not there." };
-  const sidecar = `${file.slice(0, -extname(file).length)}.xmp`;
-  const { readFileInfo } = await import("../engine/image/read_file_info.ts");
-  // An original may be of a kind that only Lightroom reads.
-  const { width, height } = await readFileInfo(file).catch(() => row.dimensions!);
-  return { id, file, width, height, sidecar: existsSync(sidecar) ? sidecar : undefined };
-}
-
-/** `Exporter.exportFiles`. After a cancel it starts no more. */
-export async function* exportFiles(
-  session: Session,
-  ids: number[],
-  options: OutputOptions,
-  folder: string,
-  { signal }: Task,
-): AsyncGenerator<ExportedFile | Skipped> {
-  for (const [number, chunk] of chunksOf(ids, PHOTOS_PER_EXPORT).entries()) {
-    const first = number * PHOTOS_PER_EXPORT;
-    const title = ids.length === 1
-      ? "Render a photo"
-      : `Render photos ${first + 1} to ${first + chunk.length} of ${ids.length}`;
-    const outcomes: (ExportedFile | Skipped)[] = [];
-    try {
-      const rows = await readRows(session, chunk, ["fileFormat", "dimensions", "croppedDimensions"]);
-      const photos = chunk.map((id, index) => ({ id, row: rows[index]!, reason: obstacle(rows[index], options) }));
-      outcomes.push(...photos.flatMap(({ id, reason }) => reason ? { id, reason } : []));
-      const settingsOf = ({ row }: { row: Row }): object => exportSettings(options, row.croppedDimensions!);
-      const alike = Map.groupBy(photos.filter(({ reason }) => !reason), (photo) => JSON.stringify(settingsOf(photo)));
-      for (const group of alike.values()) {
-        const destination = Deno.makeTempDirSync({ dir: folder });
-        const settings = { ...settingsOf(group[0]), LR_export_destinationPathPrefix: destination };
-        const params = { uuids: group.map(({ row }) => row.uuid), settings };
-        const made = await session.send("export_photos", params, { title, signal });
-        for (const { id, row } of group) {
-          outcomes.push(await exported(id, row, destination, made.find(({ uuid }) => uuid === row.uuid)));
-        }
-      }
-    } catch (error) {
-      if (signal.aborted) return;
-      if (number === 0 && outcomes.length === 0) throw error;
-      const reason = (error as Error).message;
-      yield* outcomes;
-      yield* ids.slice(first).filter((id) => !outcomes.some((it) => it.id === id)).map((id) => ({ id, reason }));
-      return;
-    }
-    yield* outcomes;
-  }
-}
+const EXPORTED = "Lightroom's preview was out of date or too small, so the picture came from an export. Lightroom " +
+  "now marks such a photo as exported.";
+const MAY_LAG = "Lighthand is read-only and so exports nothing to look at. This is Lightroom's preview, which may be " +
+  "smaller than asked for, or up to a minute behind the last edit.";
+const NO_PREVIEW = "Lightroom has no preview of it now, and read-only Lighthand exports nothing to look at. Its " +
+  "original may be missing or offline; if it was just edited, ask again in a minute.";
 
 /** Lightroom's pictures, as files in a folder that is cleaned as it goes. */
 export class Pictures {
   readonly #folder: string;
-  readonly #editedAt = new Map<number, number>();
   readonly #made: { path: string; at: number }[] = [];
 
   constructor(folder: string) {
@@ -93,48 +38,54 @@ export class Pictures {
     this.clear();
   }
 
-  /** For a while, these photos' thumbnails are exported. */
-  noteEdited(ids: Iterable<number>): void {
-    for (const [id, at] of this.#editedAt) if (Date.now() - at > STALE_MS) this.#editedAt.delete(id);
-    for (const id of ids) this.#editedAt.set(id, Date.now());
+  async pictures(session: Session, ids: number[], size: number, task: Task): Promise<(ShownPicture | Skipped)[]> {
+    const rows = await readRows(session, ids, ["lastEditTime", "croppedDimensions"]);
+    const rowOf = new Map(ids.map((id, index) => [id, rows[index]]));
+    const isCurrent = (id: number): boolean => session.previews.isCurrent(id, rowOf.get(id) ?? { uuid: "" });
+    const isLargeEnough = async (id: number, path: string): Promise<boolean> => {
+      const { readFileInfo } = await import("../engine/image/read_file_info.ts");
+      const preview = await readFileInfo(path).catch(() => ({ width: 0, height: 0 }));
+      const { width = size, height = size } = rowOf.get(id)?.croppedDimensions ?? {};
+      // Lightroom's rounding differs from ours by a pixel or two.
+      return Math.max(preview.width, preview.height) + 2 >= Math.min(size, Math.max(width, height));
+    };
+    const shown = await this.#show(session, ids, size, task, isCurrent, isLargeEnough);
+    return shown.map((it) => "reason" in it ? it : { path: it.path, settings: {}, note: it.note });
   }
 
-  async render(session: Session, ids: number[], size: number, task: Task): Promise<(Picture | Skipped)[]> {
-    const options = checkOutput({ longEdge: Math.min(Math.ceil(size), 65_000), quality: 95, metadata: "copyright" });
-    const pictures = new Map<number, Picture | Skipped>();
-    for await (const made of exportFiles(session, ids, options, this.#newFolder(), task)) {
-      pictures.set(made.id, "file" in made ? { path: made.file, settings: {} } : made);
-      if (ids.length > PHOTOS_PER_EXPORT) task.progress(pictures.size, ids.length);
-    }
-    task.signal.throwIfAborted();
-    return ids.map((id) => pictures.get(id)!);
-  }
-
-  async thumbnails(
-    session: Session,
-    ids: number[],
-    size: number,
-    task: Task,
-  ): Promise<(Thumbnail | Skipped)[]> {
-    const folder = this.#newFolder();
-    const thumbnails = new Map<number, Thumbnail | Skipped>();
-    const settled = ids.filter((id) => Date.now() - (this.#editedAt.get(id) ?? 0) > STALE_MS);
-    for (const chunk of chunksOf(settled, PHOTOS_PER_THUMBNAILS)) {
-      const params = { uuids: session.records.uuids(chunk), size, folder };
-      const saved = await session.send("get_thumbnails", params, { signal: task.signal });
-      params.uuids.forEach((uuid, at) => {
-        if (saved.includes(uuid)) thumbnails.set(chunk[at], { id: chunk[at], path: join(folder, `${uuid}.jpg`) });
-      });
-    }
-    const rest = ids.filter((id) => !thumbnails.has(id));
-    for (const [at, picture] of (rest.length > 0 ? await this.render(session, rest, size, task) : []).entries()) {
-      thumbnails.set(rest[at], "path" in picture ? { id: rest[at], path: picture.path } : picture);
-    }
-    return ids.map((id) => thumbnails.get(id)!);
+  /** These may lag behind an edit of the user's own: exporting all that was touched lately would take too long. */
+  thumbnails(session: Session, ids: number[], size: number, task: Task): Promise<(Thumbnail | Skipped)[]> {
+    const isCurrent = (id: number): boolean => !session.previews.wasJustDeveloped(id);
+    return this.#show(session, ids, size, task, isCurrent, () => Promise.resolve(true));
   }
 
   clear(): void {
     rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  async #show(
+    session: Session,
+    ids: number[],
+    size: number,
+    task: Task,
+    isCurrent: (id: number) => boolean,
+    isLargeEnough: (id: number, path: string) => Promise<boolean>,
+  ): Promise<(Thumbnail | Skipped)[]> {
+    const folder = this.#newFolder();
+    const readOnly = session.bridge.plugin?.readOnly;
+    const shown = new Map<number, Thumbnail | Skipped>();
+    for (const [id, path] of await previews(session, readOnly ? ids : ids.filter(isCurrent), size, folder, task)) {
+      if (isCurrent(id) && await isLargeEnough(id, path)) shown.set(id, { id, path });
+      else if (readOnly) shown.set(id, { id, path, note: MAY_LAG });
+    }
+    const rest = readOnly ? [] : ids.filter((id) => !shown.has(id));
+    const options = checkOutput({ longEdge: Math.min(Math.ceil(size), 65_000), quality: 95, metadata: "copyright" });
+    for await (const made of exportFiles(session, rest, options, folder, task)) {
+      shown.set(made.id, "file" in made ? { id: made.id, path: made.file, note: EXPORTED } : made);
+      if (rest.length > PHOTOS_PER_EXPORT) task.progress(shown.size, ids.length);
+    }
+    task.signal.throwIfAborted();
+    return ids.map((id) => shown.get(id) ?? { id, reason: NO_PREVIEW });
   }
 
   #newFolder(): string {
@@ -145,4 +96,37 @@ export class Pictures {
     this.#made.push({ path, at: Date.now() });
     return path;
   }
+}
+
+/** The files of the previews that Lightroom has, by photo. */
+async function previews(
+  { records, send }: Session,
+  ids: number[],
+  size: number,
+  folder: string,
+  { signal }: Task,
+): Promise<Map<number, string>> {
+  const paths = new Map<number, string>();
+  for (const chunk of chunksOf(ids, PHOTOS_PER_REQUEST)) {
+    const uuids = records.uuids(chunk);
+    const saved = new Set(await send("get_thumbnails", { uuids, size: Math.ceil(size) }, { signal, folder }));
+    uuids.forEach((uuid, index) => saved.has(uuid) && paths.set(chunk[index], join(folder, `${uuid}.jpg`)));
+  }
+  return paths;
+}
+
+/** The original as our engine shows it unedited, framed as in Lightroom. The SDK has no unedited rendering. */
+export async function uneditedPicture(session: Session, id: number): Promise<ShownPicture | Skipped> {
+  const [{ row, state }] = await readEach(session, [id], [...DEVELOP_KEYS, "path"], (id, row) => {
+    return { row, state: developState(session.records, id, row) };
+  });
+  const { readFileInfo } = await import("../engine/image/read_file_info.ts");
+  const file = await readFileInfo(row.path!).catch((error: Error) => error);
+  if (file instanceof Error) return { id, reason: `Its original is needed for before. ${file.message}` };
+  const turn = [false, true].flatMap((mirrored) => [0, 90, 180, 270].map((rotation) => ({ mirrored, rotation })))
+    .find((it) => combineOrientations(file.orientation, userOrientation(it)) === shownPhoto(row).orientation);
+  const framing = Object.entries(state.settings).filter(([key]) => definitionOf(key)?.perPhoto === "framing");
+  const note = "The picture on the left is Lighthand's rendering of the raw, so its colour and tone differ from " +
+    "Lightroom's unedited one.";
+  return { path: row.path!, settings: { ...Object.fromEntries(framing), ...turn }, ...(state.raw && { note }) };
 }

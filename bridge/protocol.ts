@@ -1,4 +1,5 @@
-// What the server can ask of the plug-in. Actions.lua and Edits.lua have the same names, and a test compares them.
+// What the server can ask of the plug-in. Actions.lua, Edits.lua and Steps.lua have the same names, and a
+// test compares them.
 import type { KeywordCount } from "../engine/catalog/catalog.ts";
 import type { Collection } from "../engine/catalog/collection.ts";
 import type { HostPreset } from "../engine/catalog/parts.ts";
@@ -14,6 +15,8 @@ export interface ReadRequest {
   collections?: TreePath[];
   /** Files, whose photos' uuids are wanted. */
   paths?: string[];
+  /** The photos are known to be in the catalog, so the plug-in need not look up those that it remembers. */
+  justFound?: boolean;
 }
 
 export interface FoundCollection {
@@ -31,26 +34,48 @@ export interface ReadReply {
   paths?: (string | false)[];
 }
 
+/** A photo's new masks. A number stands for one that it has, counting from 1. */
+export interface MaskList {
+  /** The `CorrectionID` of each mask that the photo must still have, in order. */
+  presentIds: string[];
+  list: (number | Record<string, unknown>)[];
+}
+
 /** The SDK calls that the plug-in can make inside a write gate, with their arguments. */
 export interface EditArguments {
   metadata: { uuid: string; key: string; value: unknown };
   tag: { uuid: string; path: TreePath; on: boolean };
   member: { uuid: string; path: TreePath; on: boolean };
   /** `snapshot` names the snapshot to save first, and `history` the step in Lightroom's History panel. */
-  develop: { uuid: string; settings: Record<string, unknown>; snapshot: string; history: string };
+  develop: { uuid: string; settings: Record<string, unknown>; masks?: MaskList; snapshot: string; history: string };
   preset: { uuid: string; preset: string; amount: number; snapshot: string };
-  updateMasks: { uuid: string };
+  updateAiSettings: { uuid: string };
   createSnapshot: { uuid: string; name: string };
-  deleteSnapshot: { uuid: string; name: string; by: "id_global" | "snapshotID" };
   addPhoto: { path: string };
   createKeyword: { path: TreePath };
-  renameKeyword: { path: TreePath; name: string };
+  /** `next` is made in a second gate. */
+  renameKeyword: { path: TreePath; name: string; next?: Edit };
   createCollection: { path: TreePath; isSet?: boolean; rules?: Rule };
   renameCollection: { path: TreePath; name: string };
   deleteCollection: { path: TreePath };
 }
 
 export type Edit = { [Op in keyof EditArguments]: { op: Op } & EditArguments[Op] }[keyof EditArguments];
+
+/** The calls that act only on the photo that is selected or open in Develop, with their arguments. */
+export interface StepArguments {
+  restoreSnapshot: { name: string };
+  deleteSnapshot: { name: string };
+  autoTone: unknown;
+  reset: unknown;
+  denoise: { amount: number };
+  rotate: { quarterTurns: number };
+}
+
+/** `snapshot` names a snapshot to save first. */
+export type Step =
+  & { uuid: string; snapshot?: string }
+  & { [Op in keyof StepArguments]: { op: Op } & StepArguments[Op] }[keyof StepArguments];
 
 /** What came of one write gate. */
 export interface GateOutcome {
@@ -75,6 +100,8 @@ export interface FilmstripReply {
   selection: string[];
   active?: string;
   module: string;
+  /** The SDK's own table, while the filter bar is on. */
+  filter?: Record<string, unknown>;
 }
 
 export interface Rendition {
@@ -86,7 +113,10 @@ export interface Rendition {
 export interface TestReport {
   passed: number;
   failed: number;
-  results: { name: string; ok: boolean; error?: string }[];
+  skipped: number;
+  results: { name: string; ok: boolean; error?: string; skipped?: string }[];
+  /** All of it as plain text, with the versions and the time that each check took. */
+  text: string;
 }
 
 export interface Evaluation {
@@ -101,6 +131,14 @@ type NoParams = Record<string, never>;
 interface Signatures {
   status(params: { limit?: number }): FilmstripReply;
   find_photos(params: Search & { wanted: WantedKeys; limit?: number }): Columns;
+  /** A stretch of the catalog, newest first. `photos` is left out while the list has the version that is known. */
+  list_all(params: { rules: Rule; wanted: WantedKeys; offset?: number; limit?: number; knownVersion?: number }): {
+    total: number;
+    version: number;
+    photos?: Columns;
+  };
+  /** Those of the photos that the rules find. */
+  match_photos(params: { uuids: string[]; rules: Rule }): string[];
   count_photos(params: { view?: boolean }): number;
   /** For each path, its photo's uuid. */
   photos_at(params: { paths: string[] }): (string | false)[];
@@ -108,9 +146,12 @@ interface Signatures {
   list_keywords(params: { counts: boolean }): KeywordCount[];
   list_collections(params: { counts: boolean }): Collection[];
   list_presets(params: NoParams): HostPreset[];
+  list_people(params: { name?: string }): { name: string; uuids: string[] }[];
+  /** The text of each watermark's file. */
+  list_watermarks(params: NoParams): string[];
   export_photos(params: { uuids: string[]; settings: Record<string, unknown> }): Rendition[];
-  /** Saves each as UUID.jpg, and lists those that it saved. */
-  get_thumbnails(params: { uuids: string[]; size: number; folder: string }): string[];
+  /** Sends each preview as UUID.jpg, and lists those that it sent. */
+  get_thumbnails(params: { uuids: string[]; size: number }): string[];
   /** Whether there is such a source. */
   open_source(params: { collection?: TreePath; folder?: string }): boolean;
   /** Lists those that are selected afterwards. */
@@ -118,8 +159,8 @@ interface Signatures {
   show_photos(params: { uuids: string[]; name: string }): { count: number };
   run_tests(params: NoParams): TestReport;
   change_catalog(params: { edits: Edit[]; reading: ReadRequest }): GateOutcome;
-  /** Whether the photo has a snapshot of that name. */
-  restore_snapshot(params: { uuid: string; name: string; snapshot: string }): boolean;
+  /** For each step, why it failed. */
+  run_steps(params: { steps: Step[] }): (string | false)[];
   copy_photos(params: { uuids: string[]; name?: string }): Columns;
   run_write_tests(params: NoParams): TestReport;
   eval_lua(params: { code: string; dryRun: boolean }): Evaluation;
@@ -137,12 +178,16 @@ export type ReplyTo<Name extends Action> = ReturnType<Signatures[Name]>;
 export const ACTIONS: Record<Action, { title: string; changes?: true }> = {
   status: { title: "Look at the selection" },
   find_photos: { title: "Find photos" },
+  list_all: { title: "List photos" },
+  match_photos: { title: "Find photos" },
   count_photos: { title: "Count photos" },
   photos_at: { title: "Check file names" },
   read_catalog: { title: "Read the catalog" },
   list_keywords: { title: "List keywords" },
   list_collections: { title: "List collections" },
   list_presets: { title: "List presets" },
+  list_people: { title: "List people" },
+  list_watermarks: { title: "List watermarks" },
   export_photos: { title: "Render a photo" },
   get_thumbnails: { title: "Look at thumbnails" },
   open_source: { title: "Open a source" },
@@ -150,7 +195,7 @@ export const ACTIONS: Record<Action, { title: string; changes?: true }> = {
   show_photos: { title: "Show photos", changes: true },
   run_tests: { title: "Run the tests" },
   change_catalog: { title: "Change the catalog", changes: true },
-  restore_snapshot: { title: "Restore a snapshot", changes: true },
+  run_steps: { title: "Work on the open photo", changes: true },
   copy_photos: { title: "Make virtual copies", changes: true },
   run_write_tests: { title: "Run the tests", changes: true },
   eval_lua: { title: "Run Lua", changes: true },

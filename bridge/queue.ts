@@ -29,6 +29,8 @@ export interface PluginRequest {
   params: object;
   signal?: AbortSignal;
   caller?: Caller;
+  /** Where the files go that the plug-in sends for it. */
+  folder?: string;
 }
 
 export interface Answer {
@@ -130,6 +132,10 @@ export class Queue {
     this.#sql.mark.run("started", id);
     this.#setTimeLimit(entry, this.#timing.silence);
     return true;
+  }
+
+  folderOf(id: string): string | undefined {
+    return this.#entries.get(id)?.request.folder;
   }
 
   /** Whether anybody still waits for the command. */

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
-import type { DatabaseSync } from "node:sqlite";
+import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { openDatabase, transaction } from "../engine/catalog/database.ts";
 import { type Records, RECORDS_FORMAT_1, RECORDS_FORMAT_2 } from "../engine/catalog/records.ts";
 import { privateFolder } from "../engine/home.ts";
@@ -32,11 +32,17 @@ export function openLightroomDatabase(home: string): DatabaseSync {
 export class LightroomRecords implements Records {
   readonly catalog: string;
   readonly folder: string;
+  readonly #selectNote: StatementSync;
+  readonly #saveNote: StatementSync;
 
   /** `path` is the catalog's own file. */
   constructor(readonly db: DatabaseSync, home: string, readonly path: string) {
     this.catalog = hash("sha256", path).slice(0, 16);
     this.folder = privateFolder(home, "lightroom", "catalogs", this.catalog);
+    this.#selectNote = db.prepare("SELECT note FROM notes WHERE catalog = ? AND subject = ?");
+    this.#saveNote = db.prepare(
+      "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET note = excluded.note WHERE note != excluded.note",
+    );
   }
 
   /** Each photo's id. Those seen for the first time get one. */
@@ -63,15 +69,12 @@ export class LightroomRecords implements Records {
   }
 
   recall<Note>(...subject: unknown[]): Note | undefined {
-    const row = this.db.prepare("SELECT note FROM notes WHERE catalog = ? AND subject = ?")
-      .get(this.catalog, canonical(subject));
+    const row = this.#selectNote.get(this.catalog, canonicalJson(subject));
     return row && JSON.parse(row.note as string);
   }
 
   note(note: unknown, ...subject: unknown[]): void {
-    this.db.prepare(
-      "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET note = excluded.note WHERE note != excluded.note",
-    ).run(this.catalog, canonical(subject), JSON.stringify(note));
+    this.#saveNote.run(this.catalog, canonicalJson(subject), canonicalJson(note));
   }
 
   /** Makes many notes with one flush to disk. */
@@ -88,7 +91,7 @@ export class LightroomRecords implements Records {
 }
 
 /** JSON with sorted keys, since Lua gives a table's keys in any order. */
-function canonical(value: unknown): string {
+export function canonicalJson(value: unknown): string {
   return JSON.stringify(
     value,
     (_, part) =>

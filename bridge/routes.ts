@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { VERSION } from "../engine/version.ts";
 import { type Bridge, type Offer, pluginInfoSchema } from "./bridge.ts";
+import { appendToPluginLog } from "./logs.ts";
 
 const progressSchema = z.object({ start: z.boolean().optional() });
 const reasonSchema = z.enum(["stopped", "unloaded", "moved"]).catch("unloaded");
@@ -56,6 +58,17 @@ export function pluginRoutes(bridge: Bridge): (request: Request) => Response | P
       const [id, loop] = [c.req.param("id"), loopOf(c)];
       const wanted = loop !== undefined && (start ? bridge.queue.start(id, loop) : bridge.queue.progress(id));
       return c.json({ cancel: !wanted });
+    })
+    // The plug-in sends its files and log lines here, because Lua cannot write to every path on Windows.
+    .post("/commands/:id/files/:name{[\\w-]+\\.jpg}", async (c) => {
+      const folder = loopOf(c) === undefined ? undefined : bridge.queue.folderOf(c.req.param("id"));
+      if (!folder) return c.json({ error: "No command waits for this file." }, 404);
+      await Deno.writeFile(join(folder, c.req.param("name")), new Uint8Array(await c.req.arrayBuffer()));
+      return c.json({});
+    })
+    .post("/log", async (c) => {
+      await appendToPluginLog(bridge.home, await c.req.text());
+      return c.json({});
     })
     .post("/commands/:id/result", async (c) => {
       const answer = answerSchema.parse(await c.req.json());

@@ -13,6 +13,11 @@ export interface Row extends Partial<Record<TextKey, string> & Record<NumberKey,
   collections?: TreePath[];
   snapshots?: string[];
   develop?: Record<string, unknown>;
+  /** The names of its keywords that are people. */
+  people?: string[];
+  aiState?: "ready" | "pending" | "computing";
+  /** Comes with `dateTimeOriginalISO8601`, for a photo that lacks it. */
+  captureTime?: number;
 }
 
 type TextKey =
@@ -33,6 +38,9 @@ type NumberKey =
   | "shutterSpeed"
   | "focalLength"
   | "exposureBias"
+  | "stackPositionInFolder"
+  | "countStackInFolderMembers"
+  | "editCount"
   | "lastEditTime";
 
 /** The SDK reads each key either raw or formatted, and a wrong one fails the whole batch. */
@@ -44,7 +52,7 @@ const FORMATTED = [
   ...["creatorPhone", "creatorEmail", "creatorUrl"] as const,
 ];
 /** These cost one SDK call for each photo. */
-const EXTRA: readonly string[] = ["available", "collections", "snapshots", "develop"];
+const EXTRA: readonly string[] = ["available", "collections", "snapshots", "develop", "people", "aiState"];
 
 type FormattedKey = (typeof FORMATTED)[number];
 export type Key = keyof Row;
@@ -62,6 +70,11 @@ export function wanted(keys: Iterable<Key>): WantedKeys {
     return EXTRA.includes(key) ? "extra" : "raw";
   };
   return { raw: [], formatted: [], extra: [], ...Object.groupBy(new Set(keys), side) };
+}
+
+/** The SDK counts seconds from 2001. */
+export function unixMs(sdkTime: number): number {
+  return sdkTime * 1000 + Date.UTC(2001, 0, 1);
 }
 
 export function rowsOf(columns: Columns): Row[] {

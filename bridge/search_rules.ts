@@ -6,7 +6,7 @@ import { PICK_STATUS } from "./fields.ts";
 
 /** A search descriptor. A wrong operation never returns in Lightroom, so every rule is made in this file. */
 export type Rule =
-  | { criteria: string; operation: string; value?: string | number; value2?: string | number }
+  | { criteria: string; operation: string; value: string | number | boolean; value2?: string | number }
   | { combine: "intersect" | "union" | "exclude"; rules: Rule[] };
 
 const FORMATS: Record<string, string[] | undefined> = {
@@ -20,10 +20,30 @@ const FORMATS: Record<string, string[] | undefined> = {
   video: ["VIDEO"],
 };
 
-const rule = (criteria: string, operation: string, value?: string | number): Rule => ({ criteria, operation, value });
+/** Adobe's reference says that every rule must have a value, even one such as `empty` that compares with nothing. */
+const rule = (criteria: string, operation: string, value: string | number | boolean = ""): Rule => ({
+  criteria,
+  operation,
+  value,
+});
+const hasTrait = (criteria: string, has = true): Rule => rule(criteria, has ? "isTrue" : "isFalse", true);
 const anyOf = (...rules: Rule[]): Rule => ({ combine: "union", rules });
 const noneOf = (...rules: Rule[]): Rule => ({ combine: "exclude", rules });
 const shifted = (day: string, days: number): string => new Date(Date.parse(day) + days * 864e5).toJSON().slice(0, 10);
+
+const EDITS = [hasTrait("hasAdjustments"), hasTrait("cropped")];
+
+/** An unrated photo answers only to == 0. */
+export const EVERY_PHOTO = anyOf(rule("rating", "==", 0), rule("rating", ">=", 1));
+
+/** Finds the edited photos. With `fileNames`, it may leave out those that have other names. */
+export function editedRule(fileNames?: string[]): Rule {
+  const longestWord = (name: string): string =>
+    safeWords(name).split(" ").reduce((longest, word) => word.length > longest.length ? word : longest);
+  const words = [...new Set(fileNames?.map(longestWord))];
+  const narrows = words.length > 0 && !words.includes("");
+  return allOf([anyOf(...EDITS), narrows && rule("filename", "any", words.join(" "))])!;
+}
 
 function dateRule(filter: Filter): Rule | undefined {
   const { from, to } = dayRange(filter);
@@ -42,7 +62,6 @@ function allOf(parts: unknown[]): Rule | undefined {
 function exactRules(filter: Filter): unknown[] {
   const { ratingMin, ratingMax, flag, label, fileType, edited, hasGps, missing = [], isoMin, isoMax } = filter;
   const colour = (index: number): Rule => rule("labelColor", "==", index + 1);
-  const edits = [rule("hasAdjustments", "isTrue"), rule("cropped", "isTrue")];
   const formats = fileType && FORMATS[fileType];
   return [
     ratingMin && rule("rating", ">=", ratingMin),
@@ -51,8 +70,8 @@ function exactRules(filter: Filter): unknown[] {
     flag && rule("pick", "==", PICK_STATUS[flag]),
     label && (label === "none" ? noneOf(...[0, 1, 2, 3, 4].map(colour)) : colour(LABELS.indexOf(label))),
     formats && anyOf(...formats.map((format) => rule("fileFormat", "==", format))),
-    edited !== undefined && (edited ? anyOf(...edits) : noneOf(...edits)),
-    hasGps !== undefined && rule("hasGPSData", hasGps ? "isTrue" : "isFalse"),
+    edited !== undefined && (edited ? anyOf(...EDITS) : noneOf(...EDITS)),
+    hasGps !== undefined && hasTrait("hasGPSData", hasGps),
     ...missing.map((field) => rule(field, "empty")),
     isoMin !== undefined && rule("isoSpeedRating", ">=", isoMin),
     isoMax !== undefined && rule("isoSpeedRating", "<=", isoMax),
@@ -101,5 +120,5 @@ export function smartRules(filter: Filter): Rule {
     ...exactRules(filter),
     ...containing.map(([criteria, value]) => hasWords(value) && rule(criteria, "all", value)),
     ...naming.map(([criteria, value]) => hasWords(value) && rule(criteria!, "words", value)),
-  ]) ?? allOf([anyOf(rule("rating", "==", 0), rule("rating", ">=", 1))])!;
+  ]) ?? allOf([EVERY_PHOTO])!;
 }

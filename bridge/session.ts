@@ -1,3 +1,5 @@
+import { Bridge } from "./bridge.ts";
+import { PreviewAges } from "./preview_ages.ts";
 import type { Action, ParamsOf, ReplyTo } from "./protocol.ts";
 import type { LightroomRecords } from "./records.ts";
 
@@ -5,10 +7,14 @@ export interface SendOptions {
   /** Shown in the activity bar, and names a change in Lightroom's history. */
   title?: string;
   signal?: AbortSignal;
+  /** Where the files go that the plug-in sends while it works on this. */
+  folder?: string;
 }
 
 /** The way to one open catalog. If another is opened meanwhile, `send` fails. */
 export interface Session {
   records: LightroomRecords;
+  bridge: Pick<Bridge, "plugin" | "timing">;
+  previews: PreviewAges;
   send<Name extends Action>(action: Name, params: ParamsOf<Name>, options?: SendOptions): Promise<ReplyTo<Name>>;
 }

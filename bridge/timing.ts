@@ -8,13 +8,23 @@ export interface Timing {
   silence: number;
   /** How long the plug-in has to get in touch after one of its connections closes. */
   grace: number;
+  /** How long Lightroom may take to compute one photo's AI settings. */
+  computing: number;
   /** The activity bar stays this long after the last command. */
   quiet: number;
   /** The server exits after this long without a plug-in. */
   alone: number;
 }
 
-const USUAL: Timing = { ping: 5000, start: 30_000, silence: 180_000, grace: 800, quiet: 8000, alone: 300_000 };
+const USUAL: Timing = {
+  ping: 5000,
+  start: 30_000,
+  silence: 180_000,
+  grace: 800,
+  computing: 60_000,
+  quiet: 8000,
+  alone: 300_000,
+};
 
 /** `LIGHTHAND_BRIDGE_TIMING` overrides any of them, as JSON. */
 export function bridgeTiming(): Timing {

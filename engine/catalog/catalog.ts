@@ -44,6 +44,8 @@ export interface CatalogReader {
   shots?(ids: number[]): Promise<number[][]>;
   /** The marks of these photos, or of all, for a host that can count them faster than by reading `summaries`. */
   tally?(ids?: number[]): Promise<Tally[]>;
+  /** A part of `find({}, NEWEST_FIRST)`, for a host that can get it faster than the whole. */
+  pageOfAll?(offset: number, limit: number): Promise<{ ids: number[]; total: number }>;
   /** Why the host does not have a part, in words that a person can act on. */
   whyMissing?(part: Part): string | undefined;
   close?(): Promise<void>;

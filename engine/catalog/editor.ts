@@ -35,8 +35,10 @@ export function withJournal<T>(catalog: CatalogWith<"writer">, work: (journal: J
 export function write(editing: Editing, label: string, plan: Plan | (() => Promise<Plan>)): Promise<WriteResult> {
   const { catalog, actor, task, dryRun } = editing;
   return withJournal(catalog, async (journal) => {
-    const { assignments, skipped = [], warnings = [] } = typeof plan === "function" ? await plan() : plan;
-    const changes = await changesFor(catalog, assignments);
+    const planned = typeof plan === "function" ? await plan() : plan;
+    const { assignments, warnings = [] } = planned;
+    const { changes, refused: unmade } = withoutRefused(catalog.writer, await changesFor(catalog, assignments));
+    const skipped = [...planned.skipped ?? [], ...unmade];
     if (dryRun || changes.length === 0) return writeResult(catalog.writer, changes, dryRun, { skipped, warnings });
 
     task.signal.throwIfAborted();
@@ -97,6 +99,18 @@ export async function changesFor(catalog: CatalogWith<"writer">, assignments: As
   );
 }
 
+/** Leaves out the changes to photos that the host would not make, so that a dry run does not promise them. */
+function withoutRefused(writer: Writer, wanted: Change[]): { changes: Change[]; refused: Skipped[] } {
+  const refused = new Map<string, Skipped>();
+  const changes = wanted.filter((change) => {
+    const id = photoOf(change.cell);
+    const reason = id === undefined ? undefined : writer.whyRefused?.(change);
+    if (id !== undefined && reason) refused.set(`${id} ${reason}`, { id, reason });
+    return !reason;
+  });
+  return { changes, refused: [...refused.values()] };
+}
+
 export function sameValue(a: Value, b: Value): boolean {
   return a === b || isDeepStrictEqual(a, b);
 }
@@ -104,9 +118,10 @@ export function sameValue(a: Value, b: Value): boolean {
 /** The changes as they really happened. */
 export function whatWasMade(changes: Change[], written: Written[]): Change[] {
   return changes
-    .map(({ cell, before }, index) => {
+    .flatMap(({ cell, before }, index) => {
       const outcome = written[index];
-      return { cell, before: outcome.before === undefined ? before : outcome.before, after: outcome.value };
+      const made = { cell, before: outcome.before === undefined ? before : outcome.before, after: outcome.value };
+      return [made, ...outcome.sideEffects ?? []];
     })
     .filter(changesValue);
 }
@@ -131,7 +146,7 @@ function refusals(changes: Change[], written: Written[]): Required<Remarks> {
 }
 
 /** Hosts round numbers to about six places, which must not count as refusing the value. */
-function nearlyEqual(a: Value, b: Value): boolean {
+export function nearlyEqual(a: Value, b: Value): boolean {
   const rounded = (value: Value): Value =>
     JSON.parse(JSON.stringify(value), (_, part) => typeof part === "number" ? Math.round(part * 1e4) : part);
   return sameValue(rounded(a), rounded(b));

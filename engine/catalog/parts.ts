@@ -20,6 +20,7 @@ export interface Parts {
   exporter: Exporter;
   snapshots: Snapshots;
   presets: HostPresets;
+  hostDevelop: HostDevelop;
   virtualCopies: VirtualCopies;
   people: NamedPeople;
   files: ManagedFiles;
@@ -34,6 +35,8 @@ export interface Written {
   before?: Value;
   /** Why it does not hold what was asked for, where the host knows. */
   reason?: string;
+  /** Other cells that the host changed along with this one. They join the step, so that undo takes them back too. */
+  sideEffects?: Change[];
 }
 
 /** Reads and changes cells. Commands change things only through the journal, which calls this. */
@@ -48,6 +51,8 @@ export interface Writer {
   write(label: string, changes: Change[], task: Task, step?: number): Promise<Written[]>;
   /** Why the host could not take this change back, in words that do not name the photo; undefined if it could. */
   irreversible(change: Change): string | undefined;
+  /** Why the host would not make this change, where it can tell beforehand. The change is then skipped. */
+  whyRefused?(change: Change): string | undefined;
   /** The keywords, at any depth, that have one of these names. */
   keywordsNamed(names: string[]): Promise<TreePath[]>;
   /** Why the host can never write cells of this kind, and how a person can do it there. */
@@ -64,6 +69,8 @@ export interface FilmstripState {
   folder?: string;
   filter?: Filter;
   sort?: Sort;
+  /** Lightroom's filter bar in words, while it is on. The set `"view"` does not pass through it. */
+  filterBar?: string;
   selection: number[];
   active?: number;
 }
@@ -87,16 +94,22 @@ export interface Filmstrip {
   select(ids: number[], active?: number): Promise<Skipped[]>;
 }
 
+/** `note` is what the caller should be told about how the picture was got. */
+export type ShownPicture = Picture & { note?: string };
+
 export interface Thumbnail {
   id: number;
   path: string;
+  note?: string;
 }
 
 export interface Renderer {
   /** Something to render that shows each photo with its current edits, good for `size` pixels on the long edge. */
-  pictures(ids: number[], size: number, task: Task): Promise<(Picture | Skipped)[]>;
+  pictures(ids: number[], size: number, task: Task): Promise<(ShownPicture | Skipped)[]>;
   /** Upright sRGB JPEGs of at least `size` pixels, cached and so quick the second time. Read the files at once. */
   thumbnails(ids: number[], size: number, task: Task): Promise<(Thumbnail | Skipped)[]>;
+  /** The photo without its edits but with its crop. A host with a `developEngine` does not need this. */
+  unedited?(id: number): Promise<ShownPicture | Skipped>;
 }
 
 /** A host has this if Lighthand's own engine develops its photos. */
@@ -128,7 +141,7 @@ export interface ExportedFile {
 
 export interface Exporter {
   /** Throws if the host cannot honour the options. */
-  check(options: OutputOptions): void;
+  check(options: OutputOptions): void | Promise<void>;
   /**
    * Renders each photo into a file in `folder`, in any order, for the caller to copy to its place. A photo that is in
    * `frames` is cropped further, to that part of its developed picture.
@@ -160,6 +173,12 @@ export interface HostPresets {
   list(): Promise<HostPreset[]>;
   /** The new settings are known only afterwards, so this runs under `observe`. */
   apply(ids: number[], preset: HostPreset, amount: number, task: Task): Promise<Skipped[]>;
+}
+
+/** The host's own Auto and Reset. The new settings are known only afterwards, so these run under `observe`. */
+export interface HostDevelop {
+  autoTone(ids: number[], task: Task): Promise<Skipped[]>;
+  reset(ids: number[], task: Task): Promise<Skipped[]>;
 }
 
 export interface VirtualCopies {

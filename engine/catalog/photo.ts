@@ -80,8 +80,8 @@ export function captureTimeOf({ captured, subSecond, utcOffset }: PhotoDetails):
 export interface DevelopState {
   id: number;
   settings: Settings;
-  /** What a reset goes back to, where that is not the controls' defaults: Lightroom sharpens raws. */
-  baseline?: Settings;
+  /** What a reset goes back to, where that is not the controls' defaults. In Lightroom, each raw has its own. */
+  baseline?: Settings | "unknown";
   /** What a missing key means, where that is not the control's default: a library sharpens raws without storing it. */
   defaults?: PhotoDefaults;
   raw: boolean;

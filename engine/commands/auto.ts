@@ -4,6 +4,7 @@ import { autoTone, autoWhiteBalance, neutralize } from "../auto/corrections.ts";
 import { matchLook } from "../auto/match.ts";
 import { addChange, type Correction, SAMPLE_SIZE, trialOf } from "../auto/solver.ts";
 import { LISTED } from "../catalog/answer_budget.ts";
+import { requirePart } from "../catalog/catalog.ts";
 import type { Skipped } from "../catalog/plan.ts";
 import type { WriteResult } from "../catalog/write_result.ts";
 import { clamp } from "../develop/curves.ts";
@@ -34,7 +35,8 @@ async function eachPicture<T>(
   photos: number[],
   size: number,
   work: (picture: Picture, id: number) => Promise<T>,
-): Promise<{ done: Map<number, T>; skipped: Skipped[] }> {
+): Promise<{ done: Map<number, T>; skipped: Skipped[]; notes: string[] }> {
+  const notes = new Set<string>();
   const outcomes = new Map<number, { value: T } | Skipped>();
   task.progress(0, photos.length);
   for (let start = 0; start < photos.length; start += BATCH) {
@@ -43,6 +45,7 @@ async function eachPicture<T>(
       await catalog.renderer.pictures(ids, size, { ...task, progress: () => {} }),
       async (picture, i) => {
         task.signal.throwIfAborted();
+        if ("note" in picture && picture.note) notes.add(picture.note);
         const failed = (error: Error): Skipped => ({ id: ids[i], reason: error.message });
         const outcome = "reason" in picture
           ? picture
@@ -57,6 +60,7 @@ async function eachPicture<T>(
   return {
     done: new Map(ordered.flatMap((it) => "value" in it ? [[it.id, it.value]] : [])),
     skipped: ordered.filter((it) => "reason" in it),
+    notes: [...notes],
   };
 }
 
@@ -68,7 +72,7 @@ async function correct(
   solve: (picture: Picture, id: number) => Promise<Correction>,
   size = SOLVED_SIZE,
 ): Promise<WriteResult & { photos: { id: number; values: SettingsPatch }[] }> {
-  const { done, skipped } = await eachPicture(context, photos, size, solve);
+  const { done, skipped, notes } = await eachPicture(context, photos, size, solve);
   const values: { id: number; values: SettingsPatch }[] = [];
   const result = await context.develop(label, photos, (state) => {
     const correction = done.get(state.id);
@@ -77,7 +81,11 @@ async function correct(
     return values.at(-1)!.values;
   });
   const warnings = [...done].flatMap(([id, { warning }]) => warning ? [`Photo ${id}: ${warning}`] : []);
-  return { ...result, photos: values.slice(0, LISTED), ...shortLists({}, [...result.warnings ?? [], ...warnings]) };
+  return {
+    ...result,
+    photos: values.slice(0, LISTED),
+    ...shortLists({}, [...result.warnings ?? [], ...warnings, ...notes]),
+  };
 }
 
 const rounded = (value: number, digits = 0): number => Number(value.toFixed(digits)) + 0;
@@ -112,7 +120,7 @@ const measure = command({
   async run({ photos, offset, histogram }, context) {
     const { items: ids, nextOffset } = photoPage(photos, offset, MEASURED_PHOTOS);
     const { darkroom } = context;
-    const { done, skipped } = await eachPicture(
+    const { done, skipped, notes } = await eachPicture(
       context,
       ids,
       MEASURED_SIZE,
@@ -122,6 +130,7 @@ const measure = command({
       photos: [...done].map(([id, measures]) => ({ id, ...report(measures) })),
       ...(nextOffset && { total: photos.length, nextOffset }),
       ...(skipped.length > 0 && { skipped }),
+      ...shortLists({}, notes),
     };
     if (!histogram || done.size === 0) return answer;
     const drawn = await darkroom.histograms(
@@ -141,9 +150,12 @@ const auto = command({
   accumulates: true,
   menu: "Develop",
   targets: "photos",
-  params: {},
-  run: ({ photos }, context) =>
-    correct(context, "Auto-correct", photos, (it) => trialOf(context.darkroom, it).then(autoTone)),
+  params: { adobe: z.boolean().optional().describe("Use Lightroom's own Auto instead (up to 12 s a photo)") },
+  run({ photos, adobe }, context): Promise<WriteResult> {
+    if (!adobe) return correct(context, "Auto-correct", photos, (it) => trialOf(context.darkroom, it).then(autoTone));
+    const host = requirePart(context.catalog, "hostDevelop");
+    return context.observe("Auto tone", photos, () => host.autoTone(photos, context.task));
+  },
 });
 
 const whiteBalance = command({

@@ -50,7 +50,6 @@ const rotate = command({
   title: "Rotate photos",
   description: "Turn photos clockwise by quarter turns. To straighten, use crop.",
   effect: "write",
-  needs: ["developEngine"],
   accumulates: true,
   menu: "Photo",
   targets: "photos",

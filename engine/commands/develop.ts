@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Catalog } from "../catalog/catalog.ts";
 import { sameValue } from "../catalog/editor.ts";
+import type { Writer } from "../catalog/parts.ts";
 import type { DevelopState } from "../catalog/photo.ts";
 import { withWarnings } from "../catalog/write_result.ts";
 import { KEPT, settingsWithoutControl } from "../develop/adobe/kept.ts";
@@ -8,6 +9,7 @@ import { inWords } from "../develop/adobe/unrendered.ts";
 import { controlNamed, CONTROLS, findControl } from "../develop/controls.ts";
 import type { Mask } from "../develop/masks.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
+import { SETTINGS } from "../develop/setting_table.ts";
 import {
   defaultValue,
   groupOf,
@@ -49,6 +51,12 @@ function keysIn(wanted: readonly string[], ...settings: Settings[]): string[] {
 /** The patch that makes these groups of `to` equal to those of `from`. */
 function patchToMatch(wanted: readonly string[], from: Settings, to: Settings): SettingsPatch {
   return Object.fromEntries(keysIn(wanted, from, to).map((key) => [key, from[key] ?? null]));
+}
+
+/** Adobe's names for what changes a photo in Lightroom and is none of our settings. */
+function uncontrolledSettings(settings: Settings): string[] {
+  const covered = SETTINGS.flatMap(({ lightroomOnly = [] }) => lightroomOnly);
+  return settingsWithoutControl(settings).filter((name) => !covered.includes(name));
 }
 
 function noControlWarnings(names: Set<string>, outcome: string): string[] {
@@ -147,6 +155,21 @@ const adjust = command({
   },
 });
 
+/** The groups whose defaults in Lightroom differ from one camera to the next. */
+const CAMERA_GROUPS = ["detail", "optics", "cameraProfile"];
+const UNKNOWN_DEFAULTS = `Lightroom does not tell an edited raw's defaults for ${CAMERA_GROUPS.join(", ")}, so ` +
+  "those were left as they are. Set them yourself, or have the user press Reset.";
+
+/** The host's own reset is slow, so it is used only where ours would fall short, and undo could take it back. */
+function suitsHostReset(writer: Writer, states: DevelopState[]): boolean {
+  const needsIt = ({ baseline, settings }: DevelopState): boolean =>
+    baseline === "unknown" || uncontrolledSettings(settings).length > 0;
+  const canBeUndone = ({ id: photo, settings, locked }: DevelopState): boolean =>
+    !locked && Object.entries(settings)
+      .every(([key, before]) => !writer.irreversible({ cell: { kind: "develop", photo, key }, before, after: null }));
+  return states.some(needsIt) && states.every(canBeUndone);
+}
+
 const reset = command({
   id: "develop.reset",
   title: "Reset develop settings",
@@ -155,13 +178,23 @@ const reset = command({
   menu: "Develop",
   targets: "photos",
   params: { groups: groups.optional() },
-  async run({ photos, groups }, { develop }) {
+  async run({ photos, groups }, { catalog, develop, observe, task }) {
+    const label = groups ? `Reset ${groups.join(", ")}` : "Reset develop settings";
+    const { hostDevelop } = catalog;
+    if (!groups && hostDevelop && suitsHostReset(catalog.writer, await catalog.developStates(photos))) {
+      return await observe(label, photos, () => hostDevelop.reset(photos, task));
+    }
     const left = new Set<string>();
-    const result = await develop(groups ? `Reset ${groups.join(", ")}` : "Reset develop settings", photos, (state) => {
-      if (!groups) settingsWithoutControl(state.settings).forEach((name) => left.add(name));
-      return patchToMatch(groups ?? GROUPS, state.baseline ?? {}, state.settings);
+    let unknownDefaults = false;
+    const result = await develop(label, photos, ({ settings, baseline = {} }) => {
+      if (!groups) uncontrolledSettings(settings).forEach((name) => left.add(name));
+      const wanted = groups ?? GROUPS;
+      if (baseline !== "unknown") return patchToMatch(wanted, baseline, settings);
+      unknownDefaults ||= wanted.some((group) => CAMERA_GROUPS.includes(group));
+      return patchToMatch(wanted.filter((group) => !CAMERA_GROUPS.includes(group)), {}, settings);
     });
-    return withWarnings(result, noControlWarnings(left, "were not reset"));
+    const warnings = noControlWarnings(left, "were not reset");
+    return withWarnings(result, unknownDefaults ? [...warnings, UNKNOWN_DEFAULTS] : warnings);
   },
 });
 
@@ -179,11 +212,13 @@ const copy = command({
     if (source.locked) throw new Error(`Photo ${from} has no settings to copy. ${source.locked}`);
     const wanted = groups ?? GROUPS.filter((group) => !PER_PHOTO_GROUPS.includes(group));
     const left = new Set<string>();
-    const result = await develop(`Copy settings from photo ${from}`, photos, ({ settings }) => {
-      const names = groups ? [] : [source.settings, settings].flatMap(settingsWithoutControl);
+    const result = await develop(`Copy settings from photo ${from}`, photos, ({ settings, raw }) => {
+      const names = groups ? [] : [source.settings, settings].flatMap(uncontrolledSettings);
       const differs = (name: string): boolean => !sameValue(source.settings[KEPT + name], settings[KEPT + name]);
       names.filter(differs).forEach((name) => left.add(name));
-      return patchToMatch(wanted, source.settings, settings);
+      // Raws and other photos have different profiles to choose from.
+      const fitting = wanted.filter((group) => group !== "cameraProfile" || raw === source.raw);
+      return patchToMatch(fitting, source.settings, settings);
     });
     return withWarnings(result, noControlWarnings(left, "were not copied"));
   },

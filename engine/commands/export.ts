@@ -91,7 +91,7 @@ const exportPhotos = command({
       watermark: watermark?.image ? { ...watermark, image: callerPath(watermark.image) } : watermark,
     });
     const stills = photos.filter(({ fileType }) => fileType !== "video").map(({ id }) => id);
-    if (stills.length > 0) catalog.exporter.check(options);
+    if (stills.length > 0) await catalog.exporter.check(options);
     if (gallery) checkGallery(dir, options, photos.length);
 
     const { exportPhotos } = await import("../files/export/export_photos.ts");

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { z } from "zod";
 import { whyLacking } from "../catalog/catalog.ts";
-import type { DevelopEngine } from "../catalog/parts.ts";
+import type { DevelopEngine, Renderer, ShownPicture } from "../catalog/parts.ts";
 import type { PhotoSummary } from "../catalog/photo.ts";
 import type { Skipped } from "../catalog/plan.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
@@ -14,6 +14,7 @@ import { command, ImageResult } from "../runtime/command.ts";
 import type { Context } from "../runtime/context.ts";
 import { photoPage } from "../runtime/page.ts";
 import { paging } from "../runtime/params.ts";
+import { shortLists } from "../runtime/short_lists.ts";
 
 const SHEET_PHOTOS = 48;
 /** Models scale larger pictures down, so more would only cost time. */
@@ -24,14 +25,23 @@ const FORMATS_BY_EXTENSION: Record<string, "png" | "jpeg"> = { ".png": "png", ".
 const region = z.array(z.number().min(0).max(1)).length(4)
   .refine(([x0, y0, x1, y1]) => x1 > x0 && y1 > y0, "[x0, y0, x1, y1] with x0 < x1 and y0 < y1");
 
-function requireShown(photo: number, picture: Picture | Skipped): Picture {
+function requireShown(photo: number, picture: ShownPicture | Skipped): ShownPicture {
   if ("reason" in picture) throw new Error(`Photo ${photo} cannot be shown: ${picture.reason}`);
   return picture;
 }
 
 /** One photo's picture. Throws if the host cannot show it. */
-export async function pictureOf({ catalog, task }: Context<"renderer">, photo: number, size: number): Promise<Picture> {
+export async function pictureOf(
+  { catalog, task }: Context<"renderer">,
+  photo: number,
+  size: number,
+): Promise<ShownPicture> {
   return requireShown(photo, (await catalog.renderer.pictures([photo], size, task))[0]);
+}
+
+async function uneditedPicture({ unedited }: Renderer, photo: number): Promise<ShownPicture> {
+  if (!unedited) throw new Error("before is not available here: this host cannot show a photo unedited.");
+  return requireShown(photo, await unedited(photo));
 }
 
 /** One photo's original with its settings. Throws if the file is not there. */
@@ -58,25 +68,31 @@ const render = command({
     size: z.int().min(16).max(8192).default(1024).describe("Long edge in pixels"),
     format: z.enum(["png", "jpeg"]).optional(),
     region: region.optional().describe("Zoom into [x0,y0,x1,y1], 0 to 1 in the picture as shown"),
-    before: z.boolean().optional().describe("Put the unedited photo beside it (library only)"),
+    before: z.boolean().optional().describe("Put the unedited photo beside it"),
     settings: z.record(z.string(), z.unknown()).optional().describe("Try these without saving them (library only)"),
     path: z.string().min(1).optional().describe("Also save the picture here"),
     conflict: z.enum(CONFLICTS).optional(),
   },
   async run({ photo, size, region, before, settings, path, conflict, ...asked }, context) {
     const { catalog, darkroom } = context;
-    const lacking = (before || settings) && whyLacking(catalog, ["developEngine"]);
-    if (lacking) throw new Error(`${before ? "before" : "settings"} is not available here. ${lacking}`);
+    const lacking = settings && whyLacking(catalog, ["developEngine"]);
+    if (lacking) throw new Error(`settings is not available here. ${lacking}`);
+    const unedited = before && !catalog.developEngine ? await uneditedPicture(catalog.renderer, photo) : undefined;
     const format = path ? pictureFormatFor(path, asked.format) : asked.format;
     const share = region ? Math.min(region[2] - region[0], region[3] - region[1]) : 1;
     const picture = await pictureOf(context, photo, Math.min(Math.ceil(size / share), 16384));
     const trial = settings && fitToPhoto(parseSettings(settings), (await catalog.developStates([photo]))[0]);
     const { bytes, mimeType, width, height } = await darkroom.render(
       { ...picture, settings: applyPatch(picture.settings, trial?.patch ?? {}) },
-      { size, format, before, region: region as Rect | undefined },
+      { size, format, before: unedited ?? before, region: region as Rect | undefined },
     );
     const saved = path && await writeOutputFile(catalog, path, bytes, conflict);
-    const warnings = [trial?.skipped, path && !saved && `${path} exists, so nothing was saved.`].filter(Boolean);
+    const warnings = [
+      trial?.skipped,
+      picture.note,
+      unedited?.note,
+      path && !saved && `${path} exists, so nothing was saved.`,
+    ].filter(Boolean);
     return new ImageResult(bytes, mimeType, {
       id: photo,
       width,
@@ -128,6 +144,7 @@ const contactSheet = command({
       height,
       total: photos.length,
       nextOffset,
+      ...shortLists({}, thumbnails.flatMap((it) => "note" in it && it.note || [])),
       ...(skipped.length > 0 && { skipped }),
     });
   },

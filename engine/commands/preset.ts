@@ -15,7 +15,14 @@ import {
   savePreset,
   userPresetId,
 } from "../develop/presets/preset_shelf.ts";
-import { groupOf, GROUPS, nestSettings, PER_PHOTO_GROUPS, type Settings } from "../develop/settings.ts";
+import {
+  groupOf,
+  GROUPS,
+  nestSettings,
+  PER_PHOTO_GROUPS,
+  type Settings,
+  whyOnlyInLightroom,
+} from "../develop/settings.ts";
 import { callerPath } from "../files/caller_path.ts";
 import { reasonOf } from "../files/disk.ts";
 import { decodeText } from "../metadata/decode_text.ts";
@@ -121,7 +128,11 @@ const create = command({
     const unreadable = !given && wanted.some((it) => it === "masks" || it === "spots") &&
       whyLacking(catalog, ["developEngine"]);
     if (unreadable) throw new Error(`Masks and spots cannot go into a preset here. ${unreadable}`);
-    const settings = Object.fromEntries(Object.entries(source).filter(([key]) => wanted.includes(groupOf(key))));
+    const settings = Object.fromEntries(
+      Object.entries(source).filter(([key]) =>
+        wanted.includes(groupOf(key)) && (given || groups || !whyOnlyInLightroom([key]))
+      ),
+    );
     if (Object.keys(settings).length === 0) {
       throw new Error("There are no edits to make a preset of. Edit the photo first.");
     }

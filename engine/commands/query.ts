@@ -85,6 +85,11 @@ const getSet = command({
   params: { set: z.string().optional(), ...paging },
   async run({ set, ...page }, { catalog }) {
     if (set === undefined) return { sets: listSets(await catalog.records(), page.limit) };
+    if (set === "all" && catalog.pageOfAll) {
+      const { ids, total } = await catalog.pageOfAll(page.offset, page.limit);
+      const end = page.offset + page.limit;
+      return { set, total, nextOffset: end < total ? end : undefined, photos: await catalog.summaries(ids) };
+    }
     return setPage(catalog, await namedSet(catalog, set), page);
   },
 });

@@ -5,6 +5,7 @@ import type { FileInfo } from "../image/file_info.ts";
 import type { Size } from "../image/orientation.ts";
 import { type Raster, rasterBytes } from "../image/raster.ts";
 import { readFileInfo } from "../image/read_file_info.ts";
+import { gridFor, histogramGrid, sheetSize, type Words } from "../image/sheets.ts";
 import { unreadable } from "../image/unreadable.ts";
 import { WorkerPool } from "../image/worker_pool.ts";
 import { type CameraProfile, lastCalibration, readCameraProfile } from "./camera_profile.ts";
@@ -12,13 +13,19 @@ import { developedSize } from "./crop.ts";
 import type { DarkroomJobs } from "./darkroom_worker.ts";
 import { develop, type PhotoFile, type RenderRequest, type Resources } from "./development.ts";
 import { type Exported, type ExportMetadata, exportPicture } from "./export_picture.ts";
-import { gridFor, histogramGrid, sheetSize, type Words } from "../image/sheets.ts";
-import type { Measures } from "./measure.ts";
 import { planLayout } from "./layout.ts";
+import type { Measures } from "./measure.ts";
 import { type OutputOptions, outputSize } from "./output_options.ts";
 import type { Picture } from "./picture.ts";
 import { definitionOf } from "./setting_table.ts";
-import { isOrientationKey, type Rect, type Settings, settingsOfStage, withFileDefaults } from "./settings.ts";
+import {
+  isOrientationKey,
+  type Rect,
+  type Settings,
+  settingsOfStage,
+  whyOnlyInLightroom,
+  withFileDefaults,
+} from "./settings.ts";
 import { StageCache } from "./stage_cache.ts";
 
 const CACHE_BYTES = 192 << 20;
@@ -43,8 +50,8 @@ export interface RenderOptions extends Viewport {
   /** Without one: a PNG, or a JPEG if that would pass 1 MB as base64. */
   format?: "jpeg" | "png";
   quality?: number;
-  /** Puts the unedited photo, with the same crop, on the left. `size` is then the pair's. */
-  before?: boolean;
+  /** Puts the unedited photo, with the same crop, or another picture on the left. `size` is then the pair's. */
+  before?: boolean | Picture;
 }
 
 export interface Rendered extends Exported {
@@ -104,9 +111,12 @@ export class Darkroom {
 
   render(picture: Picture, options: RenderOptions): Promise<Rendered> {
     return this.#work(true, async (resources) => {
-      const request = await this.#request(picture, options, options.before);
+      const request = await this.#request(picture, options, Boolean(options.before));
       if (!options.before) return this.#encode(await develop(resources, request), options);
-      const before = await develop(resources, { ...request, settings: unedited(request) });
+      const left = options.before === true
+        ? { ...request, settings: {} }
+        : await this.#requestAt(options.before, () => request.layout.frame, options.region);
+      const before = await develop(resources, left);
       const after = await develop(resources, request);
       const pair = canvas(resources, { width: 2 * after.width + SEAM, height: after.height });
       await this.#pool.run("drawSideBySide", pair, before, after);
@@ -233,6 +243,8 @@ export class Darkroom {
     frameFor: (developed: Size) => Size,
     region?: Rect,
   ): Promise<RenderRequest> {
+    const refusal = whyOnlyInLightroom(Object.keys(settings));
+    if (refusal) throw new Error(refusal);
     const original = await this.#open(path);
     const { info } = original;
     const calibrated = info.raw && this.#home && (settings.profile ?? "standard") === "standard";

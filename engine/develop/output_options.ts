@@ -11,6 +11,7 @@ const pixels = z.int().min(1).max(65500).optional();
 const watermark = z.strictObject({
   text: z.string().min(1).max(200).optional(),
   image: z.string().min(1).optional().describe("Path of a picture, instead of text"),
+  preset: z.string().min(1).optional().describe("Instead: the name of a watermark in Lightroom"),
   anchor: z.enum(["topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight"])
     .optional(),
   size: z.number().min(1).max(100).optional().describe("Percent of the width (20)"),
@@ -97,7 +98,11 @@ export function checkOutput(request: OutputRequest): OutputOptions {
   if (options.limitKb && lossless) {
     throw new Error(`limitKb needs jpeg, webp or avif: ${format} has no quality to lower.`);
   }
-  if (watermark && !watermark.text === !watermark.image) throw new Error("A watermark needs either text or image.");
+  if (watermark?.preset) {
+    if (Object.keys(watermark).length > 1) throw new Error("A watermark preset has its own look. Give it alone.");
+  } else if (watermark && !watermark.text === !watermark.image) {
+    throw new Error("A watermark needs either text or image.");
+  }
   return options;
 }
 

@@ -24,6 +24,8 @@ interface Definition {
   needsPhoto?: boolean;
   /** It suits one photo only: it chooses what is shown, or it retouches a place. Copies leave it out unless asked. */
   perPhoto?: "framing" | "retouching";
+  /** Only Lightroom renders it. The list has Adobe's names for what it stands for. */
+  lightroomOnly?: string[];
 }
 
 /** One slider. */
@@ -87,6 +89,7 @@ const FRAMING = { stage: "layout", perPhoto: "framing" } as const;
 const BOOLEAN = { schema: z.boolean(), expects: "true or false" };
 const SWITCH = { min: 0, max: 1, isSwitch: true };
 const LENS_AMOUNT = { min: 0, max: 200, default: 100, stage: "lens" } as const;
+const AUTOMATIC_UPRIGHT = ["off", "auto", "level", "vertical", "full"] as const;
 const HUE = { min: 0, max: 360 };
 
 /** Every setting. The sliders come first, in the order of Lightroom's panels. */
@@ -206,6 +209,18 @@ export const SETTINGS: readonly SettingDefinition[] = [
     savedAs: "own",
     schema: z.enum(PROFILES),
     expects: `one of ${PROFILES.join(", ")}`,
+  }),
+  setting("cameraProfile", "", { lightroomOnly: ["CameraProfile", "Look"], schema: z.string().min(1).max(200) }),
+  setting("upright", "off", {
+    lightroomOnly: ["PerspectiveUpright"],
+    schema: z.enum(AUTOMATIC_UPRIGHT),
+    expects: `one of ${AUTOMATIC_UPRIGHT.join(", ")}`,
+  }),
+  setting("denoise", 0, {
+    lightroomOnly: [],
+    perPhoto: "retouching",
+    schema: numeric.pipe(z.int().min(0).max(100)),
+    expects: "a whole number from 0 to 100",
   }),
   setting("masks", [], {
     savedAs: "own",

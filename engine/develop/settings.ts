@@ -40,6 +40,12 @@ export const isOwnKey = (key: string): boolean => definitionOf(key)?.savedAs ===
 /** Whether a key is part of the photo's orientation in Adobe's programs, rather than of its develop settings. */
 export const isOrientationKey = (key: string): boolean => definitionOf(key)?.savedAs === "orientation";
 
+/** Why our own engine cannot develop with these keys; undefined if it can. */
+export function whyOnlyInLightroom(keys: string[]): string | undefined {
+  const key = keys.find((key) => definitionOf(key)?.lightroomOnly);
+  return key && `${key} is Adobe's own, and works only on a photo in Lightroom.`;
+}
+
 /** The settings that one stage of the pipeline reads, in the table's order. */
 export function settingsOfStage(settings: Settings, wanted: PipelineStage): Settings {
   const present = SETTINGS.filter(({ id, stage }) => stage === wanted && id in settings);

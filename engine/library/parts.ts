@@ -6,6 +6,7 @@ import type { Skipped } from "../catalog/plan.ts";
 import { cropFurther } from "../develop/crop.ts";
 import { Darkroom } from "../develop/darkroom.ts";
 import type { Picture } from "../develop/picture.ts";
+import { whyOnlyInLightroom } from "../develop/settings.ts";
 import { mapInBatches } from "../files/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { readCell } from "./cells.ts";
@@ -23,6 +24,7 @@ export function libraryWriter(store: Store): Writer {
     write: (_label, changes, task, step) => applyChanges(store, changes, task, step),
     irreversible: ({ cell, after }) =>
       cell.kind === "snapshot" && !after ? "A deleted snapshot cannot be brought back." : undefined,
+    whyRefused: ({ cell }) => cell.kind === "develop" ? whyOnlyInLightroom([cell.key]) : undefined,
     keywordsNamed: (names) => Promise.try(() => keywordTree(store).named(names)),
   };
 }
@@ -87,6 +89,7 @@ export function libraryImporter(store: Store): Importer {
 export function libraryExporter(store: Store, darkroom: Darkroom): Exporter {
   return {
     check({ watermark }) {
+      if (watermark?.preset) throw new Error("A watermark preset is one of Lightroom's. Give text or image here.");
       if (!watermark?.image || existsSync(watermark.image)) return;
       throw new Error(`There is no watermark ${watermark.image}.`);
     },

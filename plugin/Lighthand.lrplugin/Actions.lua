@@ -2,10 +2,13 @@
 local Developer = require("Developer")
 local Edits = require("Edits")
 local Filmstrip = require("Filmstrip")
+local People = require("People")
 local Photos = require("Photos")
 local Pictures = require("Pictures")
 local Presets = require("Presets")
+local Search = require("Search")
 local SelfTest = require("SelfTest")
+local Steps = require("Steps")
 local Trees = require("Trees")
 
 ---@class Action
@@ -18,13 +21,17 @@ local Trees = require("Trees")
 ---@type table<string, Action>
 return {
   status = { run = Filmstrip.describe, quiet = true },
-  find_photos = { run = Photos.find },
-  count_photos = { run = Photos.count },
+  find_photos = { run = Search.find },
+  list_all = { run = Search.listAll },
+  match_photos = { run = Search.match },
+  count_photos = { run = Search.count },
   photos_at = { run = Photos.at },
   read_catalog = { run = Edits.read },
   list_keywords = { run = Trees.listKeywords },
   list_collections = { run = Trees.listCollections },
   list_presets = { run = Presets.list },
+  list_people = { run = People.list },
+  list_watermarks = { run = Pictures.watermarks },
   export_photos = { run = Pictures.export },
   get_thumbnails = { run = Pictures.thumbnails },
   open_source = { run = Filmstrip.open },
@@ -33,7 +40,7 @@ return {
   run_tests = { run = SelfTest.reading },
 
   change_catalog = { run = Edits.change, changes = true },
-  restore_snapshot = { run = Presets.restoreSnapshot, changes = true },
+  run_steps = { run = Steps.run, changes = true },
   copy_photos = { run = Filmstrip.copy, changes = true },
   run_write_tests = { run = SelfTest.writing, changes = true },
 

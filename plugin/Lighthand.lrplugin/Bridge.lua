@@ -71,6 +71,7 @@ local function supervise(loop, context)
     -- A socket bound while Lightroom is starting may never report its port, so it waits for the server.
     if loop.link then
       Doorbell.maintain(loop.bell, context, loop.pingSeconds)
+      Log.sendUnsaved(loop.link)
     end
     Activity.maintain(loop.activity, loop.quietSeconds)
     LrTasks.sleep(TICK_SECONDS)

@@ -61,6 +61,15 @@ function Call.progress(call, done, total)
   return not Loop.ending(call.loop) and post(call, { done = done, total = total })
 end
 
+--- Has the server save a file in the command's folder. Lua itself cannot write to every path on Windows.
+---@param call Call
+---@param name string
+---@param bytes string
+---@return boolean saved
+function Call.sendFile(call, name, bytes)
+  return Link.sendWithRetries(call.link, "POST", "commands/" .. call.id .. "/files/" .. name, bytes) == 200
+end
+
 --- Tells the server that a long SDK call follows, so that it does not take the silence for a dialog.
 ---@param call Call
 ---@param total integer

@@ -4,11 +4,12 @@ local LrPathUtils = import("LrPathUtils")
 local LrTasks = import("LrTasks")
 local Call = require("Call")
 local Json = require("Json")
+local Tables = require("Tables")
 
 local Developer = {}
 
 -- Lightroom runs these itself; they are not modules.
-local SCRIPTS = { Enable = true, Info = true, Init = true, Panel = true, Shutdown = true, TestMenuItem = true }
+local SCRIPTS = Tables.setOf({ "Enable", "Info", "Init", "Panel", "Shutdown", "TestMenuItem", "WriteTestMenuItem" })
 
 ---@param ... any
 ---@return table
@@ -52,6 +53,13 @@ function Developer.evaluate(params, call)
   return { values = values, output = table.concat(lines, "\n"), error = not results[1] and tostring(results[2]) or nil }
 end
 
+--- In place of `dofile`, which cannot read every path on Windows.
+---@param path string
+---@return any
+local function runFile(path)
+  return assert(loadstring(LrFileUtils.readFile(path), "@" .. LrPathUtils.leafName(path)))()
+end
+
 --- Copies fresh functions into the module tables in use. All files are read first, so a typo changes nothing.
 ---@return string[] names
 function Developer.reload()
@@ -59,7 +67,7 @@ function Developer.reload()
   for path in LrFileUtils.files(_PLUGIN.path) do
     local name = LrPathUtils.leafName(path):match("^(%w+)%.lua$")
     if name and not SCRIPTS[name] then
-      names[#names + 1], fresh[name] = name, { path = path, inUse = require(name), loaded = dofile(path) }
+      names[#names + 1], fresh[name] = name, { path = path, inUse = require(name), loaded = runFile(path) }
     end
   end
   local function install(name, loaded)
@@ -71,7 +79,7 @@ function Developer.reload()
     install(name, module.loaded)
   end
   -- The dispatch map holds the functions that were in use when it was read.
-  install("Actions", dofile(fresh.Actions.path))
+  install("Actions", runFile(fresh.Actions.path))
   table.sort(names)
   return names
 end

@@ -14,6 +14,7 @@ local Edits = {}
 ---@field keywords string[][]?
 ---@field collections string[][]?
 ---@field paths string[]?
+---@field justFound boolean?
 
 ---@param reading Reading
 ---@param photos table[]
@@ -40,7 +41,7 @@ end
 ---@param call Call
 ---@return table
 function Edits.read(reading, call)
-  local photos, found = Photos.resolve(reading.uuids, call)
+  local photos, found = Photos.resolve(reading.uuids, call, reading.justFound)
   return read(reading, photos, found, call)
 end
 
@@ -50,6 +51,22 @@ end
 ---@return T
 local function need(value, complaint)
   return value or error(complaint, 0)
+end
+
+--- The photo's new list of masks. A number stands for one that it has, which so stays exactly as Lightroom holds it.
+---@param photo table
+---@param masks { presentIds: string[], list: (integer|table)[] }
+---@return table[]
+local function mergedMasks(photo, masks)
+  local present, merged = photo:getDevelopSettings().MaskGroupBasedCorrections or {}, {}
+  for index = 1, math.max(#present, #masks.presentIds) do
+    local id = present[index] and (present[index].CorrectionID or "")
+    need(id == masks.presentIds[index], "Its masks were changed in Lightroom meanwhile. Ask again.")
+  end
+  for index, mask in ipairs(masks.list) do
+    merged[index] = type(mask) == "number" and present[mask] or mask
+  end
+  return merged
 end
 
 ---@type table<string, fun(edit: table, trees: Trees, photo: table?)>
@@ -66,28 +83,25 @@ Edits.OPERATIONS = {
     collection[edit.on and "addPhotos" or "removePhotos"](collection, { photo })
   end,
   develop = function(edit, _, photo)
+    Presets.requireEditable(photo)
+    if edit.masks then
+      edit.settings.MaskGroupBasedCorrections = mergedMasks(photo, edit.masks)
+    end
     Presets.saveSnapshot(photo, edit.snapshot)
     photo:applyDevelopSettings(edit.settings, edit.history)
   end,
   preset = function(edit, _, photo)
     local preset = need(import("LrApplication").developPresetByUuid(edit.preset), "The preset is gone.")
+    Presets.requireEditable(photo)
     Presets.saveSnapshot(photo, edit.snapshot)
     photo:applyDevelopPreset(preset, nil, edit.amount)
   end,
-  updateMasks = function(_, _, photo)
-    if photo.updateAISettings then
-      photo:updateAISettings()
-    end
+  updateAiSettings = function(_, _, photo)
+    Presets.requireEditable(photo)
+    photo:updateAISettings()
   end,
   createSnapshot = function(edit, _, photo)
     photo:createDevelopSnapshot(edit.name, false)
-  end,
-  deleteSnapshot = function(edit, _, photo)
-    for _, snapshot in ipairs(photo:getDevelopSnapshots()) do
-      if snapshot.name == edit.name then
-        photo:deleteDevelopSnapshot(snapshot[edit.by])
-      end
-    end
   end,
   addPhoto = function(edit, trees)
     trees.catalog:addPhoto(edit.path)
@@ -123,23 +137,39 @@ Edits.OPERATIONS = {
   end,
 }
 
---- Makes the edits in one gate. `problems` has, for each edit, why it failed or false.
+---@param edit table
+---@param trees Trees
+---@param byUuid table<string, table>
+---@return string|false problem
+local function attempt(edit, trees, byUuid)
+  local ok, problem = LrTasks.pcall(function()
+    Edits.OPERATIONS[edit.op](edit, trees, edit.uuid and need(byUuid[edit.uuid], "The photo has left the catalog."))
+  end)
+  return not ok and tostring(problem)
+end
+
+--- Makes the edits in one gate, and those in their `next` in a second. `problems` has why each failed, or false.
 ---@param params { edits: table[], reading: Reading }
 ---@param call Call
 ---@return { before: table, after: table, problems: (string|false)[] }
 function Edits.change(params, call)
   local photos, found, byUuid = Photos.resolve(params.reading.uuids, call)
-  local before, problems = nil, {}
+  local before, problems, unfinished = nil, {}, {}
   Call.gate(call, function()
     before = read(params.reading, photos, found, call)
     local trees = Trees.new(call.catalog)
     for index, edit in ipairs(params.edits) do
-      local ok, problem = LrTasks.pcall(function()
-        Edits.OPERATIONS[edit.op](edit, trees, edit.uuid and need(byUuid[edit.uuid], "The photo has left the catalog."))
-      end)
-      problems[index] = not ok and tostring(problem)
+      problems[index] = attempt(edit, trees, byUuid)
+      unfinished[index] = not problems[index] and edit.next or nil
     end
   end)
+  if next(unfinished) then
+    Call.gate(call, function()
+      for index, edit in pairs(unfinished) do
+        problems[index] = attempt(edit, Trees.new(call.catalog), byUuid)
+      end
+    end)
+  end
   -- Changes land only when the gate ends, and Lightroom drops bad ones in silence.
   return { before = before, after = read(params.reading, photos, found, call), problems = problems }
 end

@@ -26,12 +26,20 @@ function Files.readJson(path)
   return ok and type(data) == "table" and data or nil
 end
 
+--- On Windows, Lua's own file calls misread a path that is not ASCII, such as a user name with an accent.
+---@param path string
+---@return boolean
+function Files.canWrite(path)
+  return not (WIN_ENV and path:find("[\128-\255]"))
+end
+
+--- The SDK has no call that writes a file, so every caller needs another way for when this returns false.
 ---@param path string
 ---@param text string
 ---@param mode string?
 ---@return boolean
 function Files.write(path, text, mode)
-  local file = io.open(path, mode or "wb")
+  local file = Files.canWrite(path) and io.open(path, mode or "wb")
   if not file then
     return false
   end

@@ -1,16 +1,16 @@
 -- What the user has in front of them: sources and selection.
 local LrApplicationView = import("LrApplicationView")
-local LrTasks = import("LrTasks")
+local Borrowing = require("Borrowing")
 local Call = require("Call")
 local Photos = require("Photos")
 local Selection = require("Selection")
+local Sources = require("Sources")
+local Tables = require("Tables")
 local Trees = require("Trees")
 
 local Filmstrip = {}
 
 local OWN_SET = "Lighthand"
--- Lightroom resets the selection a moment after a change of source.
-local SETTLE_SECONDS = 0.25
 
 ---@param params { limit: integer? }
 ---@param call Call
@@ -27,53 +27,23 @@ function Filmstrip.describe(params, call)
     end
   end
   local photos, active = Selection.get(call.catalog)
-  local listed = params.limit and { unpack(photos, 1, math.min(#photos, params.limit)) } or photos
+  local listed = Tables.slice(photos, nil, params.limit)
   return {
     sources = sources,
     selected = #photos,
     selection = Photos.uuids(listed, call),
     active = active and active:getRawMetadata("uuid"),
+    filter = Sources.filter(call.catalog),
     module = LrApplicationView.getCurrentModuleName(),
   }
 end
 
 ---@param catalog table
----@param sources table[]
-local function switchTo(catalog, sources)
-  assert(catalog:setActiveSources(sources) ~= false, "Lightroom would not open that source.")
-  LrTasks.sleep(SETTLE_SECONDS)
-end
-
---- For SDK calls that act on the selection: selects exactly `photos`, runs `work`, and gives the user their view back.
----@param call Call
----@param photos table[]
----@param work fun(): any
----@return any
-function Filmstrip.withSelection(call, photos, work)
-  local catalog, switched = call.catalog, false
-  local sources, module = catalog:getActiveSources(), LrApplicationView.getCurrentModuleName()
-  local chosen, active = Selection.get(catalog)
-  local ok, result = LrTasks.pcall(function()
-    if not Selection.set(catalog, photos) then
-      switched = true
-      switchTo(catalog, { catalog.kAllPhotos })
-      if not Selection.set(catalog, photos) then
-        Call.refuse(call, "hidden", "Lightroom would not select the photos. A filter or a closed stack may hide them.")
-      end
-    end
-    return work()
-  end)
-  if LrApplicationView.getCurrentModuleName() ~= module then
-    LrApplicationView.switchToModule(module)
+---@param source table
+local function switchTo(catalog, source)
+  if not Sources.open(catalog, { source }) then
+    error("Lightroom would not open that source.", 0)
   end
-  if switched then
-    switchTo(catalog, sources)
-  end
-  Selection.set(catalog, chosen, active)
-  if not ok then
-    error(result, 0)
-  end
-  return result
 end
 
 ---@param params { collection: string[]?, folder: string? }
@@ -87,7 +57,7 @@ function Filmstrip.open(params, call)
     source = catalog:getFolderByPath(params.folder)
   end
   if source then
-    switchTo(catalog, { source })
+    switchTo(catalog, source)
   end
   return source ~= nil
 end
@@ -97,7 +67,8 @@ end
 ---@return string[] selected
 function Filmstrip.select(params, call)
   local photos, _, byUuid = Photos.resolve(params.uuids, call)
-  Selection.set(call.catalog, photos, params.active and byUuid[params.active])
+  local shown = Sources.shownAmong(call.catalog, photos)
+  Selection.set(call.catalog, shown, Tables.among({ byUuid[params.active or ""] }, shown)[1])
   return Photos.uuids((Selection.get(call.catalog)), call)
 end
 
@@ -122,8 +93,8 @@ function Filmstrip.show(params, call)
   end)
   -- What the gate created could not be read inside it.
   local collection = find()
-  LrApplicationView.switchToModule("library")
-  switchTo(catalog, { collection })
+  Borrowing.switchTo("library")
+  switchTo(catalog, collection)
   return { count = #collection:getPhotos() }
 end
 
@@ -133,12 +104,13 @@ end
 ---@return table
 function Filmstrip.copy(params, call)
   local catalog, photos = call.catalog, Photos.resolve(params.uuids, call)
-  local function copy(chosen)
-    -- Checked at the last moment: the user may have clicked since, and no copy can be removed.
-    return Selection.set(catalog, chosen) and catalog:createVirtualCopies(params.name) or {}
-  end
-  local copies = Filmstrip.withSelection(call, photos, function()
-    Call.start(call)
+  local copies = Borrowing.run(catalog, function(borrowed)
+    local function copy(chosen)
+      Borrowing.select(borrowed, chosen)
+      Call.start(call)
+      -- Checked at the last moment: the user may have clicked since, and undo removes no copy.
+      return Selection.is(catalog, chosen) and catalog:createVirtualCopies(params.name) or {}
+    end
     local made = copy(photos)
     -- Outside the grid, a command takes only the active photo.
     for index = 2, #made == 1 and #photos or 0 do

@@ -7,7 +7,10 @@ return {
 
   -- Init runs at launch only with both of these: the flag and a menu item.
   LrForceInitPlugin = true,
-  LrHelpMenuItems = { { title = "Run Lighthand's Tests", file = "TestMenuItem.lua" } },
+  LrHelpMenuItems = {
+    { title = "Run Lighthand's Tests", file = "TestMenuItem.lua" },
+    { title = "Run Lighthand's Tests That Edit", file = "WriteTestMenuItem.lua" },
+  },
 
   LrInitPlugin = "Init.lua",
   LrEnablePlugin = "Enable.lua",

@@ -22,6 +22,18 @@ local function isList(value)
   return count == #value
 end
 
+--- A column of uuids or dates needs no escapes, and is much quicker to write in one piece.
+---@param list any[]
+---@return string? json Nil unless all are such texts.
+local function encodePlainTexts(list)
+  for index = 1, #list do
+    if type(list[index]) ~= "string" then
+      return nil
+    end
+  end
+  return not table.concat(list):find('[%z\1-\31"\\]') and '["' .. table.concat(list, '","') .. '"]' or nil
+end
+
 ---@param value any
 ---@param depth integer
 ---@return string
@@ -39,6 +51,10 @@ local function encode(value, depth)
   assert(kind == "table" and depth < MAX_DEPTH, "This value cannot be written as JSON.")
   local parts = {}
   if isList(value) then
+    local plainTexts = type(value[1]) == "string" and encodePlainTexts(value)
+    if plainTexts then
+      return plainTexts
+    end
     for index = 1, #value do
       parts[index] = encode(value[index], depth + 1)
     end

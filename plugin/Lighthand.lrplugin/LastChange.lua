@@ -1,19 +1,12 @@
 -- What must outlive a reload: that a change is under way, and the answer to the last one.
 local LrFunctionContext = import("LrFunctionContext")
 local LrTasks = import("LrTasks")
-local Files = require("Files")
-local Json = require("Json")
 local prefs = import("LrPrefs").prefsForPlugin()
 
 local LastChange = {}
 
 local BEAT_SECONDS = 0.1
 local BEATS_UNTIL_DEAD = 20
-
----@return string
-local function answerFile()
-  return Files.home("lightroom", "last-answer.json")
-end
 
 --- Keeps up a heartbeat in the preferences until the returned function is called.
 ---@return fun()
@@ -47,14 +40,21 @@ end
 ---@param id string
 ---@param answer string JSON
 function LastChange.remember(id, answer)
-  Files.write(answerFile(), '{"id":' .. Json.encode(id) .. ',"answer":' .. answer .. "}")
+  prefs.lastAnswer, prefs.lastAnswerId = answer, id
 end
 
 ---@param id string
 ---@return string? answer
 function LastChange.recall(id)
-  local last = Files.readJson(answerFile())
-  return last and last.id == id and Json.encode(last.answer) or nil
+  return prefs.lastAnswerId == id and prefs.lastAnswer or nil
+end
+
+--- Call it once the server has the answer, so that no photo's data stays in the preferences.
+---@param id string
+function LastChange.forget(id)
+  if prefs.lastAnswerId == id then
+    prefs.lastAnswer, prefs.lastAnswerId = nil, nil
+  end
 end
 
 return LastChange

@@ -47,7 +47,7 @@ end
 ---@param link Link
 ---@param method string
 ---@param route string
----@param body string? JSON
+---@param body string? JSON, or a file's bytes.
 ---@param timeout number?
 ---@return integer|string status, table? answer
 function Link.send(link, method, route, body, timeout)

@@ -2,6 +2,7 @@
 local LrDialogs = import("LrDialogs")
 local LrFileUtils = import("LrFileUtils")
 local LrFunctionContext = import("LrFunctionContext")
+local LrStringUtils = import("LrStringUtils")
 local LrTasks = import("LrTasks")
 local LrView = import("LrView")
 local Bridge = require("Bridge")
@@ -9,6 +10,7 @@ local Clients = require("Clients")
 local Files = require("Files")
 local Settings = require("Settings")
 local Shell = require("Shell")
+local TextBox = require("TextBox")
 local Warning = require("Warning")
 local prefs = import("LrPrefs").prefsForPlugin()
 
@@ -25,21 +27,37 @@ local function refresh(props)
   props.on = Settings.isOn()
 end
 
+---@param text string
+---@param isSecret boolean?
+---@return boolean copied
+local function copyToClipboard(text, isSecret)
+  local path = Files.home("logs", "clipboard.txt")
+  if not Files.canWrite(path) then
+    return not isSecret and LrTasks.execute(Shell.copyBase64OnWindows(LrStringUtils.encodeBase64(text))) == 0
+  end
+  -- By way of a private file: a command line would show the token to other users.
+  Files.prepareHome()
+  local copied = Files.write(path, text) and LrTasks.execute(Shell.copyFile(path, WIN_ENV)) == 0
+  LrFileUtils.delete(path)
+  return copied
+end
+
 --- A button's action, which copies text once the warning is accepted.
 ---@param props table
 ---@param text fun(): string
 ---@param hint string
+---@param isSecret boolean?
 ---@return fun()
-local function copying(props, text, hint)
+local function copying(props, text, hint, isSecret)
   return function()
     LrFunctionContext.postAsyncTaskWithContext("Lighthand copy", function()
-      if Warning.ask() then
-        -- By way of a private file: a command line would show the token to other users.
-        local path = Files.home("logs", "clipboard.txt")
-        Files.prepareHome()
-        local copied = Files.write(path, text()) and LrTasks.execute(Shell.copyFile(path, WIN_ENV)) == 0
-        LrFileUtils.delete(path)
-        props.hint = copied and "Copied. " .. hint or "The clipboard could not be written."
+      if not Warning.ask() then
+        return
+      elseif copyToClipboard(text(), isSecret) then
+        props.hint = "Copied. " .. hint
+      else
+        props.hint = hint
+        TextBox.show("Select this and copy it", text())
       end
     end)
   end
@@ -72,7 +90,7 @@ local function followSwitches(props)
   end)
 end
 
---- The port stays text, because a number field would show it as 19,819.
+--- The port stays text, because a number field would show it as 7,981.
 ---@param text string
 ---@return boolean, string, string?
 local function validatePort(_, text)
@@ -120,7 +138,7 @@ local function sections(f, props)
       f:edit_field({ value = bind("port"), validate = validatePort, width_in_digits = 6 }),
       f:static_text({ title = "Token, for HTTP clients:" }),
       f:static_text({ title = bind("token"), width_in_chars = 16 }),
-      button("Copy", copying(props, currentToken, "Send it as: Authorization: Bearer TOKEN"), "hasToken"),
+      button("Copy", copying(props, currentToken, "Send it as: Authorization: Bearer TOKEN", true), "hasToken"),
       button("New token", renewToken, "hasToken"),
     }),
     f:static_text({ title = bind("hint"), fill_horizontal = 1 }),

@@ -1,12 +1,12 @@
--- Finding photos and reading them. The server names the SDK's keys; answers are columns, with false for nothing.
+-- Reading photos. The server names the SDK's keys; answers are columns, with false for nothing.
+local LrTasks = import("LrTasks")
 local Call = require("Call")
-local Rules = require("Rules")
-local Selection = require("Selection")
 local Trees = require("Trees")
 
 local Photos = {}
 
-local LONG_READ = 5000
+-- Photos by uuid, as searches and look-ups gave them. The latest search's are held, and Lua may forget the others.
+local remembered = setmetatable({}, { __mode = "v" })
 
 ---@class Wanted
 ---@field raw string[]?
@@ -25,17 +25,8 @@ local function pathsOf(trees, nodes)
   return paths
 end
 
----@return string
-local function uuidOf(_, photo)
-  return photo:getRawMetadata("uuid")
-end
-
--- Raw values that are SDK objects.
-local PLAIN = {
-  keywords = pathsOf,
-  masterPhoto = uuidOf,
-  topOfStackInFolderContainingPhoto = uuidOf,
-}
+-- Raw values that are other photos. They are sent as uuids.
+local PHOTO_KEYS = { masterPhoto = true, topOfStackInFolderContainingPhoto = true }
 
 local EXTRAS = {
   available = function(photo)
@@ -51,6 +42,22 @@ local EXTRAS = {
     end
     return names
   end,
+  people = function(photo)
+    local names = {}
+    for _, keyword in ipairs(photo:getRawMetadata("keywords")) do
+      if keyword:getAttributes().keywordType == "person" then
+        names[#names + 1] = keyword:getName()
+      end
+    end
+    return names
+  end,
+  -- Lightroom tells this from version 15.3.
+  aiState = function(photo)
+    if not photo.needsUpdateAISettings then
+      return nil
+    end
+    return not photo:isAvailableForEditing() and "computing" or photo:needsUpdateAISettings() and "pending" or "ready"
+  end,
   develop = function(photo, _, wanted)
     local settings, defaults = {}, wanted.defaults or {}
     for key, value in pairs(photo:getDevelopSettings() or {}) do
@@ -62,28 +69,72 @@ local EXTRAS = {
   end,
 }
 
+--- Replaces the photos in a column with their uuids, in one batch.
+---@param column (table|false)[]
+---@param catalog table
+local function replaceWithUuids(column, catalog)
+  local photos = {}
+  for _, photo in ipairs(column) do
+    photos[#photos + 1] = photo or nil
+  end
+  local byPhoto = #photos > 0 and catalog:batchGetRawMetadata(photos, { "uuid" })
+  for index, photo in ipairs(column) do
+    column[index] = photo and byPhoto[photo].uuid
+  end
+end
+
+--- Lightroom also dates a photo that has no Date Time Original. The key is undocumented, so it may be refused.
+---@param photos table[]
+---@param isoTimes (string|false)[]
+---@param catalog table
+---@return (number|false)[]?
+local function otherCaptureTimes(photos, isoTimes, catalog)
+  local undated = {}
+  for index, photo in ipairs(photos) do
+    undated[#undated + 1] = not isoTimes[index] and photo or nil
+  end
+  if #undated == 0 then
+    return nil
+  end
+  local ok, byPhoto = LrTasks.pcall(catalog.batchGetRawMetadata, catalog, undated, { "captureTime" })
+  local column = {}
+  for index, photo in ipairs(photos) do
+    column[index] = ok and byPhoto[photo] and byPhoto[photo].captureTime or false
+  end
+  return column
+end
+
 ---@param photos table[]
 ---@param wanted Wanted
 ---@param call Call
 ---@return table<string, any[]>
 function Photos.columns(photos, wanted, call)
-  local columns, trees = {}, Trees.new(call.catalog)
+  local catalog = call.catalog
+  local columns, trees = {}, Trees.new(catalog)
   for side, batch in pairs({ raw = "batchGetRawMetadata", formatted = "batchGetFormattedMetadata" }) do
     local keys = wanted[side] or {}
-    local byPhoto = #keys > 0 and #photos > 0 and call.catalog[batch](call.catalog, photos, keys)
+    local byPhoto = #keys > 0 and #photos > 0 and catalog[batch](catalog, photos, keys)
     for _, key in ipairs(keys) do
-      local column, plain = {}, side == "raw" and PLAIN[key]
+      local column = {}
       for index, photo in ipairs(photos) do
         local value = byPhoto[photo] and byPhoto[photo][key] or false
-        column[index] = value and plain and plain(trees, value) or value
+        column[index] = value and key == "keywords" and pathsOf(trees, value) or value
+      end
+      if PHOTO_KEYS[key] then
+        replaceWithUuids(column, catalog)
       end
       columns[key] = column
     end
   end
+  if columns.dateTimeOriginalISO8601 then
+    columns.captureTime = otherCaptureTimes(photos, columns.dateTimeOriginalISO8601, catalog)
+  end
   for _, key in ipairs(wanted.extra or {}) do
     columns[key] = {}
     for index, photo in ipairs(photos) do
-      local undevelopable = key == "develop" and columns.fileFormat and columns.fileFormat[index] == "VIDEO"
+      local undevelopable = (key == "develop" or key == "aiState")
+        and columns.fileFormat
+        and columns.fileFormat[index] == "VIDEO"
       columns[key][index] = not undevelopable and EXTRAS[key](photo, trees, wanted) or false
       Call.progressOrStop(call, index, #photos)
     end
@@ -98,112 +149,32 @@ function Photos.uuids(photos, call)
   return Photos.columns(photos, { raw = { "uuid" } }, call).uuid
 end
 
+--- Keeps what a search found, so that reading a page of it needs no look-up for each row.
+---@param photos table[]
+---@param uuids string[]
+function Photos.remember(photos, uuids)
+  Photos.held = photos
+  for index, photo in ipairs(photos) do
+    remembered[uuids[index]] = photo
+  end
+end
+
 --- Leaves out those that are not in the catalog.
 ---@param uuids string[]
 ---@param call Call
+---@param justFound boolean? The server has just seen these in the catalog, so a remembered photo will do.
 ---@return table[] photos, string[] found, table<string, table> byUuid
-function Photos.resolve(uuids, call)
+function Photos.resolve(uuids, call, justFound)
   local photos, found, byUuid = {}, {}, {}
   for index, uuid in ipairs(uuids) do
-    byUuid[uuid] = call.catalog:findPhotoByUuid(uuid)
-    if byUuid[uuid] then
-      photos[#photos + 1], found[#found + 1] = byUuid[uuid], uuid
+    local photo = justFound and remembered[uuid] or call.catalog:findPhotoByUuid(uuid)
+    byUuid[uuid], remembered[uuid] = photo, photo
+    if photo then
+      photos[#photos + 1], found[#found + 1] = photo, uuid
     end
     Call.progressOrStop(call, index, #uuids)
   end
   return photos, found, byUuid
-end
-
---- The photos of folders, collections and sets, each once.
----@param sources table[]
----@return table[]
-local function photosOf(sources)
-  local photos, seen = {}, {}
-  for _, source in ipairs(sources) do
-    for _, leaf in ipairs(Trees.leaves(source, {})) do
-      for _, photo in ipairs(leaf:getPhotos(true)) do
-        photos[#photos + 1], seen[photo] = not seen[photo] and photo or nil, true
-      end
-    end
-  end
-  return photos
-end
-
---- The only way to list a source such as Previous Import. A selection of several hides it, so that is set aside.
----@param catalog table
----@return table[]
-local function filmstrip(catalog)
-  local selected, active = Selection.get(catalog)
-  if #selected > 1 then
-    Selection.set(catalog, { active })
-  end
-  local photos = catalog:getMultipleSelectedOrAllPhotos()
-  if #selected > 1 then
-    Selection.set(catalog, selected, active)
-  end
-  return photos
-end
-
----@param catalog table
----@return table[]? photos Nil for the whole catalog.
-local function photosInView(catalog)
-  local sources = catalog:getActiveSources()
-  for _, source in ipairs(sources) do
-    if source == catalog.kAllPhotos then
-      return nil
-    elseif type(source) == "string" then
-      return filmstrip(catalog)
-    end
-  end
-  return photosOf(sources)
-end
-
----@class Search
----@field rules table?
----@field view boolean?
----@field collection string[]?
----@field folder string?
----@field limit integer?
----@field wanted Wanted
-
---- May find too many, for the server to sift: a folder that Lightroom does not list narrows nothing.
----@param params Search
----@param call Call
----@return table<string, any[]>
-function Photos.find(params, call)
-  local catalog, photos = call.catalog, nil
-  local source = params.folder and catalog:getFolderByPath(params.folder)
-  if params.collection then
-    source = assert(Trees.collection(Trees.new(catalog), params.collection), "The collection is gone.")
-  end
-  if params.view then
-    photos = photosInView(catalog)
-  elseif source then
-    photos = photosOf({ source })
-  end
-  if params.rules then
-    local inSource, hits = {}, {}
-    for _, photo in ipairs(photos or {}) do
-      inSource[photo] = true
-    end
-    for _, photo in ipairs(catalog:findPhotos({ searchDesc = Rules.toSdk(params.rules), ascending = true })) do
-      hits[#hits + 1] = (not photos or inSource[photo]) and photo or nil
-    end
-    photos = hits
-  end
-  photos = photos or catalog:getAllPhotos()
-  photos = params.limit and { unpack(photos, 1, math.min(#photos, params.limit)) } or photos
-  if #photos > LONG_READ then
-    Call.announce(call, #photos)
-  end
-  return Photos.columns(photos, params.wanted, call)
-end
-
----@param params { view: boolean? }
----@param call Call
----@return integer
-function Photos.count(params, call)
-  return #(params.view and photosInView(call.catalog) or call.catalog:getAllPhotos())
 end
 
 --- For each path, its photo's uuid or false.

@@ -1,13 +1,27 @@
--- Exports and thumbnails, written to a folder that the server chose.
+-- Exports, into a folder that the server chose, and previews.
 local LrExportSession = import("LrExportSession")
-local LrTasks = import("LrTasks")
+local LrFileUtils = import("LrFileUtils")
+local LrPathUtils = import("LrPathUtils")
 local Call = require("Call")
 local Files = require("Files")
 local Photos = require("Photos")
+local Wait = require("Wait")
 
 local Pictures = {}
 
-local THUMBNAIL_POLLS, POLL_SECONDS = 1000, 0.01
+local PREVIEW_SECONDS = 10
+
+---@param photo table
+---@return string?
+local function obstacleToExport(photo)
+  if not photo:checkPhotoAvailability() then
+    -- It would render nothing, without a word.
+    return "Its original file is missing or offline."
+  elseif photo.needsUpdateAISettings and photo:needsUpdateAISettings() then
+    -- It would open a dialog, and wait for the user.
+    return "Its AI settings need an update. Ask again."
+  end
+end
 
 --- For each uuid, `{path}` or `{problem}`.
 ---@param params { uuids: string[], settings: table }
@@ -18,11 +32,11 @@ function Pictures.export(params, call)
   local outcomes, available, uuidOf = {}, {}, {}
   for index, photo in ipairs(photos) do
     uuidOf[photo] = found[index]
-    -- A missing original would render nothing, without a word.
-    if photo:checkPhotoAvailability() then
-      available[#available + 1] = photo
+    local problem = obstacleToExport(photo)
+    if problem then
+      outcomes[#outcomes + 1] = { uuid = found[index], problem = problem }
     else
-      outcomes[#outcomes + 1] = { uuid = found[index], problem = "Its original file is missing or offline." }
+      available[#available + 1] = photo
     end
   end
   if #available == 0 then
@@ -39,8 +53,8 @@ function Pictures.export(params, call)
   return outcomes
 end
 
---- Saves Lightroom's cached thumbnails as UUID.jpg, and lists those that it saved.
----@param params { uuids: string[], size: integer, folder: string }
+--- Sends Lightroom's previews to the server as UUID.jpg, and lists those that it sent.
+---@param params { uuids: string[], size: integer }
 ---@param call Call
 ---@return string[]
 function Pictures.thumbnails(params, call)
@@ -53,19 +67,33 @@ function Pictures.thumbnails(params, call)
       jpegs[index] = jpeg or jpegs[index] or false
     end)
   end
-  for _ = 1, THUMBNAIL_POLLS do
-    if waiting == 0 or not Call.progress(call, #requests - waiting, #photos) then
-      break
-    end
-    LrTasks.sleep(POLL_SECONDS)
-  end
+  Wait.atMost(PREVIEW_SECONDS, function()
+    return waiting == 0 or not Call.progress(call, #requests - waiting, #photos)
+  end)
   local saved = {}
   for index, uuid in ipairs(found) do
-    if jpegs[index] and Files.write(Files.join(params.folder, uuid .. ".jpg"), jpegs[index]) then
+    if jpegs[index] and Call.sendFile(call, uuid .. ".jpg", jpegs[index]) then
       saved[#saved + 1] = uuid
     end
   end
   return saved
+end
+
+--- The text of the user's watermark files. They are with Lightroom's presets, which may be beside the catalog.
+---@param call Call
+---@return string[]
+function Pictures.watermarks(_, call)
+  local texts = {}
+  local besideCatalog = Files.join(LrPathUtils.parent(call.catalog:getPath()), "Lightroom Settings")
+  for _, presets in ipairs({ LrPathUtils.getStandardFilePath("appData"), besideCatalog }) do
+    local folder = Files.join(presets, "Watermarks")
+    if LrFileUtils.exists(folder) then
+      for path in LrFileUtils.files(folder) do
+        texts[#texts + 1] = path:find("%.lrtemplate$") and LrFileUtils.readFile(path) or nil
+      end
+    end
+  end
+  return texts
 end
 
 return Pictures

@@ -1,14 +1,7 @@
 -- Develop presets and snapshots, whose contents only Lightroom can apply.
 local LrApplication = import("LrApplication")
-local LrApplicationView = import("LrApplicationView")
-local LrTasks = import("LrTasks")
-local Call = require("Call")
-local Filmstrip = require("Filmstrip")
 
 local Presets = {}
-
--- Develop takes a moment to open a photo, and a snapshot to show in its settings.
-local SETTLE_SECONDS = 0.25
 
 ---@return { id: string, name: string, folder: string }[]
 function Presets.list()
@@ -39,27 +32,12 @@ function Presets.saveSnapshot(photo, name)
   error("No snapshot could be saved, so the photo was left alone.", 0)
 end
 
---- Snapshots are known to apply only to the photo that is open in Develop.
----@param params { uuid: string, name: string, snapshot: string }
----@param call Call
----@return boolean found
-function Presets.restoreSnapshot(params, call)
-  local photo = call.catalog:findPhotoByUuid(params.uuid)
-  for _, snapshot in ipairs(photo and photo:getDevelopSnapshots() or {}) do
-    if snapshot.name == params.name then
-      Filmstrip.withSelection(call, { photo }, function()
-        LrApplicationView.switchToModule("develop")
-        LrTasks.sleep(SETTLE_SECONDS)
-        Call.gate(call, function()
-          Presets.saveSnapshot(photo, params.snapshot)
-          photo:applyDevelopSnapshot(snapshot.snapshotID)
-        end)
-        LrTasks.sleep(SETTLE_SECONDS)
-      end)
-      return true
-    end
+--- Changing a photo while its AI settings are computed has frozen Lightroom. It tells of that from version 15.3.
+---@param photo table
+function Presets.requireEditable(photo)
+  if photo.isAvailableForEditing and not photo:isAvailableForEditing() then
+    error("Lightroom is still working on this photo. Ask again in a moment.", 0)
   end
-  return false
 end
 
 return Presets

@@ -1,10 +1,9 @@
--- Reading and setting the selection, which may follow a moment late.
+-- Reading and setting the selection.
 local LrSelection = import("LrSelection")
-local LrTasks = import("LrTasks")
+local Tables = require("Tables")
+local Wait = require("Wait")
 
 local Selection = {}
-
-local TRIES, PAUSE_SECONDS = 10, 0.05
 
 --- With nothing selected, getTargetPhotos is the whole filmstrip.
 ---@param catalog table
@@ -14,34 +13,30 @@ function Selection.get(catalog)
   return active and catalog:getTargetPhotos() or {}, active
 end
 
---- Lightroom leaves photos outside the view unselected, and says nothing.
 ---@param catalog table
 ---@param photos table[]
----@param active table?
----@return boolean exact
+---@param active table? By default the first.
+---@return boolean
+function Selection.is(catalog, photos, active)
+  local selected, first = Selection.get(catalog)
+  return first == (active or photos[1]) and Tables.sameItems(selected, photos)
+end
+
+--- Lightroom leaves photos outside the filmstrip unselected and says nothing, so pass only those that are in it.
+---@param catalog table
+---@param photos table[]
+---@param active table? By default the first.
+---@return boolean done
 function Selection.set(catalog, photos, active)
-  local wanted = {}
-  active = active or photos[1]
-  for _, photo in ipairs(photos) do
-    wanted[photo] = true
-  end
-  for _ = 1, TRIES do
-    if active then
-      catalog:setSelectedPhotos(active, photos)
+  return Wait.askUntil(function()
+    if #photos > 0 then
+      catalog:setSelectedPhotos(active or photos[1], photos)
     else
       LrSelection.selectNone()
     end
-    local chosen, first = Selection.get(catalog)
-    local exact = #chosen == #photos and first == active
-    for _, photo in ipairs(chosen) do
-      exact = exact and wanted[photo]
-    end
-    if exact then
-      return true
-    end
-    LrTasks.sleep(PAUSE_SECONDS)
-  end
-  return false
+  end, function()
+    return Selection.is(catalog, photos, active)
+  end)
 end
 
 return Selection

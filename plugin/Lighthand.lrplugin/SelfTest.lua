@@ -1,160 +1,94 @@
--- Checks, inside Lightroom, the things that the plug-in assumes of it.
+-- Checks, inside Lightroom, the things that the plug-in assumes of it, and writes a report that the user can send us.
+local LrApplication = import("LrApplication")
+local LrDate = import("LrDate")
+local LrDialogs = import("LrDialogs")
+local LrFunctionContext = import("LrFunctionContext")
 local LrTasks = import("LrTasks")
 local Call = require("Call")
-local Edits = require("Edits")
+local DevelopChecks = require("DevelopChecks")
 local Files = require("Files")
-local Filmstrip = require("Filmstrip")
-local Photos = require("Photos")
-local Presets = require("Presets")
-local Trees = require("Trees")
+local ReadChecks = require("ReadChecks")
+local Settings = require("Settings")
+local TextBox = require("TextBox")
 local UnitTests = require("UnitTests")
+local WriteChecks = require("WriteChecks")
 
 local SelfTest = {}
 
-local equal = UnitTests.equal
+--- A name, and a function that raises an error if the check fails, or returns why it could not be made.
+---@alias Check { [1]: string, [2]: fun(call: Call): string? }
+
+---@class TestReport
+---@field passed integer
+---@field failed integer
+---@field skipped integer
+---@field results { name: string, ok: boolean, error: string?, skipped: string? }[]
+---@field text string All of it as plain text, with no path, caption or name from the catalog.
 
 ---@param call Call
----@return table photo, string uuid
-local function samplePhoto(call)
-  local photo = call.catalog:getTargetPhoto() or call.catalog:getAllPhotos()[1]
-  return photo or error("The catalog has no photos to test with.", 0), photo:getRawMetadata("uuid")
+---@return string
+local function heading(call)
+  local system = import("LrSystemInfo").summaryString()
+  local language = import("LrLocalization").currentLanguage()
+  local lightroom = string.format("Lightroom Classic %s (%s) on %s", LrApplication.versionString(), language, system)
+  return string.format("Lighthand %s, %s, %d photos", Settings.VERSION, lightroom, #call.catalog:getAllPhotos())
 end
 
-local READING = {
-  {
-    "The home folder can be written",
-    function()
-      equal(Files.write(Files.home("logs", "plugin.log"), "", "ab"), true)
-    end,
-  },
-  {
-    "A photo is found by its uuid and by its path",
-    function(call)
-      local photo, uuid = samplePhoto(call)
-      equal(call.catalog:findPhotoByUuid(uuid), photo)
-      equal(type(Photos.at({ paths = { photo:getRawMetadata("path") } }, call)[1]), "string")
-      equal(#Photos.resolve({ "00000000-0000-0000-0000-000000000000" }, call), 0)
-    end,
-  },
-  {
-    "A search by rating finds that photo",
-    function(call)
-      local photo, uuid = samplePhoto(call)
-      local rule = { criteria = "rating", operation = "==", value = photo:getRawMetadata("rating") or 0 }
-      local found = Photos.find({ rules = rule, wanted = { raw = { "uuid" } } }, call).uuid
-      equal(table.concat(found, " "):find(uuid, 1, true) ~= nil, true)
-    end,
-  },
-  {
-    "Develop settings have the keys of process version 2012 or later",
-    function(call)
-      equal(type(samplePhoto(call):getDevelopSettings().Exposure2012), "number")
-    end,
-  },
-  {
-    "Sources, collections and presets can be listed",
-    function(call)
-      equal(type(Filmstrip.describe({ limit = 1 }, call).selected), "number")
-      equal(type(Trees.listCollections({}, call)), "table")
-      equal(type(Presets.list()), "table")
-    end,
-  },
-}
-
---- Changes a value, reads it, and puts the old one back before judging.
 ---@param call Call
----@param get fun(): any
----@param set fun(value: any)
----@param value any
-local function tryAndRestore(call, get, set, value)
-  local before = get()
-  Call.gate(call, function()
-    set(value)
-  end)
-  local during = get()
-  Call.gate(call, function()
-    set(before)
-  end)
-  equal(during, value)
-  equal(get(), before)
-end
-
-local WRITING = {
-  {
-    "A rating is written and put back",
-    function(call)
-      local photo = samplePhoto(call)
-      tryAndRestore(call, function()
-        return photo:getRawMetadata("rating")
-      end, function(rating)
-        photo:setRawMetadata("rating", rating ~= 0 and rating or nil)
-      end, (photo:getRawMetadata("rating") or 0) % 5 + 1)
-    end,
-  },
-  {
-    "A title is written and put back",
-    function(call)
-      local photo = samplePhoto(call)
-      tryAndRestore(call, function()
-        return photo:getFormattedMetadata("title") or ""
-      end, function(title)
-        photo:setRawMetadata("title", title)
-      end, "Lighthand's test: é 写真")
-    end,
-  },
-  {
-    "A slider is moved and put back",
-    function(call)
-      local photo = samplePhoto(call)
-      tryAndRestore(call, function()
-        return photo:getDevelopSettings().Contrast2012
-      end, function(contrast)
-        photo:applyDevelopSettings({ Contrast2012 = contrast }, "Lighthand: test")
-      end, photo:getDevelopSettings().Contrast2012 == 7 and 8 or 7)
-    end,
-  },
-  {
-    "A collection is made and deleted",
-    function(call)
-      local path = { "Lighthand test " .. os.time() }
-      local function after(op)
-        local reading = { uuids = {}, wanted = {}, collections = { path } }
-        return Edits.change({ edits = { { op = op, path = path } }, reading = reading }, call).after.collections[1]
-      end
-      local made = after("createCollection")
-      equal(after("deleteCollection"), false)
-      equal(made and made.name, path[1])
-    end,
-  },
-}
-
----@param call Call
----@param ... table[] Lists of cases.
----@return { passed: integer, failed: integer, results: table[] }
+---@param ... Check[]
+---@return TestReport
 local function run(call, ...)
-  local report = { passed = 0, failed = 0, results = {} }
-  for _, cases in ipairs({ ... }) do
-    for _, case in ipairs(cases) do
-      local ok, problem = LrTasks.pcall(case[2], call)
-      local tally = ok and "passed" or "failed"
-      report[tally] = report[tally] + 1
-      report.results[#report.results + 1] = { name = case[1], ok = ok, error = not ok and tostring(problem) or nil }
+  local report, lines = { passed = 0, failed = 0, skipped = 0, results = {} }, { heading(call) }
+  for _, checks in ipairs({ ... }) do
+    for _, check in ipairs(checks) do
+      local name, startedAt = check[1], LrDate.currentTime()
+      local ok, said = LrTasks.pcall(check[2], call)
+      local outcome = not ok and "failed" or said and "skipped" or "passed"
+      local ms = math.floor((LrDate.currentTime() - startedAt) * 1000)
+      said = said and tostring(said)
+      report[outcome] = report[outcome] + 1
+      table.insert(
+        report.results,
+        { name = name, ok = ok, error = not ok and said or nil, skipped = ok and said or nil }
+      )
+      table.insert(lines, string.format("%s: %s (%d ms) %s", outcome:upper(), name, ms, said or ""))
       Call.progressOrStop(call, #report.results, #report.results + 1)
     end
   end
+  report.text = table.concat(lines, "\n") .. "\n"
   return report
 end
 
 ---@param call Call
----@return table
+---@return TestReport
 function SelfTest.reading(_, call)
-  return run(call, UnitTests.cases, READING)
+  return run(call, UnitTests.cases, ReadChecks.cases)
 end
 
 ---@param call Call
----@return table
+---@return TestReport
 function SelfTest.writing(_, call)
-  return run(call, UnitTests.cases, READING, WRITING)
+  return run(call, UnitTests.cases, ReadChecks.cases, WriteChecks.cases, DevelopChecks.cases)
+end
+
+--- For the Help menu, whose scripts are not tasks.
+---@param tests fun(params: table, call: Call): TestReport
+function SelfTest.runFromMenu(tests)
+  LrFunctionContext.postAsyncTaskWithContext("Lighthand tests", function()
+    local report = tests({}, { catalog = LrApplication.activeCatalog(), title = "Run the tests" })
+    local summary = string.format("%d passed, %d failed, %d skipped", report.passed, report.failed, report.skipped)
+    local path = Files.home("logs", "test-report.txt")
+    Files.prepareHome()
+    if Files.write(path, report.text) then
+      LrDialogs.message(
+        "Lighthand: " .. summary,
+        "The report is in " .. path,
+        report.failed > 0 and "critical" or "info"
+      )
+    else
+      TextBox.show("Lighthand: " .. summary, report.text)
+    end
+  end)
 end
 
 return SelfTest

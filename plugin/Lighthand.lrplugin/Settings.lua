@@ -2,10 +2,8 @@
 local LrPasswords = import("LrPasswords")
 local prefs = import("LrPrefs").prefsForPlugin()
 
-local Settings = { DEFAULT_PORT = 19819 }
-
-local release = dofile(require("Files").join(_PLUGIN.path, "Info.lua")).VERSION
-Settings.VERSION = table.concat({ release.major, release.minor, release.revision }, ".")
+-- The version is Info.lua's, repeated here because `dofile` cannot read every path on Windows.
+local Settings = { DEFAULT_PORT = 7981, VERSION = "0.2.0" }
 
 ---@return boolean
 function Settings.isOn()

@@ -53,4 +53,12 @@ function Shell.copyFile(path, windows)
   return '"powershell -NoProfile -Command ' .. Shell.quote(script, true) .. '"'
 end
 
+--- Puts text that is no secret on the clipboard, with no file. Base64 needs no quoting, and keeps accents.
+---@param base64 string UTF-8 text.
+---@return string
+function Shell.copyBase64OnWindows(base64)
+  local bytes = "[Convert]::FromBase64String('" .. base64:gsub("%s", "") .. "')"
+  return '"powershell -NoProfile -Command "[Text.Encoding]::UTF8.GetString(' .. bytes .. ') | Set-Clipboard""'
+end
+
 return Shell

@@ -118,7 +118,10 @@ local function serve(loop, link, command)
   -- A loop that is ending answers only for a change it made. The rest goes to its successor, or fails as it leaves.
   if not Loop.ending(loop) or LastChange.recall(command.id) then
     local query = "?doorbell=" .. tostring(Doorbell.isWorking(loop.bell, loop.pingSeconds))
-    local _, reply = Link.sendWithRetries(link, "POST", "commands/" .. command.id .. "/result" .. query, result)
+    local status, reply = Link.sendWithRetries(link, "POST", "commands/" .. command.id .. "/result" .. query, result)
+    if status == 200 then
+      LastChange.forget(command.id)
+    end
     return reply and reply.command
   end
 end

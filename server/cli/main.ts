@@ -38,7 +38,7 @@ export async function main(args: string[]): Promise<number> {
 
   onLibrary("serve", "serve Lightroom, or a library and its light table, over HTTP on this computer")
     .argument("[files...]", "photos and folders to import")
-    .option("--port <n>", "19819 for Lightroom, 7980 for a library; 0 picks a free one", wholeNumber(0, 65535))
+    .option("--port <n>", "7981 for Lightroom, 7980 for a library; 0 picks a free one", wholeNumber(0, 65535))
     .option("--open", "open the light table in the browser")
     .option("--home <dir>", "in place of LIGHTHAND_HOME")
     .action(async (files, options) => finish((await import("./serve.ts")).serve(files, options)));

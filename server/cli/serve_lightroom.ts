@@ -22,9 +22,10 @@ const WARM_UP_ROUNDS = 8;
 export async function serveLightroom({ port = DEFAULT_PORTS.lightroom }: { port?: number }): Promise<number> {
   const home = lighthandHome();
   const bridge = new Bridge(home, bridgeTiming());
+  const darkroom = new Darkroom({ home });
   let catalog: LightroomCatalog | undefined;
-  const openCatalog = (): LightroomCatalog => catalog ??= new LightroomCatalog(bridge, home, server.port);
-  const open = (): Workspace => ({ catalog: openCatalog(), darkroom: new Darkroom({ home }), home });
+  const openCatalog = (): LightroomCatalog => catalog ??= new LightroomCatalog(bridge, home, server.port, darkroom);
+  const open = (): Workspace => ({ catalog: openCatalog(), darkroom, home });
   const runner: CommandRunner = new CommandRunner({
     host: "lightroom",
     commands: allCommands(),

@@ -4,7 +4,7 @@ import process from "node:process";
 import type { Host } from "../../engine/catalog/catalog.ts";
 import { privateFolder } from "../../engine/home.ts";
 
-export const DEFAULT_PORTS: Readonly<Record<Host, number>> = { lightroom: 19819, library: 7980 };
+export const DEFAULT_PORTS: Readonly<Record<Host, number>> = { lightroom: 7981, library: 7980 };
 
 /** The plug-in and the relay send their secret in the first header; the server answers with its own in the second. */
 export const CALLER_PROOF = "Lighthand-Secret";

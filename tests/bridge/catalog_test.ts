@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { TEXT_FIELDS } from "../../engine/metadata/description.ts";
 import { startRig } from "../lightroom/rig.ts";
-import { removePhoto } from "../lightroom/sdk/catalog.ts";
+import { removePhoto, stackPhotos } from "../lightroom/sdk/catalog.ts";
 import { addCollection } from "../lightroom/sdk/collection.ts";
 import { ensureKeyword, keywordPath } from "../lightroom/sdk/keyword.ts";
 import { setMetadata } from "../lightroom/sdk/metadata.ts";
@@ -74,6 +74,35 @@ Deno.test("metadata, keywords, collections and the view in Lightroom", async (t)
     const refusal = await agent.refusal("update_photos", { id: ids[1], addKeywords: ["Spring"] });
     assert.match(refusal, /"Seasons > Spring", "Water > Spring"/);
     assert.equal(paths("spring").length, 2);
+  });
+
+  await t.step("a keyword's case is changed, and changed back", async () => {
+    const keyword = ensureKeyword(catalog, ["Seasons", "autumn"]);
+    assert.deepEqual(await agent.run("keyword.rename", { keyword: "autumn", name: "Autumn" }), { changed: 1 });
+    assert.equal(keyword.name, "Autumn");
+    await agent.tool("undo");
+    assert.equal(keyword.name, "autumn");
+  });
+
+  await t.step("a photo without Date Time Original has the time that Lightroom gave it", async () => {
+    const scan = catalog.photos[20];
+    Object.assign(scan, { datedAs: "1999-05-04T10:30:00" }).raw.dateTimeOriginalISO8601 = undefined;
+    const { photos } = await agent.tool("find_photos_in_catalog", { filter: { dateTo: "1999" } });
+    assert.deepEqual(photos.map(({ id, captured }) => [id, captured]), [[ids[20], "1999-05-04T10:30:00"]]);
+  });
+
+  await t.step("Lightroom's named people are listed and found, with no model", async () => {
+    const ada = Object.assign(ensureKeyword(catalog, ["Family", "Ada"]), { keywordType: "person" });
+    for (const at of [30, 31]) catalog.photos[at].keywords.add(ada);
+    assert.deepEqual((await agent.tool("list_people")).people.map(({ name, photos }) => [name, photos]), [["Ada", 2]]);
+    assert.equal(await total({ person: "ada" }), 2);
+    assert.deepEqual((await agent.tool("get_photo_details", { id: ids[30] })).photos[0].people, ["Ada"]);
+  });
+
+  await t.step("a photo's place in its stack is told", async () => {
+    stackPhotos(catalog.photos.slice(40, 43));
+    const { photos } = await agent.tool("get_photo_details", { ids: [ids[42], ids[43]] });
+    assert.deepEqual(photos.map(({ stack }) => stack), [{ top: ids[40], size: 3, position: 3 }, undefined]);
   });
 
   await t.step("every text field reaches its own key in Lightroom", async () => {
@@ -195,11 +224,11 @@ Deno.test("metadata, keywords, collections and the view in Lightroom", async (t)
   rig.assertClean();
 });
 
-Deno.test("five-star photos among 100,000 cost one search and one page", async () => {
+Deno.test("a page among 100,000 photos costs no call for each row, from a search or from all", async () => {
   await using rig = await startRig({ synthetic: 100_000 });
   const { app, agent } = rig;
   // The server's warm-up shows no bar, leaves no set, and ends at an agent's first call.
-  await eventually(() => assert(app.calls.get("LrPhoto.getDevelopSettings")));
+  await eventually(() => assert(app.calls.get("LrCatalog.batchGetFormattedMetadata")));
   assert.deepEqual([app.progressBars, (await agent.tool("get_set")).sets ?? []], [[], []]);
   await agent.tool("list_collections");
   const batches = [];
@@ -208,7 +237,12 @@ Deno.test("five-star photos among 100,000 cost one search and one page", async (
   const { total, photos, set } = await agent.tool("find_photos_in_catalog", { filter: { ratingMin: 5 } });
   assert.deepEqual([total, photos.length], [2000, 50]);
   assert.deepEqual(batches.filter(([count]) => count !== 50), [[2000, ["uuid", "dateTimeOriginalISO8601"]]]);
-  assert.deepEqual(["LrCatalog.findPhotos", "LrPhoto.getDevelopSettings"].map((name) => app.calls.get(name)), [1, 50]);
+  const callsForEachRow = () => [...app.calls].filter(([name, count]) => /^Lr(Cat|Photo)/.test(name) && count >= 50);
+  assert.deepEqual(callsForEachRow(), []);
+  batches.length = 0;
+  const all = await agent.tool("get_set", { set: "all", offset: 70_000 });
+  assert.deepEqual([all.total, all.photos[0].fileName.slice(0, 10)], [100_000, "IMG_029999"]);
+  assert.deepEqual([callsForEachRow(), batches.filter(([count]) => count > 200)], [[], []]);
   await agent.tool("update_photos", { id: photos[0].id, title: "One" });
   await agent.tool("get_set", { set, offset: 50 });
   assert.equal(app.calls.get("LrCatalog.getAllPhotos"), undefined);
@@ -233,4 +267,22 @@ Deno.test("a long write does not ask every keyword its name at each gate, nor tr
   const has = (keyword) => catalog.photos.at(-1).keywords.has(keyword);
   assert.deepEqual([keywords[1], keywords[2], keywords[3], remade].map(has), [false, true, false, true]);
   rig.assertClean();
+});
+
+Deno.test("pages of all photos agree with the whole list, through bursts, time zones and changes", async () => {
+  await using rig = await startRig({ synthetic: 900 });
+  const { agent, app: { catalog } } = rig;
+  for (const photo of catalog.photos.slice(300, 600)) photo.raw.dateTimeOriginalISO8601 = "2026-04-20T12:00:00";
+  catalog.photos.slice(700).forEach(({ raw }, at) => raw.dateTimeOriginalISO8601 += at % 2 ? "+12:00" : "-11:00");
+  const page = async (offset) => (await agent.tool("get_set", { set: "all", offset })).photos.map(({ id }) => id);
+  const whole = async () => (await agent.tool("find_photos_in_catalog", { limit: 1000 })).photos.map(({ id }) => id);
+  const pages = [];
+  for (const offset of [0, 100, 400, 880]) pages.push([offset, await page(offset)]);
+  const all = await whole();
+  for (const [offset, ids] of pages) assert.deepEqual(ids, all.slice(offset, offset + 50), `offset ${offset}`);
+
+  catalog.photos[0].raw.dateTimeOriginalISO8601 = "2030-01-01T00:00:00";
+  removePhoto(catalog, catalog.photos[1]);
+  assert.equal((await page(0))[0], all.at(-1));
+  assert.deepEqual(await whole(), [all.at(-1), ...all.slice(0, -2)]);
 });

@@ -144,17 +144,17 @@ Deno.test("developing in Lightroom", async (t) => {
     app.faults.droppedKeys = ["Look"];
     const { left } = await agent.tool("undo");
     app.faults.droppedKeys = [];
-    assert.deepEqual([left.map(({ what }) => what), catalog.photos[6].develop.Blacks2012], [["adobe.Look"], 0]);
+    assert.deepEqual([left.map(({ what }) => what), catalog.photos[6].develop.Blacks2012], [[
+      "adobe.Look",
+      "cameraProfile",
+    ], 0]);
   });
 
-  await t.step("masks are never written, and a preset that brings some says so", async () => {
-    addPreset(app, "Adaptive", "Sky", { MaskGroupBasedCorrections: [{ What: "Correction" }] });
-    const { cannotUndo } = await agent.tool("apply_preset", { id: ids[5], preset: "Sky" });
-    assert.match(cannotUndo[0], /Masks.*snapshot/);
-    assert.equal(app.calls.get("LrPhoto.updateAISettings"), 1);
-    assert.match((await agent.tool("undo")).left[0].reason, /Masks/);
-    assert.match(await agent.refusal("mask.remove", { id: ids[5], mask: 1 }), /Lightroom/);
-  });
+  await t.step("the masks that a preset brings are undone", () =>
+    thereAndBack(catalog.photos[5], async () => {
+      addPreset(app, "Adaptive", "Sky", { MaskGroupBasedCorrections: [{ What: "Correction" }] });
+      assert.deepEqual((await agent.tool("apply_preset", { id: ids[5], preset: "Sky" })).cannotUndo, undefined);
+    }));
 
   await t.step("the user's masks, spots and profile are told, and outlast every edit and its undo", async () => {
     const [photo, id] = [catalog.photos[9], ids[9]];
@@ -164,15 +164,17 @@ Deno.test("developing in Lightroom", async (t) => {
       RetouchInfo: [{ spotType: "heal" }],
       Look: { Name: "Adobe Color" },
       LensBlur: { Active: true },
+      DepthMapInfo: { DepthSource: 2 },
     };
     photo.develop = { ...photo.develop, ...own };
     const { masks, spots } = await settings(id);
-    assert.deepEqual(masks, { count: 2, names: ["Sky", "Face"], readOnly: true });
+    assert.deepEqual(masks.map(({ name }) => name), ["Sky", "Face"]);
     assert.deepEqual(spots, { count: 1, readOnly: true });
     const updates = app.calls.get("LrPhoto.updateAISettings");
     await thereAndBack(photo, async () => {
       await apply(id, { Texture: 9 });
-      assert.match((await agent.run("develop.reset", { id })).skipped[0].reason, /Masks and spots are read-only/);
+      await agent.run("develop.reset", { id, groups: ["effects", "light"] });
+      assert.match((await agent.run("develop.reset", { id, groups: ["spots"] })).skipped[0].reason, /not write spots/);
       await agent.run("develop.copy", { from: jpegId, id });
       await agent.tool("apply_preset", { id, preset: app.presetFolders[1].presets[0].uuid });
       assert.partialDeepStrictEqual(photo.develop, own);
@@ -224,10 +226,10 @@ Deno.test("developing in Lightroom", async (t) => {
 
   await t.step("virtual copies are all made from Develop, and each gets its own snapshot", async () => {
     select(catalog, [raw]);
-    Object.assign(app, { module: "develop" }).faults.selectionMs = 10;
+    app.module = "develop";
     const copies = (await agent.run("photo.virtualCopy", { ids: [ids[15], ids[16]] })).ids;
     assert.deepEqual([copies.length, app.module, catalog.selection], [2, "develop", [raw]]);
-    Object.assign(app, { module: "library" }).faults.selectionMs = 0;
+    app.module = "library";
     await agent.tool("apply_develop_settings", { ids: [ids[15], copies[0]], values: { Texture: 3 } });
     const [master, copy] = catalog.photos[15].snapshots.slice(-2).map(({ name }) => name);
     assert.equal(copy, `${master} [Copy 1]`);
@@ -239,7 +241,6 @@ Deno.test("developing in Lightroom", async (t) => {
     await apply(jpegId, { "light.exposure": -1 });
     await agent.run("snapshot.restore", { id: jpegId, name: "Kept" });
     assert.deepEqual([(await settings(jpegId)).light.exposure, app.module, catalog.selection], [2, "library", [raw]]);
-    app.faults.snapshotKey = "snapshotID";
     await agent.tool("undo", { steps: 3 });
     assert(!jpeg.snapshots.some(({ name }) => name === "Kept"));
   });
@@ -290,6 +291,8 @@ Deno.test("developing in Lightroom", async (t) => {
     assert.match((await run("develop.copy", { from: id, id: ids[44] })).warnings[0], /not copied: Lens Blur\./);
     assert.match((await run("preset.create", { id, name: "Blur" })).warnings[0], /Lens Blur/);
     assert.deepEqual((await agent.tool("apply_preset", { id: ids[45], preset: "Blur" })).unsupported, ["LensBlur"]);
+    // Lightroom's own reset would take the spot too, which undo could not bring back.
+    photo.develop = { ...photo.develop, RetouchAreas: [{ SpotType: "heal" }] };
     assert.match((await run("develop.reset", { id })).warnings[0], /not reset: Lens Blur\./);
     assert.equal((await run("develop.reset", { id: ids[44] })).warnings, undefined);
   });

@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { readContainer } from "../../engine/image/header/read_container.ts";
 import { tagNumbers } from "../../engine/image/header/tiff_directory.ts";
 import { addCopies, startRig, writePhoto } from "../lightroom/rig.ts";
+import { removePhoto } from "../lightroom/sdk/catalog.ts";
+import { setDevelop } from "../lightroom/sdk/develop.ts";
+import { addWatermark } from "../lightroom/sdk/export.ts";
 import { meanBrightness } from "../support/brightness.ts";
 import { eventually } from "../support/eventually.ts";
 
@@ -13,13 +16,51 @@ Deno.test("pictures and files in Lightroom", async (t) => {
   const [offline, ...ids] = await rig.ids();
   const brightness = async (tool, args) => meanBrightness((await agent.image(tool, args)).bytes);
 
-  await t.step("a contact sheet uses thumbnails, and exports only what was just edited", async () => {
+  await t.step("looking uses Lightroom's previews, and exports only what was just edited, saying so", async () => {
+    await agent.tool("update_photos", { id: ids[0], rating: 2 });
     const [sheet, view] = [await brightness("contact_sheet", { ids }), await brightness("view_photo", { id: ids[0] })];
-    assert.equal(app.exports.length, 1);
+    await agent.tool("measure_photos", { ids });
+    assert.deepEqual([app.exports.length, catalog.photos[1].isExported], [0, undefined]);
     await agent.tool("apply_develop_settings", { id: ids[0], values: { "light.exposure": 2 } });
     assert(await brightness("view_photo", { id: ids[0] }) > view + 30);
     assert(await brightness("contact_sheet", { ids }) > sheet + 5);
+    assert.match((await agent.tool("measure_photos", { ids })).warnings[0], /marks such a photo as exported/);
     assert.equal(app.exports.length, 3);
+  });
+
+  await t.step("a preview that is too small, or older than the user's edit, is not used", async () => {
+    const exports = app.exports.length;
+    const [small] = await addCopies(app, 1);
+    const [smallId] = await rig.ids([small]);
+    app.faults.largestPreview = 160;
+    assert.equal((await agent.image("view_photo", { id: smallId })).info.width, 480);
+    app.faults.largestPreview = Infinity;
+    removePhoto(catalog, small);
+    Deno.removeSync(small.path);
+    const before = await brightness("view_photo", { id: ids[2] });
+    setDevelop(catalog.photos[3], { Exposure2012: -1 }, "Exposure");
+    assert(await brightness("view_photo", { id: ids[2] }) < before - 10);
+    assert.equal(app.exports.length, exports + 2);
+  });
+
+  await t.step("read-only, looking never exports", async () => {
+    const exports = app.exports.length;
+    app.prefs.readOnly = true;
+    await rig.told({ readOnly: true });
+    assert.match((await agent.image("view_photo", { id: ids[2] })).info.warnings[0], /a minute behind/);
+    app.prefs.readOnly = false;
+    await rig.told({ readOnly: false });
+    assert.equal(app.exports.length, exports);
+  });
+
+  await t.step("before puts the unedited photo beside the edited one", async () => {
+    const [edited, plain] = [
+      await brightness("view_photo", { id: ids[0] }),
+      await brightness("view_photo", { id: ids[1] }),
+    ];
+    const { bytes, info } = await agent.image("render_preview", { id: ids[0], before: true });
+    assert.deepEqual([info.width, info.height], [966, 320]);
+    assert(Math.abs(await meanBrightness(bytes) - (edited + plain) / 2) < 4);
   });
 
   await t.step("measuring sees the edit, and names an offline photo", async () => {
@@ -42,11 +83,24 @@ Deno.test("pictures and files in Lightroom", async (t) => {
     assert(app.exports.every((settings) => settings.removeLocationMetadata && !settings.useWatermark));
   });
 
-  await t.step("what Lightroom cannot export is refused first, and an original is never a target", async () => {
+  await t.step("the user's watermark is Lightroom's work, and our text and formats are added after it", async () => {
+    const dir = join(folder, "Marked");
+    const exported = async (options) => (await agent.tool("export", { id: ids[2], dir, ...options })).files[0];
+    const lightness = async (options) => meanBrightness(readFileSync((await exported(options)).path));
+    const id = addWatermark(app, 'My "studio"', "Studio");
+    assert.match(await agent.refusal("export", { id: ids[2], dir, watermark: { preset: "Mine" } }), /It has: "My/);
+    await exported({ watermark: { preset: 'my "studio"' } });
+    assert.partialDeepStrictEqual(app.exports.at(-1), { useWatermark: true, watermarking_id: id, format: "JPEG" });
+
+    const plain = await lightness({});
+    assert(Math.abs(await lightness({ metadata: "none" }) - plain) < 0.5);
+    assert(await lightness({ watermark: { text: "Me", size: 60 } }) > plain + 3);
+    const webp = await exported({ format: "webp", colorSpace: "displayP3", longEdge: 240 });
+    assert.deepEqual([webp.width, readFileSync(webp.path, "latin1").slice(8, 12)], [240, "WEBP"]);
+  });
+
+  await t.step("an original is never a target", async () => {
     const exports = app.exports.length;
-    for (const option of [{ format: "webp" }, { colorSpace: "displayP3" }, { watermark: { text: "Me" } }]) {
-      assert.match(await agent.refusal("export", { ids, dir: folder, ...option }), /SDK cannot export/);
-    }
     const { path } = catalog.photos[1];
     const original = readFileSync(path);
     await agent.client.callTool({ name: "export", arguments: { id: ids[1], path, conflict: "overwrite" } });

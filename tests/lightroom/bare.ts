@@ -19,10 +19,10 @@ export function writePlugin(folder, files) {
 }
 
 /** `run(code)` evaluates in a task, with `catalog`, `photo` and `gate(fn)` at hand. */
-export async function bareLightroom(files = {}, { platform, plugin, enabled } = {}) {
+export async function bareLightroom(files = {}, { platform, plugin, enabled, strict } = {}) {
   await using stack = new AsyncDisposableStack();
   const { path } = stack.use(scratchFolder());
-  const app = stack.use(new Lightroom({ folder: path, platform }));
+  const app = stack.use(new Lightroom({ folder: path, platform, strict }));
   addSynthetic(app.catalog, 9);
   await app.launch(plugin ?? writePlugin(join(path, "Other.lrplugin"), files), { enabled });
   const prelude = `local catalog = import("LrApplication").activeCatalog()

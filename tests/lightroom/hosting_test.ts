@@ -106,7 +106,7 @@ Deno.test("a control surface: sliders, observers, the selection, fields of its o
     "M.lua": 'return { metadataFieldsForPhotos = {{ id = "note" }}, schemaVersion = 1 }',
     "P.lua": panel,
   };
-  await using lightroom = await bareLightroom(files);
+  await using lightroom = await bareLightroom(files, { strict: false });
   const { app, run } = lightroom;
   const seen = await run(`
     local Develop, Selection, seen = import("LrDevelopController"), import("LrSelection"), { changes = 0 }
@@ -132,4 +132,44 @@ Deno.test("a control surface: sliders, observers, the selection, fields of its o
   using manager = app.openManager();
   manager.operate("B", true);
   assert.deepEqual(manager.controls().slice(-2).map(({ enabled }) => enabled), [false, true]);
+});
+
+Deno.test("for another author's plug-in, what some have seen work does work", async () => {
+  const files = {
+    "Info.lua": info(`${FORCED}, LrShutdownApp = "Quit.lua"`),
+    "Init.lua": 'import("LrTasks").startAsyncTask(function() import("LrPrefs").prefsForPlugin().alive = true end)',
+    "Quit.lua": "",
+  };
+  await using lightroom = await bareLightroom(files, { strict: false });
+  const { app, run } = lightroom;
+  const seen = await run(`
+    local Develop, Undo, seen = import("LrDevelopController"), import("LrUndo"), {}
+    gate(function() photo:addKeyword(catalog:createKeyword("New", {}, true, nil, true)) end)
+    seen.tags = photo:getFormattedMetadata("keywordTags")
+    Undo.undo()
+    seen.tagsUndone = photo:getFormattedMetadata("keywordTags")
+
+    local filter = catalog:getCurrentViewFilter()
+    filter.filtersActive, filter.minRating = true, 3
+    catalog:setViewFilter(filter)
+    seen.filtered = #catalog:getTargetPhotos()
+    catalog:setViewFilter({})
+
+    photo:rotateLeft()
+    seen.orientation = photo:getDevelopSettings().orientation
+    catalog:setSelectedPhotos(photo, {})
+    import("LrApplicationView").switchToModule("develop")
+    Develop.goToMasking()
+    Develop.createNewMask("aiSelection", "sky")
+    Develop.createNewMask("gradient")
+    Develop.setValue("local_Exposure", 1)
+    seen.masks = #Develop.getAllMasks()
+    seen.stored = photo:getDevelopSettings().MaskGroupBasedCorrections[1].LocalExposure2012
+    Develop.deleteMask(Develop.getSelectedMask())
+    seen.masksLeft = #Develop.getAllMasks()
+    return seen`);
+  const tags = { tags: "Lucca, New", tagsUndone: "Lucca" };
+  assert.deepEqual(seen, { ...tags, filtered: 2, orientation: "DA", masks: 1, stored: 0.25, masksLeft: 0 });
+  await app.quit();
+  assert.deepEqual([app.prefs.alive, app.refusals, app.dialogs], [true, [], []]);
 });

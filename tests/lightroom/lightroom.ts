@@ -2,6 +2,7 @@
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { startMachine } from "./machine.ts";
+import { aiSdk } from "./sdk/ai.ts";
 import { applicationSdk } from "./sdk/application.ts";
 import { catalogSdk, newCatalog } from "./sdk/catalog.ts";
 import { collectionSdk } from "./sdk/collection.ts";
@@ -19,8 +20,11 @@ import { searchSdk } from "./sdk/search.ts";
 import { selectionSdk } from "./sdk/selection.ts";
 import { socketSdk } from "./sdk/socket.ts";
 import { textSdk } from "./sdk/text.ts";
+import { undoSdk } from "./sdk/undo.ts";
+import { viewFilterSdk } from "./sdk/view_filter.ts";
 
 const PARTS = [
+  aiSdk,
   applicationSdk,
   catalogSdk,
   collectionSdk,
@@ -38,6 +42,8 @@ const PARTS = [
   selectionSdk,
   socketSdk,
   textSdk,
+  undoSdk,
+  viewFilterSdk,
 ];
 const CATALOG_CALL = /^Lr(Catalog|Photo|Keyword|Collection|Folder)|enterGate/;
 
@@ -55,8 +61,15 @@ export class Lightroom {
     /** Develop keys that vanish without a word. */
     droppedKeys: [],
     exportMs: 0,
-    /** How late the selection follows `setSelectedPhotos`. */
-    selectionMs: 0,
+    /** The long edge of the largest preview that Lightroom has. */
+    largestPreview: Infinity,
+    /** The longest that a change of module, source, filter or selection takes to happen. */
+    lateMs: 0,
+    /** How long computing AI settings or Denoise takes. With `noModels`, AI settings are never computed. */
+    aiMs: 30,
+    noModels: false,
+    /** Reports differ on whether snapshots are applied and deleted inside a write gate or outside one. */
+    snapshotsOutsideGate: false,
   };
   prefs = {};
   passwords = {};
@@ -71,6 +84,8 @@ export class Lightroom {
   sockets = [];
   processes = [];
   presetFolders = [];
+  /** Each watermark's text, by its id. */
+  watermarks = {};
   commandLines = [];
   clipboard = "";
   module = "library";
@@ -80,14 +95,20 @@ export class Lightroom {
   env = {};
   evaluations = [];
 
-  /** `folder` stands for the user's home; `platform` is "mac" or "windows". */
-  constructor({ folder, platform = "mac" }) {
-    Object.assign(this, { folder, platform });
+  /**
+   * `folder` stands for the user's home; `platform` is "mac" or "windows". Where reports of Lightroom conflict, a
+   * `strict` one does what is harder on a plug-in, and is late by amounts that follow from `seed`.
+   */
+  constructor({ folder, platform = "mac", strict = true, version = "15.3", seed = 1 }) {
+    const [major, minor] = version.split(".").map(Number);
+    Object.assign(this, { folder, platform, strict, seed, version: { major, minor, revision: 0, build: 1 } });
+    this.faults.lateMs = strict ? 40 : 0;
     this.catalog = newCatalog(join(folder, "Pictures", "Lightroom Catalog.lrcat"));
   }
 
   async launch(pluginFolder = this.plugin.path, { enabled = true } = {}) {
     this.running = new AbortController();
+    this.windowChanges = undefined;
     setMaxListeners(0, this.running.signal);
     const sdk = {};
     for (const part of PARTS) {
@@ -203,8 +224,8 @@ export class Lightroom {
   async quit({ patienceMs = 10_000 } = {}) {
     if (this.info.LrShutdownApp) {
       const done = new Promise((resolve) => this.shutdownDone = () => resolve(true));
-      this.machine.entries.runShutdown(this.info.LrShutdownApp);
-      if (!await Promise.race([done, this.wait(patienceMs)])) {
+      const [waits] = this.machine.entries.runShutdown(this.info.LrShutdownApp);
+      if (waits && !await Promise.race([done, this.wait(patienceMs)])) {
         this.refusals.push("The shutdown hook never called done.");
         this.dialogs.push({ title: "A plug-in is taking a long time to shut down." });
       }

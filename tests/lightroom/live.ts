@@ -17,14 +17,20 @@ async function run() {
     ? await httpAgent({ url, token })
     : await stdioAgent(["--connect"], { home: lighthandHome() });
   const tally = { passed: 0, failed: 0, skipped: 0 };
+  let reportPath;
   const report = (outcome, name, detail) => {
     tally[outcome]++;
     console.log(`${outcome === "failed" ? "FAILED " : outcome.padEnd(7)} ${name}${detail ? `: ${detail}` : ""}`);
+    // The details of a contract test can quote the catalog, so they stay out of a report that may be sent on.
+    if (reportPath) Deno.writeTextFileSync(reportPath, `${outcome.toUpperCase()}: ${name}\n`, { append: true });
   };
 
   if ((await agent.run("app.status")).host === "lightroom") {
-    const { results } = await agent.tool("run_plugin_tests", { writes });
-    for (const { name, ok, error } of results) report(ok ? "passed" : "failed", `plug-in: ${name}`, error);
+    const { results, report: path } = await agent.tool("run_plugin_tests", { writes });
+    for (const { name, error, skipped } of results) {
+      report(error ? "failed" : skipped ? "skipped" : "passed", `plug-in: ${name}`, error ?? skipped);
+    }
+    reportPath = path;
   }
   for (const entry of CONTRACT) {
     if (entry.writes && !writes) report("skipped", entry.name, "needs --writes");
@@ -33,6 +39,7 @@ async function run() {
         .then(() => report("passed", entry.name), (error) => report("failed", entry.name, error.message));
     }
   }
+  if (reportPath) console.log(`The report is in ${reportPath}`);
   console.log(`${tally.passed} passed, ${tally.failed} failed, ${tally.skipped} skipped`);
   return tally.failed > 0 ? 1 : 0;
 }

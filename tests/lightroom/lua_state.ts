@@ -13,6 +13,13 @@ export class Values {
 }
 export const values = (...list) => new Values(list);
 
+/** A list may have named keys too, as a group of search rules has. Lists of SDK objects are long, and have none. */
+function namedEntries(value) {
+  if (value instanceof Map) return value;
+  if (!Array.isArray(value)) return Object.entries(value);
+  return value[0]?.sdkType ? [] : Object.entries(value).filter(([key]) => !(+key >= 0));
+}
+
 /**
  * `host(args, thread)` answers Lua's calls with a list of values. A JavaScript object with an `sdkType` crosses as one
  * lasting Lua table, whose metatable is `metatables[sdkType]`.
@@ -63,8 +70,14 @@ export async function newLuaState(host) {
     if (typeof value === "string" || value instanceof Uint8Array) return pushString(L, value);
     if (value.sdkType) return pushObject(L, value);
     c._lua_createtable(L, Array.isArray(value) ? value.length : 0, 0);
-    for (const [key, item] of value instanceof Map ? value : Object.entries(value)) {
-      push(L, Array.isArray(value) && +key >= 0 ? +key + 1 : key);
+    if (Array.isArray(value)) {
+      value.forEach((item, index) => {
+        push(L, item);
+        c._lua_rawseti(L, -2, index + 1);
+      });
+    }
+    for (const [key, item] of namedEntries(value)) {
+      push(L, key);
       push(L, item);
       c._lua_rawset(L, -3);
     }

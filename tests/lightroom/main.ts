@@ -8,6 +8,7 @@ import { scratchFolder } from "../support/scratch.ts";
 import { addDemoPhotos, addFolder, addSynthetic } from "./fill.ts";
 import { connection, freePort, install, PLUGIN } from "./install.ts";
 import { Lightroom } from "./lightroom.ts";
+import { addStockPresets } from "./sdk/develop.ts";
 
 function whole(text) {
   if (/^\d+$/.test(text)) return Number(text);
@@ -23,9 +24,13 @@ const options = program.name("deno task lightroom")
   .option("--synthetic <n>", "fill it with rows of generated metadata", whole)
   .option("--plugin <dir>", "host another plug-in", userPath)
   .option("--port <n>", "the server's port; 0 picks a free one", whole, DEFAULT_PORTS.lightroom)
+  .option("--late <ms>", "how late a change of module, source or selection may be", whole)
+  .option("--lightroom <version>", "the version of Lightroom to model", "15.3")
   .option("--read-only", "turn on the plug-in's read-only switch")
   .option("--dev", "install as .lrdevplugin, with developer commands on")
   .parse().opts();
+
+const isOurPlugin = !options.plugin || options.plugin === PLUGIN;
 
 function stopRequested() {
   const { promise, resolve: stop } = Promise.withResolvers();
@@ -46,7 +51,9 @@ async function start(app) {
   if (options.photos) await addFolder(app.catalog, options.photos);
   if (options.synthetic) addSynthetic(app.catalog, options.synthetic);
   if (!options.photos && options.synthetic === undefined) await addDemoPhotos(app.catalog, join(app.folder, "Demo"));
-  if (options.plugin && options.plugin !== PLUGIN) {
+  addStockPresets(app);
+  app.faults.lateMs = options.late ?? app.faults.lateMs;
+  if (!isOurPlugin) {
     await app.launch(options.plugin);
     return console.log("{}");
   }
@@ -56,7 +63,7 @@ async function start(app) {
 
 async function run() {
   using folder = scratchFolder();
-  await using app = new Lightroom({ folder: folder.path });
+  await using app = new Lightroom({ folder: folder.path, strict: isOurPlugin, version: options.lightroom });
   const stopped = stopRequested();
   echo(app);
   await Promise.race([start(app).then(() => stopped), stopped]);

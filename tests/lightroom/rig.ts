@@ -24,10 +24,10 @@ export async function writePhoto(path, seed = 0) {
  * the launch; with `connect: false` the rig does not wait for the bridge.
  */
 export async function startRig(options = {}) {
-  const { synthetic = 0, files = 0, timing = {}, platform, prepare, connect = true } = options;
+  const { synthetic = 0, files = 0, timing = {}, platform, version, prepare, connect = true } = options;
   const stack = new AsyncDisposableStack();
   const folder = join(stack.use(scratchFolder()).path, options.userName ?? "user");
-  const app = stack.use(new Lightroom({ folder, platform }));
+  const app = stack.use(new Lightroom({ folder, platform, version }));
   const rig = {
     app,
     home: join(folder, "Lighthand"),

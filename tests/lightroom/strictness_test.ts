@@ -52,6 +52,9 @@ const REFUSED = [
   [search('{ criteria = "captureTime", operation = ">=", value = "2026-01-01" }'), /would hang/],
   [search('{ criteria = "captureTime", operation = "==", value = "2026-02-30" }'), /would hang/],
   [search("{}"), /would hang/],
+  [search('{ criteria = "title", operation = "empty" }'), /has no value/],
+  ['assert(io.open(_PLUGIN.path .. "/Zoë.txt", "w"))', /No such file/],
+  ['dofile(_PLUGIN.path .. "/Zoë.lua")', /cannot open/],
   ["catalog:withReadAccessDo(function() catalog:getTargetPhotos() end)", /would hang/],
   [exporting('LR_export_destinationType = "tempFolder"'), /tempFolder/],
   [
@@ -78,6 +81,7 @@ const SILENT = [
   ["gate(function() photo:applyDevelopSettings({ Texture = 900 }) end) return photo:getDevelopSettings().Texture", 900],
   [
     `catalog:setSelectedPhotos(photo, {}) import("LrApplicationView").switchToModule("develop")
+     import("LrTasks").sleep(0.15)
      gate(function() photo:applyDevelopSettings({ Exposure2012 = 9, Dehaze = 900 }) end)
      return { photo:getDevelopSettings().Exposure2012, photo:getDevelopSettings().Dehaze }`,
     [5, 0],

@@ -30,10 +30,17 @@ Deno.test("the developer's loop", async (t) => {
     const reading = await agent.tool("run_plugin_tests");
     assert.deepEqual([reading.failed, catalog.undoSteps], [0, []]);
     const writing = await agent.tool("run_plugin_tests", { writes: true });
-    assert.deepEqual([writing.failed, writing.passed, state()], [0, reading.passed + 4, before]);
-    app.faults.droppedKeys = ["Contrast2012"];
-    const { results } = await agent.tool("run_plugin_tests", { writes: true });
-    assert.match(results.find(({ ok }) => !ok).error, /expected 7, but got 0/);
+    assert.deepEqual([writing.failed, writing.passed, state()], [0, reading.passed + 14, before]);
+    assert.deepEqual([catalog.photos.length, photo.snapshots, app.module], [3, [], "library"]);
+    assert.match(Deno.readTextFileSync(writing.report), /^Lighthand .* Classic 15\.3[^]*\nSKIPPED: Denoise.*raw/);
+  });
+
+  await t.step("the report names an assumption that does not hold", async () => {
+    app.faults.call = (name) => void (name === "LrCatalog.getCurrentViewFilter" && (catalog.viewFilter = {}));
+    const { failed, report } = await agent.tool("run_plugin_tests");
+    app.faults.call = undefined;
+    assert.equal(failed, 1);
+    assert.match(Deno.readTextFileSync(report), /FAILED: The filter bar can be read.*expected boolean/);
   });
 
   await t.step("the Help menu runs the same tests", async () => {
@@ -55,12 +62,12 @@ Deno.test("the developer's loop", async (t) => {
 
   await t.step("reloading modules takes effect at the next command, and a typo changes nothing", async () => {
     const count = async () => (await agent.tool("doc_inspect")).counts.photos;
-    rewrite("Photos.lua", /return #\(params.view.*/, "return 42");
+    rewrite("Search.lua", /return #\(params.view.*/, "return 42");
     rewrite("Filmstrip.lua", "return Filmstrip", "return Filmstrip(");
     assert.match(await agent.refusal("reload_plugin_modules"), /Filmstrip\.lua/);
     assert.equal(await count(), 3);
     rewrite("Filmstrip.lua", "return Filmstrip(", "return Filmstrip");
-    assert((await agent.tool("reload_plugin_modules")).reloaded.includes("Photos"));
+    assert((await agent.tool("reload_plugin_modules")).reloaded.includes("Search"));
     assert.equal(await count(), 42);
   });
 

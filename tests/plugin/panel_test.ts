@@ -55,7 +55,12 @@ for (const platform of ["mac", "windows"]) {
     });
 
     await t.step("the token is copied by way of no command line, and leaves no file", async () => {
-      assert.equal(await copied("Copy"), app.passwords.token);
+      if (platform === "mac") assert.equal(await copied("Copy"), app.passwords.token);
+      else {
+        // Lua cannot write a file under this user name on Windows.
+        panel.operate("Copy");
+        await eventually(() => assert.equal(app.dialogs.at(-1).text, app.passwords.token));
+      }
       assert(!app.commandLines.join().includes(app.passwords.token));
       await eventually(() =>
         assert.deepEqual(readdirSync(join(rig.home, "logs")).sort(), ["plugin.log", "server.log"])
@@ -74,3 +79,15 @@ for (const platform of ["mac", "windows"]) {
     assert.deepEqual([app.refusals, app.crashes], [[], []]);
   });
 }
+
+Deno.test("under a Windows user name with accents, previews, logs and reloading work without Lua's own files", async () => {
+  await using rig = await startRig({ platform: "windows", userName: "Zoë", files: 1, dev: true });
+  const { app, agent } = rig;
+  const [id] = await rig.ids();
+  await agent.image("view_photo", { id });
+  await agent.tool("update_photos", { id, rating: 3 });
+  await eventually(async () => assert.match((await agent.tool("get_logs")).plugin.join(), /Starting.*Set rating/));
+  await agent.tool("reload_plugin_modules");
+  assert.deepEqual([app.exports, app.prefs.lastAnswer], [[], undefined]);
+  rig.assertClean();
+});

@@ -221,7 +221,7 @@ end
 function Imports.LrDialogs.presentModalDialog(params)
   local texts = {}
   for _, control in ipairs(Views.describe(Views.flatten(params.contents, {}, {}))) do
-    texts[#texts + 1] = control.title
+    texts[#texts + 1] = control.title or control.value
   end
   return sdk.LrDialogs.confirm(params.title, table.concat(texts, "\n"))
 end

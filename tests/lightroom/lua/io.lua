@@ -54,6 +54,9 @@ local Io = { close = File.close }
 
 function Io.open(path, mode)
   local kind = (mode or "r"):sub(1, 1)
+  if Tasks.call("Simulator", "isUnsafeForIo", path) then
+    return nil, path .. ": No such file or directory"
+  end
   local result, problem
   if kind == "r" then
     result, problem = Tasks.call("Simulator", "readFile", path)

@@ -80,6 +80,9 @@ function Entries.newWorld(plugin, scripts)
     return chunk and setfenv(chunk, env), problem
   end
   function env.dofile(path)
+    if Tasks.call("Simulator", "isUnsafeForIo", path) then
+      error("cannot open " .. path, 2)
+    end
     return runFile(path, env)
   end
   function env.require(name)
@@ -108,18 +111,26 @@ Entries.readScript = runScript
 
 function Entries.runInit(file)
   initTasks = {}
+  local isStrict = Tasks.call("Simulator", "isStrict")
   local ok, problem = pcall(runScript, file)
-  for _, task in ipairs(initTasks) do
+  -- One plug-in saw its tasks die with init. Others start their main loop this way.
+  for _, task in ipairs(isStrict and initTasks or {}) do
     Tasks.kill(task)
   end
   initTasks = nil
   assert(ok, problem)
 end
 
+-- Returns whether Lightroom waits for the script. One that returns nothing has already done its work.
 function Entries.runShutdown(file)
-  runScript(file).LrShutdownFunction(function()
+  local hook = runScript(file)
+  if type(hook) ~= "table" or not hook.LrShutdownFunction then
+    return false
+  end
+  hook.LrShutdownFunction(function()
     Tasks.call("Simulator", "shutdownDone")
   end, function() end)
+  return true
 end
 
 function Entries.evaluate(code, asTask, done)

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { values } from "../lua_state.ts";
 import { yielding } from "../machine.ts";
+import { late } from "./window.ts";
 
-const VERSION = { major: 15, minor: 3, revision: 0, build: 1 };
 const MODULES = ["library", "develop", "map", "book", "slideshow", "print", "web"];
 
 export function applicationSdk(app) {
@@ -25,17 +25,17 @@ export function applicationSdk(app) {
     },
     LrApplication: {
       activeCatalog: () => app.catalog,
-      versionString: () => `${VERSION.major}.${VERSION.minor}`,
-      versionTable: () => VERSION,
+      versionString: () => `${app.version.major}.${app.version.minor}`,
+      versionTable: () => app.version,
     },
     LrApplicationView: {
       getCurrentModuleName: () => app.module,
-      gridView: () => void (app.module = "library"),
-      showView: (view) => void (app.module = view.startsWith("develop") ? "develop" : "library"),
+      gridView: () => late(app, () => app.module = "library"),
+      showView: (view) => late(app, () => app.module = view.startsWith("develop") ? "develop" : "library"),
       ...Object.fromEntries(["zoomIn", "zoomOut", "toggleZoom", "zoomToOneToOne"].map((name) => [name, () => {}])),
       switchToModule(name) {
         if (!MODULES.includes(name)) throw new Error(`Unknown module: ${name}`);
-        app.module = name;
+        late(app, () => app.module = name);
       },
     },
     LrDialogs: {
@@ -68,6 +68,7 @@ export function applicationSdk(app) {
     },
     Simulator: {
       isMac: () => app.platform === "mac",
+      isStrict: () => app.strict,
       sleep: yielding((seconds) => app.wait(seconds * 1000)),
       getPref: (key) => app.prefs[key],
       setPref: (key, value) => void (app.prefs[key] = value),

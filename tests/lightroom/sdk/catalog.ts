@@ -5,6 +5,7 @@ import { allYielding } from "../machine.ts";
 import { describeFile } from "../photos.ts";
 import { stage, stageBirth } from "./gate.ts";
 import { newPhoto } from "./photo.ts";
+import { NO_FILTER } from "./view_filter.ts";
 
 export function newCatalog(path) {
   const catalog = {
@@ -17,7 +18,8 @@ export function newCatalog(path) {
     undoSteps: [],
   };
   const indexes = { byUuid: new Map(), byPath: new Map(), folders: new Map() };
-  return Object.assign(catalog, indexes, { sources: ["all_photographs"], selection: [], active: undefined });
+  const shown = { sources: ["all_photographs"], viewFilter: NO_FILTER, selection: [], active: undefined };
+  return Object.assign(catalog, indexes, shown);
 }
 
 export function insertPhoto(catalog, photo) {
@@ -37,6 +39,12 @@ export function removePhoto(catalog, photo) {
   catalog.byUuid.delete(photo.uuid);
   if (!photo.master) catalog.byPath.delete(photo.path);
   for (const { photos } of catalog.collections) photos.delete(photo);
+}
+
+/** Stacks photos, as the user would, with the first on top. */
+export function stackPhotos(photos, { collapsed = false } = {}) {
+  const stack = { photos, collapsed };
+  for (const photo of photos) photo.stack = stack;
 }
 
 export const photosIn = (catalog, folder, deep) =>

@@ -1,7 +1,7 @@
 // Develop settings, presets and snapshots. A bad value raises nothing here, because it raises nothing in Lightroom.
 import { isDeepStrictEqual } from "node:util";
-import { values } from "../lua_state.ts";
 import { allYielding } from "../machine.ts";
+import { noteHazards, startComputing } from "./ai.ts";
 import {
   COLOUR_ONLY,
   INERT,
@@ -12,8 +12,9 @@ import {
   RAW_DEFAULTS,
   RAW_ONLY,
 } from "./develop_keys.ts";
-import { stage } from "./gate.ts";
+import { stage, stagePhoto } from "./gate.ts";
 import { touch } from "./photo.ts";
+import { isAtLeast, openInDevelop } from "./window.ts";
 
 const CLAMPED = ["Exposure2012", "SharpenRadius", ...RAW_ONLY, ...NON_RAW_ONLY];
 const WHITE_BALANCE = [...RAW_ONLY, ...NON_RAW_ONLY];
@@ -23,11 +24,12 @@ const ORIENTATIONS = [undefined, "AB", "BA", "CD", "DC", "CB", "BC", "AD", "DA"]
 
 const asShot = ({ asShot }, key) => asShot?.[{ Temperature: "temp", Tint: "tint" }[key]];
 export const initial = (photo, key) =>
-  (photo.isRaw ? asShot(photo, key) ?? RAW_DEFAULTS[key] : undefined) ?? KEYS[key].initial;
+  photo.defaults?.[key] ?? (photo.isRaw ? asShot(photo, key) ?? RAW_DEFAULTS[key] : undefined) ?? KEYS[key].initial;
 const differs = (photo, key) => key in photo.develop && !isDeepStrictEqual(photo.develop[key], initial(photo, key));
 export const hasAdjustments = (photo) =>
-  Object.keys(photo.develop).some((key) => !/^Crop/.test(key) && differs(photo, key));
-export const isCropped = (photo) => Object.keys(photo.develop).some((key) => /^Crop/.test(key) && differs(photo, key));
+  Object.keys(photo.develop).some((key) => !/^(Crop|UprightTransform)/.test(key) && differs(photo, key));
+export const isCropped = (photo) =>
+  Object.keys(photo.develop).some((key) => /^Crop(?!Constrain)/.test(key) && differs(photo, key));
 
 export function croppedSize({ develop, orientation, raw }) {
   const { CropLeft = 0, CropTop = 0, CropRight = 1, CropBottom = 1 } = develop;
@@ -52,7 +54,8 @@ export function developSettings(photo) {
 /** Merges settings into a photo, as Lightroom does. */
 export function applySettings(app, photo, settings, historyName = "Multiple Settings") {
   if (photo.raw.fileFormat === "VIDEO" || photo.locked) return;
-  const isOpen = app.module === "develop" && app.catalog.active === photo;
+  noteHazards(app, photo, settings);
+  const isOpen = openInDevelop(app) === photo;
   const monochrome = settings.ConvertToGrayscale ?? photo.develop.ConvertToGrayscale;
   const ignored = [...INERT, ...app.faults.droppedKeys, ...monochrome ? COLOUR_ONLY : MONOCHROME_ONLY];
   const next = { ...photo.develop };
@@ -68,8 +71,17 @@ export function applySettings(app, photo, settings, historyName = "Multiple Sett
   if ((next.WhiteBalance ?? "As Shot") === "As Shot" && !settings.WhiteBalance) {
     for (const key of WHITE_BALANCE) if (key in settings) next[key] = photo.develop[key] ?? initial(photo, key);
   }
+  if (settings.PerspectiveUpright !== undefined) Object.assign(next, afterUpright(next));
   setDevelop(photo, next, historyName);
   if (settings.AutoTone) deferAuto(app, photo);
+}
+
+/** Lightroom adds Upright's matrix itself. Constrained to the picture, it also pulls the crop in. */
+function afterUpright({ PerspectiveUpright: mode, CropConstrainToWarp, CropLeft = 0, CropRight = 1 }) {
+  if (mode === 0) return {};
+  const crop = CropConstrainToWarp === 1 &&
+    { CropLeft: Math.max(CropLeft, 0.04), CropRight: Math.min(CropRight, 0.96) };
+  return { UprightTransform_0: `1,0,${mode / 100},0,1,0,0,0,1`, ...crop };
 }
 
 /** Auto's sliders read -999999 until Lightroom has worked them out. */
@@ -83,6 +95,17 @@ export function setDevelop(photo, develop, historyName) {
   photo.history.push(historyName);
   photo.developed = Date.now();
   touch(photo);
+}
+
+/** A few presets of the kinds that come with Lightroom. */
+export function addStockPresets(app) {
+  addPreset(app, "Color", "Vivid", { Contrast2012: 15, Vibrance: 30, Saturation: 10 });
+  addPreset(app, "Color", "Matte", { Blacks2012: 35, Contrast2012: -15 });
+  addPreset(app, "B&W", "B&W High Contrast", { ConvertToGrayscale: true, Contrast2012: 45, Clarity2012: 15 });
+  const sky = { What: "Mask/Image", MaskActive: true, MaskValue: 1, MaskBlendMode: 0, MaskSubType: 2, ErrorReason: 0 };
+  const darker = { What: "Correction", CorrectionName: "Sky", CorrectionActive: true, LocalExposure2012: -0.15 };
+  addPreset(app, "Adaptive: Sky", "Dark Drama", { MaskGroupBasedCorrections: [{ ...darker, CorrectionMasks: [sky] }] });
+  addPreset(app, "Adaptive: Blur Background", "Subtle", { LensBlur: { Active: true, BlurAmount: 30 } });
 }
 
 /** Installs a preset, as the user would. */
@@ -103,11 +126,14 @@ const scaled = (photo, settings, amount) =>
 
 export function developSdk(app) {
   app.pluginPresets ??= [];
+  /** These calls do nothing, in silence, unless the photo is open in Develop. */
+  function snapshotCall(what, photo, change) {
+    const inGate = app.gate?.kind === "write";
+    const works = openInDevelop(app) === photo;
+    if (app.strict ? !app.faults.snapshotsOutsideGate : inGate) stage(app, what, () => works && change());
+    else if (works && !inGate) change();
+  }
   return {
-    LrCatalog: allYielding({
-      getPhotosAvailableForEditing: (_, photos) =>
-        values(photos.filter(({ locked }) => !locked), photos.filter(({ locked }) => locked)),
-    }),
     LrApplication: {
       addDevelopPresetForPlugin(_plugin, name, settings) {
         app.pluginPresets.push({ sdkType: "Preset", name, settings, uuid: crypto.randomUUID().toUpperCase() });
@@ -133,14 +159,16 @@ export function developSdk(app) {
             throw new Error(`bad argument #1 to 'ipairs' (table expected, got string) for ${key}`);
           }
         }
-        stage(app, "applyDevelopSettings", () => applySettings(app, photo, settings, historyName));
+        stagePhoto(app, "applyDevelopSettings", photo, () => applySettings(app, photo, settings, historyName));
       },
-      applyDevelopPreset(photo, preset, _plugin, amount = 100) {
+      applyDevelopPreset(photo, preset, _plugin, amount = 100, updateAi = false) {
         if (preset?.sdkType !== "Preset") throw new Error("Expected an LrDevelopPreset");
-        const apply = () => applySettings(app, photo, scaled(photo, preset.settings, amount), preset.name);
-        stage(app, "applyDevelopPreset", apply);
+        stagePhoto(app, "applyDevelopPreset", photo, () => {
+          applySettings(app, photo, scaled(photo, preset.settings, amount), preset.name);
+          photo.presetAt = Date.now();
+          if (updateAi && isAtLeast(app, 15, 3)) startComputing(app, photo);
+        });
       },
-      updateAISettings: () => stage(app, "updateAISettings", () => {}),
       getDevelopSnapshots: (photo) =>
         photo.snapshots.map(({ snapshotID, name, id_global }) => ({ snapshotID, name, id_global })),
       createDevelopSnapshot(photo, name, updateInPlace) {
@@ -154,13 +182,15 @@ export function developSdk(app) {
       },
       applyDevelopSnapshot(photo, id) {
         const snapshot = photo.snapshots.find(({ snapshotID }) => snapshotID === id);
-        // The harsher report: it works only on the photo that is open in Develop.
-        const works = snapshot && app.module === "develop" && app.catalog.active === photo;
-        stage(app, "applyDevelopSnapshot", () => works && setDevelop(photo, snapshot.develop, snapshot.name));
+        snapshotCall(
+          "applyDevelopSnapshot",
+          photo,
+          () => snapshot && setDevelop(photo, snapshot.develop, snapshot.name),
+        );
       },
       deleteDevelopSnapshot(photo, id) {
         const key = app.faults.snapshotKey ?? "id_global";
-        stage(app, "deleteDevelopSnapshot", () => {
+        snapshotCall("deleteDevelopSnapshot", photo, () => {
           const at = photo.snapshots.findIndex((each) => each[key] === id);
           if (at >= 0) photo.snapshots.splice(at, 1);
         });

@@ -12,7 +12,7 @@ export const MONOCHROME_ONLY = cross(["GrayMixer"], BANDS);
 export const RAW_ONLY = ["Temperature", "Tint"];
 export const NON_RAW_ONLY = ["IncrementalTemperature", "IncrementalTint"];
 /** Listed only once they have been set, and then for good. */
-export const OPTIONAL = ["AutoTone", "LensProfileName"];
+export const OPTIONAL = ["AutoTone", "LensProfileName", "UprightTransform_0", "DepthMapInfo", "AILook"];
 export const INERT = ["Exposure", "Contrast", "Clarity", "Brightness"];
 
 const sliders = (names, min, max, initial = 0) => names.map((name) => [name, { min, max, initial }]);
@@ -77,7 +77,10 @@ export const KEYS = Object.fromEntries([
     true,
   ),
   ...others(["AutoTone", "CropConstrainAspectRatio"], false),
-  ...others(["LensProfileName"], ""),
+  ...others(["LensProfileName", "UprightTransform_0"], ""),
+  ...others(["DepthMapInfo", "AILook"], []),
+  ...sliders(["PerspectiveUpright"], 0, 5),
+  ...sliders(["CropConstrainToWarp"], 0, 1),
   ...others(["ToneCurveName2012"], "Linear"),
   ...others(["ConvertToGrayscale"], false),
   ...others(["WhiteBalance"], "As Shot"),

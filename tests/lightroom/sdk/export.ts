@@ -9,9 +9,11 @@ import { writeFields } from "../../../engine/metadata/xmp/fields.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { values } from "../lua_state.ts";
 import { allYielding } from "../machine.ts";
+import { needsAiUpdate } from "./ai.ts";
 import { developSettings } from "./develop.ts";
 import { refuseInGate } from "./gate.ts";
 import { checkPhotos } from "./photo.ts";
+import { modalDialog } from "./window.ts";
 
 const THUMBNAIL_LAG_MS = 30_000;
 const EXTENSIONS = { JPEG: ".jpg", PNG: ".png", TIFF: ".tif", PSD: ".psd", DNG: ".dng" };
@@ -50,6 +52,8 @@ const LAST_EXPORT = {
 function pictureOf(photo, develop = photo.develop) {
   const upright = { width: photo.raw.width, height: photo.raw.height, orientation: photo.orientation };
   const { settings } = fromAdobe(developSettings({ ...photo, develop }), upright);
+  const rotation = ((photo.userTurns ?? 0) % 360 + 360) % 360;
+  if (rotation) settings.rotation = rotation;
   return { path: photo.path, settings: photo.ruined ? { ...settings, "wb.warmth": -100 } : settings };
 }
 
@@ -90,6 +94,7 @@ function destination(photo, settings) {
 
 async function render(app, { fields: { photo }, session, settings }) {
   session.rendering = true;
+  if (needsAiUpdate(photo)) await modalDialog(app, "Some AI settings need to be updated.");
   await app.wait(app.faults.exportMs);
   if (!existsSync(settings.export_destinationPathPrefix)) return values(false, "The folder could not be found.");
   const path = destination(photo, settings);
@@ -98,6 +103,7 @@ async function render(app, { fields: { photo }, session, settings }) {
     app.dialogs.push({ title: "The export was added to the catalog, or shown in the file browser." });
   }
   app.exports.push(settings);
+  photo.isExported = true;
   // This model cannot write Adobe's own containers, so DNG and PSD hold the original's bytes. Whether Lightroom takes
   // the location out of a copy or its sidecar is not known, so here it does not.
   if (!["JPEG", "PNG", "TIFF"].includes(settings.format)) {
@@ -119,7 +125,9 @@ async function render(app, { fields: { photo }, session, settings }) {
     limitKb: isJpeg && settings.jpeg_useLimitSize ? settings.jpeg_limitSize : undefined,
     colorSpace: SPACES[settings.export_colorSpace],
     bitDepth: isJpeg ? 8 : settings.export_bitDepth,
-    watermark: settings.useWatermark ? { text: "© The last export" } : undefined,
+    watermark: settings.useWatermark
+      ? { text: app.watermarks[settings.watermarking_id] ?? "© The last export" }
+      : undefined,
     metadata: include === "all" ? "all" : "copyright",
     removeLocation: false,
   });
@@ -131,6 +139,18 @@ async function render(app, { fields: { photo }, session, settings }) {
   } catch (error) {
     return values(false, error.message);
   }
+}
+
+/** Saves a text watermark, as the user would. */
+export function addWatermark(app, name, text) {
+  const id = crypto.randomUUID().toUpperCase();
+  const support = app.platform === "mac" ? "Library/Application Support" : "AppData/Roaming";
+  const folder = join(app.folder, support, "Adobe/Lightroom/Watermarks");
+  Deno.mkdirSync(folder, { recursive: true });
+  const fields = `id = "${id}",\n\ttitle = ${JSON.stringify(name)},\n\ttype = "WatermarkingPreset",\n\tvalue = {},`;
+  writeFileSync(join(folder, `${id}.lrtemplate`), `s = {\n\t${fields}\n}\n`);
+  app.watermarks[id] = text;
+  return id;
 }
 
 export function exportSdk(app) {
@@ -181,7 +201,8 @@ export function exportSdk(app) {
           return request;
         }
         // Just after an edit, a thumbnail that was cached is the old one. The size is only a minimum.
-        const size = Math.ceil(Math.max(width ?? 0, height ?? 0, 1) / 160) * 160;
+        const asked = Math.ceil(Math.max(width ?? 0, height ?? 0, 1) / 160) * 160;
+        const size = Math.min(asked, app.faults.largestPreview);
         if (!lagging && (photo.thumbnail?.develop !== photo.develop || photo.thumbnail.size < size)) {
           const rendering = (await darkroomOf(app)).render(pictureOf(photo), { size, format: "jpeg" });
           photo.thumbnail = { develop: photo.develop, size, jpeg: rendering.then(({ bytes }) => bytes, () => {}) };

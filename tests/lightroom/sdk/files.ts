@@ -85,6 +85,12 @@ export function fileSdk(app) {
       recursiveDirectoryEntries: entries(true, false),
     },
     Simulator: {
+      /** Lua's own file calls use the Windows code page, and Lightroom's paths are UTF-8. */
+      isUnsafeForIo(file) {
+        const unsafe = app.strict && app.platform === "windows" && /\P{ASCII}/u.test(file);
+        if (unsafe) app.refusals.push(`Lua's io cannot open ${file} on Windows.`);
+        return unsafe;
+      },
       readFile: reporting(undefined, (file) => fs.readFileSync(file)),
       writeFile: reporting(
         undefined,

@@ -1,10 +1,19 @@
 // Write gates. Changes are staged, and land only when the gate's function ends without an error.
 import { yielding } from "../machine.ts";
+import { rememberForUndo } from "./undo.ts";
 
 /** Stages `change`, or refuses the call named `what` outside a gate. */
 export function stage(app, what, change) {
   if (app.gate?.kind !== "write") throw new Error(`${what}: must be called from within withWriteAccessDo`);
   app.gate.changes.push(change);
+}
+
+/** Stages a change to a photo that `LrUndo` can take back. */
+export function stagePhoto(app, what, photo, change) {
+  stage(app, what, () => {
+    rememberForUndo(app, photo);
+    change();
+  });
 }
 
 /** Stages a new object. Until the gate ends it is `unborn`, and cannot be read. */

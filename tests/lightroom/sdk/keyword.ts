@@ -1,6 +1,6 @@
 // Keywords.
 import { allYielding } from "../machine.ts";
-import { stage, stageBirth } from "./gate.ts";
+import { stage, stageBirth, stagePhoto } from "./gate.ts";
 
 export const sameName = (a, b) => a.toLowerCase() === b.toLowerCase();
 export const lineage = (node) => node ? [...lineage(node.parent), node] : [];
@@ -53,12 +53,12 @@ export function keywordSdk(app) {
       addKeyword(photo, keyword) {
         checkKeyword(keyword);
         // The harsher report: a keyword from this same gate does not stick.
-        const sticks = !keyword.unborn;
-        stage(app, "addKeyword", () => sticks && photo.keywords.add(keyword));
+        const sticks = !keyword.unborn || !app.strict;
+        stagePhoto(app, "addKeyword", photo, () => sticks && photo.keywords.add(keyword));
       },
       removeKeyword(photo, keyword) {
         checkKeyword(keyword);
-        stage(app, "removeKeyword", () => photo.keywords.delete(keyword));
+        stagePhoto(app, "removeKeyword", photo, () => photo.keywords.delete(keyword));
       },
     }),
     LrKeyword: {
@@ -73,11 +73,14 @@ export function keywordSdk(app) {
           keywordName: born(keyword).name,
           synonyms: keyword.synonyms,
           includeOnExport: keyword.includeOnExport ?? true,
+          keywordType: keyword.keywordType,
         }),
         setAttributes(keyword, { keywordName = keyword.name, synonyms = keyword.synonyms }) {
           checkName(keywordName);
           const free = !taken(keywordName, keyword.parent, keyword);
-          stage(app, "setAttributes", () => free && Object.assign(keyword, { name: keywordName, synonyms }));
+          // A rename that changes only case is ignored.
+          const name = sameName(keywordName, keyword.name) ? keyword.name : keywordName;
+          stage(app, "setAttributes", () => free && Object.assign(keyword, { name, synonyms }));
           return free;
         },
         setParent: (keyword, parent) => stage(app, "setParent", () => keyword.parent = born(parent)),

@@ -2,8 +2,8 @@
 import { basename, dirname } from "node:path";
 import { allYielding } from "../machine.ts";
 import { croppedSize, developSettings, isCropped } from "./develop.ts";
-import { stage } from "./gate.ts";
-import { checkPhotos, touch } from "./photo.ts";
+import { stagePhoto } from "./gate.ts";
+import { captureTimeOf, checkPhotos, touch } from "./photo.ts";
 import { cocoaTime } from "./text.ts";
 
 export const COLOURS = ["red", "yellow", "green", "blue", "purple"];
@@ -16,18 +16,21 @@ const WRITABLE_TEXT = list(`title caption label copyName headline creator copyri
   extDescrAccessibility provider source copyrightInfoUrl creatorAddress creatorCity creatorStateProvince
   creatorPostalCode creatorCountry creatorPhone creatorEmail creatorUrl`);
 const STORED = list(`fileFormat dateTimeOriginalISO8601 copyrightState rating pickStatus fileSize width height
-  shutterSpeed aperture exposureBias isoSpeedRating focalLength focalLength35mm gpsAltitude durationInSeconds flash gps
-  stackPositionInFolder`);
+  shutterSpeed aperture exposureBias isoSpeedRating focalLength focalLength35mm gpsAltitude durationInSeconds flash gps`);
 
-const captureTime = ({ raw: { dateTimeOriginalISO8601: iso } }) => iso && cocoaTime(Date.parse(iso.slice(0, 19) + "Z"));
+const timeOf = (iso) => iso && cocoaTime(Date.parse(iso.slice(0, 19) + "Z"));
+const exifTime = ({ raw }) => timeOf(raw.dateTimeOriginalISO8601);
+const stackOf = (photo) => photo.stack?.photos ?? [photo];
 const localised = (number) => number?.toFixed(1).replace(".", ",");
 const keywordTags = (photo) => [...photo.keywords].map(({ name }) => name).sort().join(", ");
 
 const RAW = {
   ...Object.fromEntries(STORED.map((key) => [key, (photo) => photo.raw[key]])),
   ...Object.fromEntries(
-    list("dateTimeOriginal dateTimeDigitized dateTime captureTime").map((key) => [key, captureTime]),
+    list("dateTimeOriginal dateTimeDigitized dateTime").map((key) => [key, exifTime]),
   ),
+  captureTime: (photo) => timeOf(captureTimeOf(photo)),
+  isExported: (photo) => Boolean(photo.isExported),
   dateTimeISO8601: (photo) => photo.raw.dateTimeOriginalISO8601,
   orientation: (photo) => developSettings(photo).orientation,
   uuid: (photo) => photo.uuid,
@@ -42,10 +45,12 @@ const RAW = {
   isVirtualCopy: (photo) => Boolean(photo.master),
   isVideo: (photo) => photo.raw.fileFormat === "VIDEO",
   isCropped,
-  isInStackInFolder: () => false,
-  countStackInFolderMembers: () => 1,
-  topOfStackInFolderContainingPhoto: (photo) => photo,
-  stackInFolderMembers: (photo) => [photo],
+  isInStackInFolder: (photo) => Boolean(photo.stack),
+  stackInFolderIsCollapsed: (photo) => Boolean(photo.stack?.collapsed),
+  stackPositionInFolder: (photo) => stackOf(photo).indexOf(photo) + 1,
+  countStackInFolderMembers: (photo) => stackOf(photo).length,
+  topOfStackInFolderContainingPhoto: (photo) => stackOf(photo)[0],
+  stackInFolderMembers: stackOf,
   dimensions: ({ raw: { width, height } }) => ({ width, height }),
   croppedDimensions: croppedSize,
   smartPreviewInfo: () => ({}),
@@ -128,7 +133,7 @@ export function metadataSdk(app) {
       getFormattedMetadata: readOne(FORMATTED),
       setRawMetadata(photo, key, value) {
         if (!reader(VALID, key)(value)) throw new Error(`Invalid ${key}: ${value}`);
-        stage(app, "setRawMetadata", () => setMetadata(photo, key, value));
+        stagePhoto(app, "setRawMetadata", photo, () => setMetadata(photo, key, value));
       },
     }),
   };

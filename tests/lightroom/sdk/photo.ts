@@ -1,6 +1,9 @@
 // A photo as the model keeps it.
 
-/** `raw` and `text` hold metadata under the SDK's keys; `develop` holds the settings that were ever set. */
+/**
+ * `raw` and `text` hold metadata under the SDK's keys; `develop` holds the settings that were ever set.
+ * `defaults` are those that the camera and the user's raw default give it, where they are not Adobe's.
+ */
 export function newPhoto({ path, raw = {}, text = {}, ...rest }) {
   return {
     sdkType: "LrPhoto",
@@ -20,6 +23,9 @@ export function newPhoto({ path, raw = {}, text = {}, ...rest }) {
     ...rest,
   };
 }
+
+/** Lightroom dates a photo that has no Date Time Original too. `datedAs` is the time that it chose. */
+export const captureTimeOf = (photo) => photo.raw.dateTimeOriginalISO8601 ?? photo.datedAs;
 
 export function touch(photo) {
   photo.touched = Date.now();

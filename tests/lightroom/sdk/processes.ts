@@ -1,4 +1,5 @@
 // LrTasks.execute and LrShell. A Mac's command lines go to the real shell; those for Windows go to a model of cmd.exe.
+import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
@@ -50,13 +51,17 @@ function execute(app, line) {
   }
   const { argv, redirects, detached } = parseWindowsLine(line, { ...Deno.env.toObject(), ...app.env });
   if (argv[0] === "clip" || argv[0] === "powershell") {
-    // clip.exe reads the console's code page. Of PowerShell, only this one use is modelled.
+    // clip.exe reads the console's code page. Of PowerShell, only these two uses are modelled.
+    const base64 =
+      /^\[Text.Encoding\]::UTF8.GetString\(\[Convert\]::FromBase64String\('([\w+/=]*)'\)\) \| Set-Clipboard$/
+        .exec(argv.at(-1));
+    if (base64) app.clipboard = Buffer.from(base64[1], "base64").toString();
     const quoted = /^Get-Content -Raw -Encoding UTF8 -LiteralPath '((?:[^'’]|''|’’)*)' \| Set-Clipboard$/.exec(
       argv.at(-1),
     );
     const file = redirects["<"] ?? quoted?.[1].replace(/(['’])\1/g, "$1");
     if (file) app.clipboard = readFileSync(file, quoted ? "utf8" : "latin1");
-    return file ? 0 : 1;
+    return file || base64 ? 0 : 1;
   }
   const ended = start(app, argv, redirects[">>"]);
   return detached ? 0 : ended;

@@ -5,13 +5,15 @@ import { hasAdjustments, isCropped } from "./develop.ts";
 import { refuseInReadGate } from "./gate.ts";
 import { lineage } from "./keyword.ts";
 import { COLOURS } from "./metadata.ts";
+import { captureTimeOf } from "./photo.ts";
 
 const words = (text) => text.toLowerCase().split(/[\s,]+/).filter(Boolean);
+const literal = (word) => word.replace(/[^\p{L}\p{N}_]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`);
 const text = (key) => (photo) => photo.text[key] ?? "";
 const joined = (...readers) => (photo, catalog) => readers.map((read) => read(photo, catalog)).join(" ");
 
 const filename = (photo) => basename(photo.path);
-const folder = (photo) => basename(dirname(photo.path));
+const folder = (photo) => dirname(photo.path).replaceAll("/", " ");
 const keywords = (photo) => [...photo.keywords].flatMap(lineage).map(({ name }) => name).join(" ");
 const collection = (photo, catalog) =>
   catalog.collections.filter(({ photos }) => photos.has(photo)).map(({ name }) => name).join(" ");
@@ -75,7 +77,7 @@ const CRITERIA = {
   isoSpeedRating: [ORDERED, (photo) => photo.raw.isoSpeedRating],
   pick: [ORDERED, (photo) => photo.raw.pickStatus],
   labelColor: [ORDERED, (photo) => COLOURS.indexOf(photo.colour) + 1 || (photo.text.label ? "custom" : "none")],
-  all: [TEXT, joined(filename, folder, collection, metadata, text("copyName"))],
+  all: [TEXT, joined(filename, (photo) => basename(dirname(photo.path)), collection, metadata, text("copyName"))],
   filename: [TEXT, filename],
   folder: [TEXT, folder],
   collection: [TEXT, collection],
@@ -93,7 +95,7 @@ const CRITERIA = {
   ...Object.fromEntries(
     ["lens", "country", "city", "location", "creator", "jobIdentifier"].map((key) => [key, [EXACT_TEXT, text(key)]]),
   ),
-  captureTime: [DATE, (photo) => photo.raw.dateTimeOriginalISO8601],
+  captureTime: [DATE, captureTimeOf],
   touchTime: [DATE, (photo) => new Date(photo.touched).toISOString()],
   hasGPSData: [BOOLEAN, (photo) => Boolean(photo.raw.gps)],
   hasAdjustments: [BOOLEAN, hasAdjustments],
@@ -119,6 +121,8 @@ export function compileSearch(catalog, search) {
   const [operations, read] = CRITERIA[criteria] ?? [];
   const holds = operations?.[operation];
   if (!holds) throw hang(`${criteria} has no operation ${operation}`);
+  // Adobe's reference says that each rule must have a value.
+  if (catalog.strict && value === undefined) throw hang(`the rule for ${criteria} has no value`);
   if (operation in TEXT && !words(value ?? "").length) throw hang(`${criteria} has no text to look for`);
   if (operation === "in" && value2 === undefined) throw hang("`in` needs value2");
   if (criteria === "fileFormat" && !FORMATS.includes(value)) throw hang(`${value} is not a file format`);
@@ -127,16 +131,21 @@ export function compileSearch(catalog, search) {
       if (new Date(day).toJSON()?.slice(0, 10) !== day) throw hang(`${day} is not a day`);
     }
   }
+  if (operation === "any") {
+    const anyWord = new RegExp(words(value).map(literal).join("|"), "iu");
+    return (photo) => anyWord.test(read(photo, catalog));
+  }
   return (photo) => holds(read(photo, catalog), value, value2, value_units);
 }
 
 const SORT_KEYS = {
-  captureTime: (photo) => photo.raw.dateTimeOriginalISO8601 ?? "",
+  captureTime: (photo) => captureTimeOf(photo) ?? "",
   fileName: filename,
   extension: (photo) => extname(photo.path),
 };
 
 export function searchSdk(app) {
+  app.catalog.strict = app.strict;
   return {
     LrCatalog: {
       findPhotos: yielding((catalog, { searchDesc, sort = "captureTime", ascending = false }) => {
@@ -144,7 +153,9 @@ export function searchSdk(app) {
         const key = SORT_KEYS[sort];
         if (!key) throw new Error(`findPhotos: unknown sort ${sort}`);
         const found = catalog.photos.filter(compileSearch(catalog, searchDesc));
-        return found.sort((a, b) => (key(a) < key(b) ? -1 : key(a) > key(b) ? 1 : 0) * (ascending ? 1 : -1));
+        const order = (a, b) => a.key < b.key ? -1 : Number(a.key > b.key);
+        const sorted = found.map((photo) => ({ photo, key: key(photo) })).sort(order).map(({ photo }) => photo);
+        return ascending ? sorted : sorted.reverse();
       }),
     },
   };

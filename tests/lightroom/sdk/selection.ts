@@ -1,10 +1,13 @@
 // The active sources, the selection, and virtual copies, which are made of the selection.
+import { turnOrientation } from "../../../engine/image/orientation.ts";
 import { allYielding } from "../machine.ts";
 import { insertPhoto, photosIn } from "./catalog.ts";
 import { membersOf } from "./collection.ts";
 import { refuseInGate, refuseInReadGate } from "./gate.ts";
 import { lineage } from "./keyword.ts";
-import { checkPhotos, newPhoto } from "./photo.ts";
+import { checkPhotos, newPhoto, touch } from "./photo.ts";
+import { passesFilter } from "./view_filter.ts";
+import { late } from "./window.ts";
 
 const SOURCE_SWITCH_MS = 30;
 const SOURCES = {
@@ -24,20 +27,37 @@ function photosOf(catalog, source) {
   );
 }
 
-export const filmstrip = (catalog) => [...new Set(catalog.sources.flatMap((source) => photosOf(catalog, source)))];
+const isShown = (catalog, photo) =>
+  passesFilter(catalog.viewFilter, photo) && !(photo.stack?.collapsed && photo.stack.photos[0] !== photo);
+
+export const filmstrip = (catalog) =>
+  [...new Set(catalog.sources.flatMap((source) => photosOf(catalog, source)))].filter((it) => isShown(catalog, it));
 
 /** Selects photos, as the user would. Those outside the view stay unselected. */
 export function select(catalog, photos) {
   const visible = catalog.sources.includes(SOURCES.kAllPhotos) ? undefined : new Set(filmstrip(catalog));
-  catalog.selection = [...new Set(photos)].filter((photo) => visible?.has(photo) ?? true);
+  catalog.selection = [...new Set(photos)].filter((photo) => visible?.has(photo) ?? isShown(catalog, photo));
   catalog.active = catalog.selection[0];
 }
 
 /** What a menu command acts on: the selection in the grid, and elsewhere the active photo. */
 export const targets = ({ catalog, module }) => catalog.selection.slice(0, module === "library" ? undefined : 1);
 
+function rotate(photo, degrees) {
+  photo.orientation = turnOrientation(photo.orientation, degrees);
+  photo.userTurns = (photo.userTurns ?? 0) + degrees;
+  Object.assign(photo.raw, { width: photo.raw.height, height: photo.raw.width });
+  // A new table, so that its preview is out of date.
+  photo.develop = { ...photo.develop };
+  photo.developed = Date.now();
+  touch(photo);
+}
+
 export function selectionSdk(app) {
+  // Calls of this family were seen to act on the selection, whichever photo they are called on.
+  const turning = (degrees) => (photo) => (app.strict ? targets(app) : [photo]).forEach((it) => rotate(it, degrees));
   return {
+    LrPhoto: allYielding({ rotateLeft: turning(-90), rotateRight: turning(90) }),
     LrCatalog: {
       ...SOURCES,
       ...allYielding({
@@ -53,22 +73,24 @@ export function selectionSdk(app) {
           const sources = [given].flat();
           if (sources.some(({ unborn }) => unborn)) throw new Error("That collection does not exist yet");
           if (new Set(sources.map(({ sdkType }) => sdkType === "LrFolder")).size > 1) return false;
-          catalog.sources = sources;
-          app.wait(SOURCE_SWITCH_MS).then(() => select(catalog, []));
+          late(app, () => {
+            catalog.sources = sources;
+            if (app.strict) app.wait(SOURCE_SWITCH_MS).then(() => select(catalog, []));
+            else select(catalog, catalog.selection);
+          });
           return true;
         },
         setSelectedPhotos(catalog, active, others) {
           if (!active) throw new Error("assertion failed!");
           const photos = checkPhotos([active, ...others]);
-          if (app.faults.selectionMs) app.wait(app.faults.selectionMs).then(() => select(catalog, photos));
-          else select(catalog, photos);
+          late(app, () => select(catalog, photos));
         },
         createVirtualCopies(catalog, copyName) {
-          refuseInGate(app, "createVirtualCopies");
+          if (app.strict) refuseInGate(app, "createVirtualCopies");
           const copies = targets(app).map((photo) => {
-            const { path, raw, text, develop, orientation, colour, isRaw } = photo;
+            const { path, raw, text, develop, orientation, colour, isRaw, defaults } = photo;
             const master = photo.master ?? photo;
-            const copy = newPhoto({ path, raw, text, develop, orientation, colour, isRaw, master });
+            const copy = newPhoto({ path, raw, text, develop, orientation, colour, isRaw, defaults, master });
             copy.snapshots = master.snapshots; // They share one list.
             copy.keywords = new Set(photo.keywords);
             copy.text.copyName = copyName ?? `Copy ${master.copies.length + 1}`;
