@@ -12,17 +12,23 @@ import { findWatermark } from "./watermarks.ts";
 
 export function lightroomExporter(session: () => Session, darkroom: Darkroom): Exporter {
   return {
-    async check({ watermark }) {
+    async check({ watermark, aspect, print }) {
+      if (watermark?.preset && (aspect ?? print) !== undefined && aspect !== "original") {
+        throw new Error("Cropping an export would cut Lightroom's watermark. Give it as text or image instead.");
+      }
       if (watermark?.preset) await findWatermark(session(), watermark.preset);
       if (watermark?.image && !existsSync(watermark.image)) {
         throw new Error(`There is no watermark ${watermark.image}.`);
       }
     },
-    async *exportFiles(ids, options, folder, task) {
-      if (canLightroomExport(options)) return yield* exportPrivately(session(), ids, options, folder, task);
+    async *exportFiles(ids, options, folder, task, frames) {
       const { finishExport, intermediateOptions } = await import("./finishing.ts");
-      for await (const made of exportPrivately(session(), ids, intermediateOptions(options), folder, task)) {
-        yield "reason" in made ? made : await finishExport(darkroom, made, options);
+      for (const [toBeCropped, group] of Map.groupBy(ids, (id) => frames?.has(id) === true)) {
+        const direct = !toBeCropped && canLightroomExport(options);
+        const first = direct ? options : intermediateOptions(options, toBeCropped);
+        for await (const made of exportPrivately(session(), group, first, folder, task)) {
+          yield direct || "reason" in made ? made : await finishExport(darkroom, made, options, frames?.get(made.id));
+        }
       }
     },
   };

@@ -137,7 +137,10 @@ export class LightroomCatalog implements Catalog {
     create: (ids, name, task) => actions.createVirtualCopies(this.#open(), ids, name, task),
   };
 
-  readonly importer: Importer = { addFiles: (paths, task) => actions.addFiles(this.#open(), paths, task) };
+  readonly importer: Importer = {
+    moreExtensions: ["psd", "psb"],
+    addFiles: (paths, task) => actions.addFiles(this.#open(), paths, task),
+  };
   readonly people: NamedPeople = { named: (name) => lightroomPeople(this.#open(), name) };
   readonly exporter: Exporter;
   readonly plugin: PluginFeatures;

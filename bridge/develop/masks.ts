@@ -62,8 +62,10 @@ export class PhotoMasks {
       if (old && isDeepStrictEqual(old.mask, mask)) return place + 1;
       const table = this.records.recall<AdobeTable>("maskTable", this.id, digestOf(mask)) ?? this.#tableFor(mask, old);
       ids[keyOf(table, place)] = mask.id;
-      const asStored = orientMask(mask, inverseOrientation(this.photo.orientation));
-      this.records.note(asStored, "maskAsWritten", this.id, mask.id);
+      // The old form is kept too, since the write may fail.
+      const toStored = inverseOrientation(this.photo.orientation);
+      const forms = [mask, ...old ? [old.mask] : []].map((form) => orientMask(form, toStored));
+      this.records.note(forms, "maskAsWritten", this.id, mask.id);
       return table;
     });
     this.records.note(ids, "maskIds", this.id);
@@ -88,16 +90,14 @@ export class PhotoMasks {
   /** The mapping is not exact, so a mask reads as it was given to us for as long as Lightroom's table agrees. */
   #asWritten(table: AdobeTable, id: number): LightroomMask {
     const read = describe(table, id, this.photo);
-    const noted = this.records.recall<LightroomMask>("maskAsWritten", this.id, id);
-    if (!noted || Boolean(noted.readOnly) !== Boolean(read.readOnly)) return read;
-    const { notFound: _notFound, hidden: _hidden, ...written } = orientMask(noted, this.photo.orientation);
-    const expected = describe(this.#tableFor(written, { table, mask: read }), id, this.photo);
-    const agrees = nearlyEqual([expected.name, expected.shapes, expected.adjust], [
-      read.name,
-      read.shapes,
-      read.adjust,
-    ]);
-    return agrees ? { ...written, ...statusOf(table) } : read;
+    const essence = ({ name, shapes, adjust }: Mask): unknown[] => [name, shapes, adjust];
+    for (const noted of this.records.recall<LightroomMask[]>("maskAsWritten", this.id, id) ?? []) {
+      if (noted.readOnly !== read.readOnly) continue;
+      const { notFound: _notFound, hidden: _hidden, ...written } = orientMask(noted, this.photo.orientation);
+      const expected = describe(this.#tableFor(written, { table, mask: read }), id, this.photo);
+      if (nearlyEqual(essence(expected), essence(read))) return { ...written, ...statusOf(table) };
+    }
+    return read;
   }
 
   #tableFor(mask: LightroomMask, old?: Entry): AdobeTable {

@@ -121,6 +121,8 @@ export interface DevelopEngine {
 export type AddedFile = { id: number; warnings?: string[] } | { reason: string };
 
 export interface Importer {
+  /** The kinds of photo that this host reads and Lighthand's own engine does not. */
+  readonly moreExtensions?: readonly string[];
   /**
    * Adds files where they are, with what their sidecars say. They are on disk by the time it returns, and the caller
    * records them in the journal as "presence" changes.

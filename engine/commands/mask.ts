@@ -52,7 +52,6 @@ const addMask = command({
   description: `Adjust part of a photo, chosen by gradients, brush strokes, brightness or colour. ${POSITIONS} ` +
     'A darker sky: shapes [{"kind":"linear","from":[0.5,0.1],"to":[0.5,0.5]}], adjust {"exposure":-0.7}.',
   effect: "write",
-  needs: ["developEngine"],
   accumulates: true,
   targets: "photo",
   params: { ...maskSchema.omit({ id: true }).shape },
@@ -72,7 +71,6 @@ const updateMask = command({
   description:
     "Change a mask. shapes replaces its shapes; adjust is merged into its adjustments. develop.get lists masks.",
   effect: "write",
-  needs: ["developEngine"],
   targets: "photo",
   params: {
     mask: itemId,
@@ -98,7 +96,6 @@ const removeMask = command({
   title: "Remove a mask",
   description: "Remove a mask and its adjustments.",
   effect: "write",
-  needs: ["developEngine"],
   targets: "photo",
   params: { mask: itemId },
   run: ({ photo, mask }, context) =>

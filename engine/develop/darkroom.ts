@@ -114,7 +114,7 @@ export class Darkroom {
       const request = await this.#request(picture, options, Boolean(options.before));
       if (!options.before) return this.#encode(await develop(resources, request), options);
       const left = options.before === true
-        ? { ...request, settings: {} }
+        ? { ...request, settings: unedited(request) }
         : await this.#requestAt(options.before, () => request.layout.frame, options.region);
       const before = await develop(resources, left);
       const after = await develop(resources, request);

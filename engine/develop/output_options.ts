@@ -11,7 +11,7 @@ const pixels = z.int().min(1).max(65500).optional();
 const watermark = z.strictObject({
   text: z.string().min(1).max(200).optional(),
   image: z.string().min(1).optional().describe("Path of a picture, instead of text"),
-  preset: z.string().min(1).optional().describe("Instead: the name of a watermark in Lightroom"),
+  preset: z.string().optional().describe("Name of one in Lightroom"),
   anchor: z.enum(["topLeft", "top", "topRight", "left", "center", "right", "bottomLeft", "bottom", "bottomRight"])
     .optional(),
   size: z.number().min(1).max(100).optional().describe("Percent of the width (20)"),

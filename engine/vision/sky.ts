@@ -1,5 +1,5 @@
 import { boxMean, mapPlane, meanOf, newPlane, type Plane, resizePlane } from "../image/plane.ts";
-import { distanceFromInside, edgeDoubt, matte, trimapOf, unmix } from "./matting.ts";
+import { distanceFromInside, edgeDoubt, INSIDE, matte, OUTSIDE, trimapOf, UNKNOWN, unmix } from "./matting.ts";
 import { bestOutline, OUTLINE_SIZE, type Outliner } from "./outliner.ts";
 import type { Pixels } from "./preview.ts";
 import {

@@ -99,6 +99,12 @@ Deno.test("pictures and files in Lightroom", async (t) => {
     assert.deepEqual([webp.width, readFileSync(webp.path, "latin1").slice(8, 12)], [240, "WEBP"]);
   });
 
+  await t.step("an export is cropped to another shape after Lightroom has rendered it", async () => {
+    const options = { id: ids[2], dir: join(folder, "Square"), aspect: "1:1", longEdge: 200 };
+    const { files: [{ width, height }] } = await agent.tool("export", options);
+    assert.deepEqual([width, height], [200, 200]);
+  });
+
   await t.step("an original is never a target", async () => {
     const exports = app.exports.length;
     const { path } = catalog.photos[1];
@@ -123,6 +129,24 @@ Deno.test("pictures and files in Lightroom", async (t) => {
     assert.equal((await agent.tool("get_set", { set })).total, 3);
     assert.equal((await agent.tool("import", { paths: [card] })).imported, 0);
     app.refusals.length = 0;
+  });
+
+  await t.step("Photoshop files and videos are imported, in place or as copies, and only once", async () => {
+    const psd = (seed) => Uint8Array.from([..."8BPS"].map((it) => it.charCodeAt(0)).concat(0, 1, Array(20).fill(seed)));
+    for (const [seed, mode] of [[20, "add"], [30, "copy"], [40, "move"]]) {
+      const card = join(folder, `Layers to ${mode}`);
+      await writePhoto(join(card, `${mode}.jpg`), seed);
+      Deno.writeFileSync(join(card, `${mode}.psd`), psd(seed));
+      Deno.writeFileSync(join(card, `alone-${mode}.PSD`), psd(seed + 1));
+      Deno.writeFileSync(join(card, `clip-${mode}.mp4`), psd(seed + 2));
+      const request = { paths: [card], mode, ...(mode !== "add" && { destination: join(folder, "Filed") }) };
+      const { imported, failed, set } = await agent.tool("import", request);
+      assert.deepEqual([imported, failed], [4, []], mode);
+      const { photos } = await agent.tool("get_photo_details", { set });
+      assert.deepEqual(photos.map(({ fileType }) => fileType).sort(), ["jpeg", "psd", "psd", "video"]);
+      assert(photos.every(({ path }) => existsSync(path)));
+      if (mode !== "move") assert.partialDeepStrictEqual(await agent.tool("import", request), { duplicates: 4 });
+    }
   });
 
   await t.step(

@@ -36,9 +36,10 @@ Deno.test("the developer's loop", async (t) => {
   });
 
   await t.step("the report names an assumption that does not hold", async () => {
-    app.faults.call = (name) => void (name === "LrCatalog.getCurrentViewFilter" && (catalog.viewFilter = {}));
+    const { viewFilter } = catalog;
+    catalog.viewFilter = {};
     const { failed, report } = await agent.tool("run_plugin_tests");
-    app.faults.call = undefined;
+    catalog.viewFilter = viewFilter;
     assert.equal(failed, 1);
     assert.match(Deno.readTextFileSync(report), /FAILED: The filter bar can be read.*expected boolean/);
   });

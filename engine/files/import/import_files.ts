@@ -2,7 +2,7 @@ import type { Catalog, CatalogWith } from "../../catalog/catalog.ts";
 import { type Task, UNWATCHED } from "../../catalog/task.ts";
 import { readFileInfo } from "../../image/read_file_info.ts";
 import { mapInBatches, yieldToServer } from "../batches.ts";
-import { extensionOf, FolderNames } from "../folder_names.ts";
+import { extensionOf, FolderNames, isMediaName } from "../folder_names.ts";
 import { isSidecarName } from "../shot_names.ts";
 import { companionsOf, filesOfShot, groupShots, photosOfShot } from "../shots.ts";
 import { addToCatalog, linkOf } from "./add_to_catalog.ts";
@@ -32,7 +32,7 @@ export async function importFiles(
   task: Task,
 ): Promise<void> {
   const { mode, filing, dryRun } = request;
-  const { files, failed, others, libraries } = await scan(request.paths, task.signal);
+  const { files, failed, others, libraries } = await scan(request.paths, task.signal, catalog.importer.moreExtensions);
   const restOfMove = mode === "move" ? await restOfShots(files, task) : [];
   for (const file of restOfMove) files.push(file);
   task.progress(0, files.length);
@@ -148,6 +148,8 @@ async function checkReadable(files: NewFile[], report: ImportReport, task: Task)
     task.signal.throwIfAborted();
     task.progress(index, files.length);
     if (missing) report.links.push(linkOf(missing, path));
+    // Only the host can tell whether it reads a file of a kind that we do not.
+    else if (!isMediaName(path)) report.planned.push({ path });
     else await readFileInfo(path).then(() => report.planned.push({ path }), (error) => report.fail(path, error));
   }
 }

@@ -2,6 +2,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import type { FileSize, OriginalFile } from "../../catalog/photo.ts";
 import { readPhotoInfo } from "../../metadata/photo_info.ts";
 import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
+import { isMediaName } from "../folder_names.ts";
 import type { KnownFiles } from "../known_files.ts";
 
 /**
@@ -22,6 +23,8 @@ export async function checkSamePicture(
   const fingerprint = fingerprintOf(file.path);
   if (noted && noted.digest === fingerprint?.digest) return fingerprint;
 
+  // We cannot read a date from a kind of file that only the host reads.
+  if (!isMediaName(file.path)) return fingerprint;
   const [[photo], { cameraTime }] = await Promise.all([catalog.details([id]), readPhotoInfo(file.path)]);
   const catalogued = photo.cameraTime ?? photo.captured;
   const sameSize = original.bytes === file.bytes;

@@ -4,7 +4,7 @@ import { PHOTO_EXTENSIONS, VIDEO_EXTENSIONS } from "../../image/file_info.ts";
 import { yieldToServer } from "../batches.ts";
 import { callerPath } from "../caller_path.ts";
 import { reasonOf } from "../disk.ts";
-import { FolderNames, isMediaName, isPhotoName, isVideoName, NAME_ORDER } from "../folder_names.ts";
+import { extensionOf, FolderNames, isMediaName, isPhotoName, isVideoName, NAME_ORDER } from "../folder_names.ts";
 import { isSidecarName } from "../shot_names.ts";
 import type { Failure } from "./report.ts";
 
@@ -40,7 +40,11 @@ export function inOtherLibrary(path: string): boolean {
 }
 
 /** Finds the photos in files and folders, and in all folders below. */
-export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> {
+export async function scan(
+  paths: string[],
+  signal: AbortSignal,
+  moreExtensions: readonly string[] = [],
+): Promise<Scan> {
   const result: Scan = { files: [], failed: [], others: [], libraries: [] };
   const seen = new Set<string>();
   const links: { link: string; namedPath: string }[] = [];
@@ -66,13 +70,15 @@ export async function scan(paths: string[], signal: AbortSignal): Promise<Scan> 
           else if (isSymlink) links.push({ link: join(path, name), namedPath });
           else await visit(join(path, name), linked, namedPath);
         }
-      } else if (isFile && (isPhotoName(path) || isLoneVideo(path))) {
+      } else if (isFile && (isPhotoName(path) || isLoneVideo(path) || moreExtensions.includes(extensionOf(path)))) {
         result.files.push({ path, bytes: size, modified: Number(mtime), linked, namedPath });
       } else if (isSidecarName(path) && !named.has(path)) return;
       else if (named.has(path)) {
         if (isVideoName(path)) throw new Error("It goes with the photo of the same name. Import that, and it follows.");
         throw new Error(
-          `It is not a photo or video that Lighthand reads (${[...PHOTO_EXTENSIONS, ...VIDEO_EXTENSIONS].join(", ")}).`,
+          `It is not a photo or video that Lighthand reads (${
+            [...PHOTO_EXTENSIONS, ...VIDEO_EXTENSIONS, ...moreExtensions].join(", ")
+          }).`,
         );
       } else result.others.push(path);
     } catch (error) {

@@ -2,12 +2,12 @@ import { dirname, extname, join } from "node:path";
 import type { CaptureTime } from "../../metadata/capture_time.ts";
 import { yieldToServer } from "../batches.ts";
 import { isTaken, realLocation, reasonOf, sameContent, stampOf } from "../disk.ts";
-import { extensionOf, FolderNames } from "../folder_names.ts";
+import { extensionOf, FolderNames, isMediaName } from "../folder_names.ts";
 import { jsonFilesOf, type PhotoFile, readPhotoFile } from "../photo_file.ts";
 import { inSeqOrder } from "../seq_order.ts";
 import { shotKey } from "../shot_names.ts";
 import { companionsOf, followPhoto } from "../shots.ts";
-import { type Template, withoutExtension } from "../templates.ts";
+import { type Template, type TemplateValues, withoutExtension } from "../templates.ts";
 import { writeWhole } from "../whole_file.ts";
 import type { NewFile } from "./new_files.ts";
 import type { ImportReport } from "./report.ts";
@@ -29,7 +29,8 @@ export interface Transfer {
   files: { from: string; to: string; stamp: string; shared?: boolean; created?: boolean }[];
 }
 
-type ReadPhoto = { source: NewFile; file: PhotoFile };
+/** `file` is absent for a kind that only the host reads, such as Photoshop's. */
+type ReadPhoto = { source: NewFile; file?: PhotoFile };
 
 /** Chooses a place for each shot, and never one where it would replace a file or share its name with another shot. */
 export class TransferPlanner {
@@ -49,7 +50,7 @@ export class TransferPlanner {
       // A file that cannot be read is reported when its turn comes.
       const photos = await this.#read(shot, () => {});
       if (photos.length === 0) continue;
-      const { path, info: { captured, subSecond, utcOffset } } = mainFileOf(photos);
+      const { path, captured, subSecond, utcOffset } = templateValues(photos);
       times.push({ shot, path, captured, subSecond, utcOffset });
     }
     inSeqOrder(times).forEach(({ shot }, index) => this.#seqs.set(shot, index + 1));
@@ -58,8 +59,8 @@ export class TransferPlanner {
   async plan(shot: NewFile[], report: ImportReport): Promise<Transfer[]> {
     const photos = await this.#read(shot, (path, error) => report.fail(path, error));
     if (photos.length === 0) return [];
-    const { path, info, metadata } = mainFileOf(photos);
-    const named = { ...info, ...metadata.fields, path, seq: this.#seqs.get(shot) ?? 0 };
+    const named = { ...templateValues(photos), seq: this.#seqs.get(shot) ?? 0 };
+    const { path } = named;
     const folder = realLocation(join(this.filing.destination, ...this.filing.folders(named).filter(Boolean)));
     const isOwn = (extension: string): boolean => shot.some((file) => extensionOf(file.path) === extension);
 
@@ -90,6 +91,10 @@ export class TransferPlanner {
   async #read(shot: NewFile[], onFailure: (path: string, error: unknown) => void): Promise<ReadPhoto[]> {
     const photos: ReadPhoto[] = [];
     for (const source of shot) {
+      if (!isMediaName(source.path)) {
+        photos.push({ source });
+        continue;
+      }
       await readPhotoFile(source.path, this.#sources)
         .then((file) => photos.push({ source, file }), (error) => onFailure(source.path, error));
     }
@@ -120,9 +125,11 @@ export class TransferPlanner {
   }
 }
 
-/** The file that gives the templates their values: the raw, if there is one. */
-function mainFileOf(photos: ReadPhoto[]): PhotoFile {
-  return (photos.find(({ file }) => file.info.raw) ?? photos[0]).file;
+/** What names a shot: its raw, or else its first file that we can read. */
+function templateValues(photos: ReadPhoto[]): Omit<TemplateValues, "seq"> & Partial<CaptureTime> {
+  const files = photos.flatMap(({ file }) => file ?? []);
+  const main = files.find(({ info }) => info.raw) ?? files[0];
+  return main ? { ...main.info, ...main.metadata.fields, path: main.path } : { path: photos[0].source.path };
 }
 
 export async function discardCopies({ files }: Transfer): Promise<void> {
