@@ -16,6 +16,8 @@ export interface NamedTool {
   /** Where leaving out arguments makes the tool milder than its command, or changes what it is for. */
   effect?: Effect;
   description?: string;
+  /** Follows the description. */
+  addition?: string;
 }
 
 /** A tool's arguments as its command takes them. */
@@ -77,8 +79,8 @@ export const NAMED_TOOLS: readonly NamedTool[] = [
     effect: "read",
     omit: [...NO_FILE.omit, ...CLOSER_LOOK],
     defaults: { format: "jpeg" },
-    description: "Look at a photo as Lightroom renders it, with its current edits. Takes a few seconds; for many " +
-      "photos use contact_sheet.",
+    description: "Look at a photo as Lightroom renders it, with its current edits. After an edit that is an export " +
+      "of a few seconds; for many photos use contact_sheet.",
   },
   { name: "contact_sheet", command: "photo.contactSheet" },
   { name: "measure_photos", command: "photo.measure" },
@@ -91,7 +93,13 @@ export const NAMED_TOOLS: readonly NamedTool[] = [
   { name: "get_develop", command: "develop.get", where: "library", activates: true },
   { name: "set_develop", command: "develop.set", where: "library", activates: true },
   { name: "get_develop_settings", command: "develop.get", where: "lightroom" },
-  { name: "apply_develop_settings", command: "develop.set", where: "lightroom" },
+  {
+    name: "apply_develop_settings",
+    command: "develop.set",
+    where: "lightroom",
+    addition: "settings also takes upright (auto, level, vertical, full, off), cameraProfile (a name) and denoise " +
+      "(0 to 100, raws, slow).",
+  },
   { name: "apply_preset", command: "preset.apply" },
   { name: "crop", command: "crop.set", activates: true },
   { name: "undo", command: "edit.undo" },

@@ -45,7 +45,7 @@ export function commandTool(runner: CommandRunner, row: NamedTool): ToolDefiniti
   return {
     ...command,
     name,
-    description: row.description ?? command.description,
+    description: [row.description ?? command.description, row.addition].filter(Boolean).join(" "),
     effect: row.effect ?? command.effect,
     schema,
     run(args, call) {

@@ -34,6 +34,21 @@ async function sdkCalls({ app }, call) {
   return [...app.calls].filter(([name]) => /^Lr(Catalog|Photo|Keyword)/.test(name)).reduce((sum, [, n]) => sum + n, 0);
 }
 
+async function pageOfAll(agent, searchMs, where): Promise<Row> {
+  const times = [];
+  for (let page = 0; page < 9; page++) {
+    await sleep(GAP_MS);
+    times.push(await timeOnce(() => agent.tool("get_set", { set: "all", offset: 50 * page })));
+  }
+  return {
+    job: `A page of "all", ${where}`,
+    ours: median(times),
+    against: "a search's page",
+    theirs: searchMs,
+    target: 3,
+  };
+}
+
 export async function* measure(): AsyncGenerator<Row> {
   const reading = new Map();
   for (const [synthetic, doorbell] of [[1000, true], [1000, false], [100_000, true]]) {
@@ -64,6 +79,8 @@ export async function* measure(): AsyncGenerator<Row> {
       };
       await rig.doorbellWorks();
     }
+
+    if (synthetic > 1000) yield await pageOfAll(agent, median(times.slice(5)), where);
 
     const ids = (await find()).photos.slice(0, 20).map(({ id }) => id);
     const calls = {

@@ -41,7 +41,7 @@ export function settingsWithoutControl(settings: Settings): string[] {
     );
 }
 
-/** Undocumented, and a bad one has made a catalog crash at every start. Never written. */
+/** Undocumented, and a bad one has made a catalog crash at every start. None is written under these keys. */
 const LOCAL_EDITS = /^adobe\.((?!Enable).*Corrections|Retouch.*|RemoveAreas|RedEyeInfo|FilterList|.*MapInfo)$/;
 
 export function isLocalEdit(key: string): boolean {

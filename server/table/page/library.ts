@@ -50,7 +50,7 @@ const loadRows = newestOnly(async () => {
 
 const loadSets = newestOnly(async () => {
   const answer = await command("set.get", { limit: 8 });
-  sets.value = "sets" in answer ? answer.sets : [];
+  sets.value = "sets" in answer && answer.sets || [];
 });
 
 /** Reads everything that a change could have touched. */
