@@ -24,7 +24,7 @@ import { snapshotName } from "./snapshot_name.ts";
 const NEEDS_COMPUTING = /^(masks|cameraProfile|adobe\.(Look|LensBlur))$/;
 /** Upright makes Lightroom change these too. */
 const MOVED_BY_UPRIGHT = ["crop.rect", "crop.angle", "adobe.CropConstrainToWarp"];
-const NOT_FOUND = "The mask was added, but Lightroom found nothing of that kind in the photo. Remove it again.";
+const NOT_FOUND = "The mask was saved, but Lightroom found nothing of that kind in the photo, so it has no effect.";
 
 /** The calls for a batch, each with the changes that it makes. */
 interface Calls {
@@ -32,6 +32,8 @@ interface Calls {
   steps: Map<Step, Change[]>;
   /** Why a change was not made, as that becomes known. */
   problems: Map<Change, string>;
+  /** By photo, why a change that was made does not show yet. */
+  warnings: Map<number, string>;
 }
 
 type DevelopChange = Change & { cell: Extract<Cell, { kind: "develop" }> };
@@ -52,7 +54,7 @@ async function addDevelopCalls(session: Session, label: string, changes: Develop
     byPhoto.forEach((own, id) => {
       const row = rows[particular.indexOf(id)];
       const patch = Object.fromEntries(own.map(({ cell, after }) => [cell.key, after])) as SettingsPatch;
-      const { values: settings, masks, steps, refused } = planPatch(records, id, patch, row);
+      const { values: settings, masks, steps, refused } = planPatch(session, id, patch, row);
       const inGate = masks !== undefined || Object.keys(settings).length > 0;
       const edited: Change[] = [];
       for (const change of own) {
@@ -70,7 +72,7 @@ async function addDevelopCalls(session: Session, label: string, changes: Develop
 }
 
 async function callsFor(session: Session, label: string, changes: Change[], batch: CellBatch): Promise<Calls> {
-  const calls: Calls = { edits: new Map(), steps: new Map(), problems: new Map() };
+  const calls: Calls = { edits: new Map(), steps: new Map(), problems: new Map(), warnings: new Map() };
   for (const change of changes.filter((change) => !isDevelop(change))) {
     const { cell } = change;
     const uuid = "photo" in cell ? batch.uuidOf(cell.photo) : "";
@@ -103,7 +105,9 @@ async function finishAfterGate(
     return error.message;
   };
   const photos = [...new Set(computed.map(({ cell }) => cell.photo))];
-  await updateAiSettings(session, photos).catch(reasonFor);
+  const uncomputed = await updateAiSettings(session, photos)
+    .catch((error) => photos.map((id) => ({ id, reason: reasonFor(error) })));
+  for (const { id, reason } of uncomputed) calls.warnings.set(id, `Photo ${id}: ${reason}`);
   const problems = await runSteps(session, label, steps, task).catch((error) => steps.map(() => reasonFor(error)));
   noteProblems(calls, [...calls.steps.values()], problems);
   return true;
@@ -154,6 +158,7 @@ export async function writeGate(session: Session, label: string, changes: Change
       value,
       before: isDeepStrictEqual(oldValues[index], change.before) ? undefined : oldValues[index],
       reason: calls.problems.get(change) ?? (key === "masks" && isMaskNotFound(change, value) ? NOT_FOUND : undefined),
+      warning: calls.warnings.get(photoOf(change.cell)!),
       sideEffects: isDevelop(change) && key === "upright" ? sideEffects(change, changes, before, after) : undefined,
     };
   });

@@ -13,6 +13,7 @@ import {
 import { type AdobeTable, NoEquivalent, tablesIn } from "../../engine/develop/adobe/local/table.ts";
 import { inverseOrientation, orientShape } from "../../engine/develop/mask_geometry.ts";
 import type { Mask } from "../../engine/develop/masks.ts";
+import { planRotation } from "../../engine/develop/reframing.ts";
 import type { MaskList } from "../protocol.ts";
 import { canonicalJson, LightroomRecords } from "../records.ts";
 
@@ -103,6 +104,8 @@ export class PhotoMasks {
   #tableFor(mask: LightroomMask, old?: Entry): AdobeTable {
     const outline = ({ shapes, invert = false }: Mask): unknown[] => [shapes, invert];
     if (old && isDeepStrictEqual(outline(old.mask), outline(mask))) return { ...old.table, ...adjustmentFields(mask) };
+    // Another photo's mask that we cannot describe, as develop.copy brings one.
+    if (mask.readOnly) throw new NoEquivalent(mask.readOnly);
     const fresh = correctionFromMask(mask, this.photo);
     const components = tablesIn(fresh.CorrectionMasks).map((component) => ({ MaskID: newId(), ...component }));
     return { CorrectionID: newId(), ...old?.table, ...fresh, CorrectionMasks: components };
@@ -152,6 +155,12 @@ function whyNoAdobeForm(mask: LightroomMask, before: LightroomMask[]): string | 
     if (!(error instanceof NoEquivalent)) throw error;
     return `Lighthand cannot safely make a mask of ${error.message} in Lightroom. Use other shapes.`;
   }
+}
+
+/** Whether these are the same masks on a photo that has been turned. Lightroom turns them with it. */
+export function areOnlyTurned(before: Value, after: Value): boolean {
+  const turned = (degrees: number): Value => planRotation({ masks: before as Mask[] }, degrees).masks;
+  return Array.isArray(before) && [90, 180, 270].some((degrees) => nearlyEqual(turned(degrees), after));
 }
 
 /** Why a photo's masks cannot go from `before` to `after` in this version of Lightroom. */

@@ -18,9 +18,10 @@ import {
 import type { MaskList, Step } from "../protocol.ts";
 import { LightroomRecords } from "../records.ts";
 import type { Row } from "../rows.ts";
+import type { Session } from "../session.ts";
 import { whyNoDenoise } from "./denoise.ts";
 import { type Frame, frameOf, noteFirstOrientation, shownPhoto } from "./frame.ts";
-import { type LightroomMask, MASK_LIST, PhotoMasks, whyMasksUnwritable } from "./masks.ts";
+import { areOnlyTurned, type LightroomMask, MASK_LIST, PhotoMasks, whyMasksUnwritable } from "./masks.ts";
 import { profileValues } from "./profile.ts";
 import { CROP_VALUES, developState, noteMeantCrop, UPRIGHT_MODES } from "./state.ts";
 
@@ -42,7 +43,7 @@ export function dependsOnPhoto(key: string): boolean {
 
 /** Why no photo could take this change in this version of Lightroom. */
 export function whyKeyUnwritable(key: string, before: Value, after: Value, version: string): string | undefined {
-  if (key === "masks") return whyMasksUnwritable(before, after, version);
+  if (key === "masks") return areOnlyTurned(before, after) ? undefined : whyMasksUnwritable(before, after, version);
   if (key === "rotation" || key === "denoise") return undefined;
   if (key === "upright" && [before, after].includes("guided")) {
     return "Guided Upright needs guides that only the user can draw, so it is left as it is.";
@@ -59,7 +60,7 @@ export function whyKeyUnwritable(key: string, before: Value, after: Value, versi
 }
 
 /** `row` may be left out if no key `dependsOnPhoto`. */
-export function planPatch(records: LightroomRecords, id: number, wanted: SettingsPatch, row?: Row): PhotoPatch {
+export function planPatch({ records, bridge }: Session, id: number, wanted: SettingsPatch, row?: Row): PhotoPatch {
   const plan: PhotoPatch = { values: {}, steps: new Map(), refused: new Map() };
   if (!row) return { ...plan, values: toAdobe(wanted, shownPhoto({ uuid: "" })) };
   const state = developState(records, id, row);
@@ -100,7 +101,8 @@ export function planPatch(records: LightroomRecords, id: number, wanted: Setting
     else steps.set("denoise", { op: "denoise", uuid: row.uuid, amount: Number(patch.denoise ?? 0) });
   }
   if (touches("masks")) {
-    const masks = maskListFor(records, state, row, frame, after);
+    const refusal = whyMasksUnwritable(state.settings.masks, after.masks, bridge.plugin?.lightroom ?? "");
+    const masks = refusal ?? maskListFor(records, state, row, frame, after);
     if (typeof masks === "string") refused.set("masks", masks);
     else plan.masks = masks;
   }

@@ -14,7 +14,7 @@ export async function noteRawDefaults(session: Session, ids: number[], { again =
   const edited = await editedAmong(session, raws);
   const untouched = await developStates(session, raws.filter((id) => !edited.has(id)));
   records.together(() => {
-    for (const id of unseen) records.note(false, "defaults", id);
+    for (const id of unseen) if (!records.recall("defaults", id)) records.note(false, "defaults", id);
     for (const { id, settings: { rotation: _, ...settings } } of untouched) {
       records.note(Object.fromEntries(Object.entries(settings).filter(([key]) => definitionOf(key))), "defaults", id);
     }

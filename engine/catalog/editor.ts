@@ -141,7 +141,7 @@ function refusals(changes: Change[], written: Written[]): Required<Remarks> {
   });
   return {
     skipped: [...byPhoto].flatMap(([id, said]) => id === undefined ? [] : { id, reason: [...said].join(" ") }),
-    warnings: [...byPhoto.get(undefined) ?? []],
+    warnings: [...byPhoto.get(undefined) ?? [], ...written.flatMap(({ warning }) => warning ?? [])],
   };
 }
 

@@ -35,6 +35,8 @@ export interface Written {
   before?: Value;
   /** Why it does not hold what was asked for, where the host knows. */
   reason?: string;
+  /** What the caller should know about a change that was made. */
+  warning?: string;
   /** Other cells that the host changed along with this one. They join the step, so that undo takes them back too. */
   sideEffects?: Change[];
 }

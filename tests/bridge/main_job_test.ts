@@ -22,7 +22,8 @@ Deno.test("through the relay, a camera's photo is found, rated, brightened, seen
   assert.deepEqual(found.photos, [{ ...photo, rating: 4, edited: true }]);
 
   await agent.tool("undo", { steps: 2 });
-  assert.equal(await brightness(), before);
+  // The first picture was Lightroom's preview and this one is an export, so their compression differs.
+  assert(Math.abs(await brightness() - before) < 0.2);
   assert.deepEqual((await agent.tool("get_set", { set: found.set })).photos, [photo]);
   rig.assertClean();
 });

@@ -93,6 +93,11 @@ Deno.test("masks in Lightroom", async (t) => {
     assert.equal(catalog.undoSteps.length, gates);
   });
 
+  await t.step("a mask that we cannot describe is not copied as an empty one", async () => {
+    const { skipped } = await agent.run("develop.copy", { from: ids[1], id: ids[0], groups: ["masks"] });
+    assert.deepEqual([/cannot be given/.test(skipped[0].reason), stored(catalog.photos[0])], [true, []]);
+  });
+
   await t.step("a sky that Lightroom does not find is reported", async () => {
     catalog.photos[4].absent = [2];
     assert.match((await add(ids[4], [{ kind: "sky" }])).skipped[0].reason, /found nothing/);
@@ -140,8 +145,14 @@ for (const version of ["15.3", "14.2"]) {
 
     await t.step("without its models, or read-only, the photo is left out with the reason", async () => {
       catalog.photos[2].develop = blurred();
+      Object.assign(catalog.photos[3], { isRaw: true }).raw.fileFormat = "RAW";
       app.faults.noModels = true;
       assert.match(JSON.stringify(await exportOne(ids[2]).catch((error) => error.message)), /has not updated its AI/);
+      const { warnings } = await agent.run("develop.set", {
+        id: ids[3],
+        settings: { cameraProfile: "Adaptive Color" },
+      });
+      assert.match(warnings[0], /has not updated its AI/);
       app.prefs.readOnly = true;
       await rig.told({ readOnly: true });
       assert.match(JSON.stringify(await exportOne(ids[2]).catch((error) => error.message)), /read-only does not allow/);
@@ -151,6 +162,11 @@ for (const version of ["15.3", "14.2"]) {
       await t.step("masks are not written where nobody has seen that work", async () => {
         const { skipped } = await agent.run("mask.add", { id: ids[3], shapes: [TOP], adjust: {}, dryRun: true });
         assert.match(skipped[0].reason, /only in Lightroom Classic 15\.3.*this is 14\.2/);
+        catalog.photos[0].develop = { MaskGroupBasedCorrections: [USERS_OWN[2]] };
+        assert.deepEqual(
+          await agent.run("photo.rotate", { id: ids[0], dryRun: true }).then((it) => it.skipped),
+          undefined,
+        );
       });
     }
     rig.assertClean();

@@ -181,8 +181,8 @@ Deno.test("what keeps the bridge from starting is named, with the fix", async (t
   await t.step("the plug-in and the server differ in version, even after the old server has made way", async () => {
     const agent = await rig.connect();
     const { pid, version } = rig.runFile();
-    const info = join(rig.plugin, "Info.lua");
-    Deno.writeTextFileSync(info, Deno.readTextFileSync(info).replace(/major = \d+/, "major = 99"));
+    const file = join(rig.plugin, "Settings.lua");
+    Deno.writeTextFileSync(file, Deno.readTextFileSync(file).replace(/VERSION = "\d+/, 'VERSION = "99'));
     app.reload();
     await eventually(async () =>
       assert(rig.runFile().pid !== pid && (await rig.state()).versions.plugin.startsWith("99"))

@@ -29,7 +29,8 @@ Deno.test("test:live passes against the simulator, which ends with all it starte
   assert.match(reading.said, /\n\d\d passed, 0 failed, \d\d skipped\n/);
   assert.doesNotMatch(Deno.readTextFileSync(join(home.path, "logs", "plugin.log")), /change_catalog|run_write_tests/);
   const writing = await live("--token", token, "--writes");
-  assert.match(writing.said, /\n\d\d passed, 0 failed, 0 skipped\n/);
+  // The demo catalog has no named person and no raw to denoise.
+  assert.match(writing.said, /\n\d\d passed, 0 failed, 2 skipped\n/);
   assert.deepEqual([reading.code, writing.code, (await live("--token", "wrong")).code], [0, 0, 2]);
 
   await simulator.stdin.close();
