@@ -1,6 +1,8 @@
 // What a host may be able to do besides reading. A host leaves out the parts that it does not have.
 import type { OutputOptions } from "../develop/output_options.ts";
+import type { Matte, Mattes } from "../develop/mattes.ts";
 import type { Picture } from "../develop/picture.ts";
+import type { Settings } from "../develop/settings.ts";
 import type { Rect } from "../develop/setting_values.ts";
 import { CatalogReport, type CatalogRequest } from "./catalog_report.ts";
 import type { Cell, Change, Value } from "./cell.ts";
@@ -118,6 +120,9 @@ export interface Renderer {
 export interface DevelopEngine {
   /** Each original with its settings, so that other settings can be tried on it. */
   originals(ids: number[]): Promise<(Picture | Skipped)[]>;
+  /** The mattes that are kept for a photo, of those that these settings ask for. */
+  mattes(id: number, settings: Settings): Promise<Mattes>;
+  saveMatte(id: number, key: string, matte: Matte): Promise<void>;
 }
 
 export type AddedFile = { id: number; warnings?: string[] } | { reason: string };

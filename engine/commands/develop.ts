@@ -23,6 +23,7 @@ import { presentValue, shiftFromPresent } from "../develop/white_balance.ts";
 import { command } from "../runtime/command.ts";
 import { photoId } from "../runtime/params.ts";
 import { resolvePhoto } from "../runtime/targets.ts";
+import { findPendingMasks } from "./content_masks.ts";
 
 /** Shown even at their defaults, because nearly every edit starts with them. */
 const BASIC_SECTIONS = ["light", "color", "effects"];
@@ -207,7 +208,8 @@ const copy = command({
   menu: "Develop",
   targets: "photos",
   params: { from: photoId, groups: groups.optional() },
-  async run({ photos, from, groups }, { catalog, develop }) {
+  async run({ photos, from, groups }, context) {
+    const { catalog, develop } = context;
     const source = await stateOf(catalog, await resolvePhoto(catalog, from));
     if (source.locked) throw new Error(`Photo ${from} has no settings to copy. ${source.locked}`);
     const wanted = groups ?? GROUPS.filter((group) => !PER_PHOTO_GROUPS.includes(group));
@@ -220,7 +222,8 @@ const copy = command({
       const fitting = wanted.filter((group) => group !== "cameraProfile" || raw === source.raw);
       return patchToMatch(fitting, source.settings, settings);
     });
-    return withWarnings(result, noControlWarnings(left, "were not copied"));
+    const unfound = wanted.includes("masks") ? await findPendingMasks(context, photos) : [];
+    return withWarnings(result, [...noControlWarnings(left, "were not copied"), ...unfound]);
   },
 });
 

@@ -21,6 +21,7 @@ import { command } from "../runtime/command.ts";
 import { seqOrder, userText } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 import { framesFor } from "./export_frames.ts";
+import { findPendingMasks } from "./content_masks.ts";
 
 const text = z.string().min(1).max(4096).optional();
 
@@ -75,7 +76,8 @@ const exportPhotos = command({
     conflict: z.enum(CONFLICTS).default("unique"),
     dryRun: z.boolean().optional(),
   },
-  async run(given, { catalog, home, task, dryRun }) {
+  async run(given, context) {
+    const { catalog, home, task, dryRun } = context;
     const args = given.preset ? withPreset(home, given.preset, given) : given;
     const { path, dir, naming, conflict, watermark, gallery } = args;
     if (!path === !dir) throw new Error("Say where the files go with either path (one photo) or dir.");
@@ -94,6 +96,8 @@ const exportPhotos = command({
     if (stills.length > 0) await catalog.exporter.check(options);
     if (gallery) checkGallery(dir, options, photos.length);
 
+    const isRendered = options.format !== "original" && options.format !== "dng";
+    if (isRendered) warnings.push(...await findPendingMasks(context, stills));
     const { exportPhotos } = await import("../files/export/export_photos.ts");
     const { frames, warnings: ofFraming } = await framesFor(catalog, stills, options);
     const request = { photos, where, options, frames, conflict, dryRun };

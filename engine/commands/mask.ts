@@ -1,67 +1,100 @@
-import { z } from "zod";
-import { findSpotSource } from "../auto/spot_source.ts";
-import type { WriteResult } from "../catalog/write_result.ts";
-import {
-  adjustmentsSchema,
-  type Mask,
-  maskSchema,
-  MAX_MASKS,
-  MAX_SPOTS,
-  type Spot,
-  spotSchema,
-} from "../develop/masks.ts";
+import { adjustmentsSchema, isContentShape, type Mask, maskSchema, type Shape } from "../develop/masks.ts";
+import type { Picture } from "../develop/picture.ts";
+import { workCounter } from "../index/progress.ts";
 import { command } from "../runtime/command.ts";
-import type { Writes } from "../runtime/context.ts";
-import { originalOf } from "./picture.ts";
+import type { Context } from "../runtime/context.ts";
+import { photoId, photoParams } from "../runtime/params.ts";
+import { resolvePhoto, resolvePhotos } from "../runtime/targets.ts";
+import { absentShapes, soughtBy, withMattes } from "./content_masks.ts";
+import { editList, indexOf, itemId, nextId, POSITIONS } from "./local_edits.ts";
 
-const POSITIONS = "Positions are 0 to 1 in the upright, uncropped photo, which render_preview shows with settings " +
-  '{"crop":null,"geometry":null}.';
-const LIMITS = { masks: MAX_MASKS, spots: MAX_SPOTS };
-/** The long edge of the picture in which a spot's source is looked for. */
-const SEARCHED_SIZE = 1024;
-const itemId = z.int().min(1);
+/** The size that previews have, so that measuring a mask prepares the next look at it. */
+const MEASURED_SIZE = 1024;
+/** An answer lists the masks of this many photos. */
+const LISTED = 50;
 
-type Lists = { masks: Mask; spots: Spot };
-
-/** Changes a photo's list of masks or of spots, as one step. */
-function change<Key extends keyof Lists>(
-  { develop }: Writes,
-  label: string,
-  photo: number,
-  key: Key,
-  edit: (items: Lists[Key][]) => Lists[Key][],
-): Promise<WriteResult> {
-  return develop(label, [photo], ({ settings }) => {
-    const items = edit((settings[key] ?? []) as Lists[Key][]);
-    if (items.length > LIMITS[key]) throw new Error(`A photo can have ${LIMITS[key]} ${key}. Remove one first.`);
-    return { [key]: items as Mask[] };
-  });
+/** What came of looking for a mask's shapes in one photo. A mask that is to be left out has a `reason`. */
+interface Trial {
+  coverage?: number;
+  reason?: string;
 }
 
-const nextId = (items: { id: number }[]): number => Math.max(0, ...items.map(({ id }) => id)) + 1;
-
-function indexOf(items: { id: number }[], wanted: number, noun: string): number {
-  const index = items.findIndex(({ id }) => id === wanted);
-  if (index >= 0) return index;
-  throw new Error(`This photo has no ${noun} ${wanted}. It has: ${items.map(({ id }) => id).join(", ") || "none"}.`);
+/** Finds the shapes in each photo and measures their share of it, where our own engine renders. Lightroom finds its own. */
+async function tryShapes(
+  context: Context,
+  photos: number[],
+  shapes: Shape[],
+  invert?: boolean,
+): Promise<Map<number, Trial>> {
+  const { catalog: { developEngine }, darkroom, task } = context;
+  const trials = new Map<number, Trial>();
+  if (!developEngine) return trials;
+  const needsModels = shapes.some(isContentShape);
+  const tried = needsModels ? photos : photos.slice(0, LISTED);
+  const counter = workCounter(task, tried.length);
+  const mask: Mask = { id: 1, shapes, invert, adjust: {} };
+  const tryOn = async (photo: number, original: Picture, isListed: boolean): Promise<Trial> => {
+    const unreadable = await darkroom.inspect(original.path).then(() => undefined, (error: Error) => error.message);
+    if (unreadable) return { reason: needsModels ? unreadable : undefined };
+    const alone = { ...original, settings: { ...original.settings, masks: [mask] } };
+    const picture = await withMattes(context, developEngine, photo, alone, counter, true);
+    // Taking away something that is not there does no harm.
+    const absent = absentShapes(picture).find(({ shape }) => shape.op !== "subtract" || shape === shapes[0]);
+    if (absent) return { reason: `It has no ${soughtBy(absent.shape)}, so no mask was made.` };
+    const share = isListed
+      ? await darkroom.coverage(picture, mask.id, MEASURED_SIZE).catch(() => undefined)
+      : undefined;
+    return { coverage: share && Number(share.toPrecision(3)) };
+  };
+  for (const [index, original] of (await developEngine.originals(tried)).entries()) {
+    task.signal.throwIfAborted();
+    const trial = "reason" in original
+      ? { reason: needsModels ? original.reason : undefined }
+      : await tryOn(tried[index], original, index < LISTED);
+    trials.set(tried[index], trial);
+    if (tried.length > 1) counter.advance(1);
+  }
+  if (photos.length === 1 && trials.get(photos[0])!.reason) {
+    throw new Error(`Photo ${photos[0]}: ${trials.get(photos[0])!.reason}`);
+  }
+  return trials;
 }
 
 const addMask = command({
   id: "mask.add",
   title: "Add a mask",
-  description: `Adjust part of a photo, chosen by gradients, brush strokes, brightness or colour. ${POSITIONS} ` +
-    'A darker sky: shapes [{"kind":"linear","from":[0.5,0.1],"to":[0.5,0.5]}], adjust {"exposure":-0.7}.',
+  description:
+    "Adjust or blur part of each photo: its sky, subject, background, people or faces, an object in a box or " +
+    'under points, gradients, brush strokes, brightness or colour. A darker sky: shapes [{"kind":"sky"}], adjust ' +
+    '{"exposure":-0.7}. In a library it answers the share that it covers, and render_preview with overlay shows it. Masks by content take ' +
+    `seconds a photo, and download up to 412 MB at first use. ${POSITIONS}`,
   effect: "write",
+  online: true,
   accumulates: true,
-  targets: "photo",
-  params: { ...maskSchema.omit({ id: true }).shape },
-  async run({ photo, name, shapes, invert, adjust }, context) {
-    let mask = 0;
-    const result = await change(context, "Add a mask", photo, "masks", (masks) => [
-      ...masks,
-      { id: mask = nextId(masks), ...(name && { name }), shapes, ...(invert && { invert }), adjust },
-    ]);
-    return { ...result, mask };
+  params: {
+    ...photoParams,
+    id: photoId.optional().describe("Default: the active photo"),
+    ...maskSchema.omit({ id: true }).shape,
+  },
+  async run({ id, ids: listed, set, name, shapes, invert, adjust }, context) {
+    const { catalog } = context;
+    const photos = listed || set
+      ? await resolvePhotos(catalog, { id, ids: listed, set })
+      : [await resolvePhoto(catalog, id)];
+    const trials = await tryShapes(context, photos, shapes, invert);
+    const ids = new Map<number, number>();
+    const result = await context.develop("Add a mask", photos, ({ id: photo, settings }) => {
+      const reason = trials.get(photo)?.reason;
+      if (reason) return { id: photo, reason };
+      return editList(settings, "masks", (masks) => {
+        ids.set(photo, nextId(masks));
+        return [...masks, { id: nextId(masks), ...(name && { name }), shapes, ...(invert && { invert }), adjust }];
+      });
+    });
+    for (const { id } of result.skipped ?? []) ids.delete(id);
+    const added = [...ids].slice(0, LISTED).map(([id, mask]) => ({ id, mask, coverage: trials.get(id)?.coverage }));
+    const [only] = photos.length === 1 ? added : [];
+    return { ...result, mask: only?.mask, coverage: only?.coverage, masks: photos.length > 1 ? added : undefined };
   },
 });
 
@@ -71,23 +104,31 @@ const updateMask = command({
   description:
     "Change a mask. shapes replaces its shapes; adjust is merged into its adjustments. develop.get lists masks.",
   effect: "write",
+  online: true,
   targets: "photo",
   params: {
     mask: itemId,
     ...maskSchema.pick({ name: true, shapes: true, invert: true }).partial().shape,
     adjust: adjustmentsSchema.optional(),
   },
-  run({ photo, mask, name, shapes, invert, adjust }, context) {
+  async run({ photo, mask, name, shapes, invert, adjust }, context) {
     const given = Object.entries({ name, shapes, invert, adjust }).filter(([, value]) => value !== undefined);
     if (given.length === 0) throw new Error("Give at least one of name, shapes, invert and adjust.");
-    return change(context, `Change mask ${mask}`, photo, "masks", (masks) => {
-      const index = indexOf(masks, mask, "mask");
-      return masks.with(index, {
-        ...masks[index],
-        ...Object.fromEntries(given),
-        adjust: { ...masks[index].adjust, ...adjust },
-      });
-    });
+    const [{ settings }] = await context.catalog.developStates([photo]);
+    const present = (settings.masks ?? []) as Mask[];
+    const wasInverted = present[indexOf(present, mask, "mask")].invert;
+    const trials = shapes && await tryShapes(context, [photo], shapes, invert ?? wasInverted);
+    const result = await context.develop(
+      `Change mask ${mask}`,
+      [photo],
+      ({ settings }) =>
+        editList(settings, "masks", (masks) => {
+          const index = indexOf(masks, mask, "mask");
+          const merged = { ...masks[index].adjust, ...adjust };
+          return masks.with(index, { ...masks[index], ...Object.fromEntries(given), adjust: merged });
+        }),
+    );
+    return { ...result, coverage: trials?.get(photo)?.coverage };
   },
 });
 
@@ -98,55 +139,12 @@ const removeMask = command({
   effect: "write",
   targets: "photo",
   params: { mask: itemId },
-  run: ({ photo, mask }, context) =>
-    change(context, `Remove mask ${mask}`, photo, "masks", (masks) => masks.toSpliced(indexOf(masks, mask, "mask"), 1)),
+  run: ({ photo, mask }, { develop }) =>
+    develop(
+      `Remove mask ${mask}`,
+      [photo],
+      ({ settings }) => editList(settings, "masks", (masks) => masks.toSpliced(indexOf(masks, mask, "mask"), 1)),
+    ),
 });
 
-const addSpot = command({
-  id: "spot.add",
-  title: "Remove a blemish",
-  description: "Retouch dust or a blemish: cover the round spot at [x,y] with pixels from elsewhere. heal blends " +
-    `them in; clone copies them. ${POSITIONS}`,
-  effect: "write",
-  needs: ["developEngine"],
-  accumulates: true,
-  targets: "photo",
-  params: {
-    ...spotSchema.pick({ at: true, feather: true, opacity: true }).shape,
-    radius: spotSchema.shape.radius.default(0.015).describe("A share of the long edge"),
-    mode: spotSchema.shape.mode.default("heal"),
-    source: spotSchema.shape.source.optional().describe("Default: the best place nearby"),
-  },
-  async run({ photo, at, radius, mode, feather, opacity, source: given }, context) {
-    const choose = async (): Promise<number[]> => {
-      const { path, settings } = await originalOf(context.catalog.developEngine, photo);
-      const { rotation = 0, mirrored = false, spots = [] } = settings;
-      const uncropped = await context.darkroom.sample({ path, settings: { rotation, mirrored, spots } }, {
-        size: SEARCHED_SIZE,
-      });
-      return findSpotSource(uncropped, at, radius);
-    };
-    const source = given ?? await choose();
-    const softness = { ...(feather !== undefined && { feather }), ...(opacity !== undefined && { opacity }) };
-    let spot = 0;
-    const result = await change(context, "Add a spot", photo, "spots", (spots) => [
-      ...spots,
-      { id: spot = nextId(spots), mode, at, source, radius, ...softness },
-    ]);
-    return { ...result, spot, source };
-  },
-});
-
-const removeSpot = command({
-  id: "spot.remove",
-  title: "Remove a spot",
-  description: "Take a healed or cloned spot away again. develop.get lists spots.",
-  effect: "write",
-  needs: ["developEngine"],
-  targets: "photo",
-  params: { spot: itemId },
-  run: ({ photo, spot }, context) =>
-    change(context, `Remove spot ${spot}`, photo, "spots", (spots) => spots.toSpliced(indexOf(spots, spot, "spot"), 1)),
-});
-
-export const commands = [addMask, updateMask, removeMask, addSpot, removeSpot];
+export const commands = [addMask, updateMask, removeMask];

@@ -4,6 +4,7 @@ import { whyLacking } from "../catalog/catalog.ts";
 import type { DevelopEngine, Renderer, ShownPicture } from "../catalog/parts.ts";
 import type { PhotoSummary } from "../catalog/photo.ts";
 import type { Skipped } from "../catalog/plan.ts";
+import { masksOf } from "../develop/mattes.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
 import type { Picture } from "../develop/picture.ts";
 import { applyPatch, type Rect } from "../develop/settings.ts";
@@ -15,6 +16,8 @@ import type { Context } from "../runtime/context.ts";
 import { photoPage } from "../runtime/page.ts";
 import { paging } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
+import { readyToRender } from "./content_masks.ts";
+import { indexOf, itemId } from "./local_edits.ts";
 
 const SHEET_PHOTOS = 48;
 /** Models scale larger pictures down, so more would only cost time. */
@@ -69,26 +72,29 @@ const render = command({
     format: z.enum(["png", "jpeg"]).optional(),
     region: region.optional().describe("Zoom into [x0,y0,x1,y1], 0 to 1 in the picture as shown"),
     before: z.boolean().optional().describe("Put the unedited photo beside it"),
+    overlay: itemId.optional().describe("Show this mask in red (library only)"),
     settings: z.record(z.string(), z.unknown()).optional().describe("Try these without saving them (library only)"),
     path: z.string().min(1).optional().describe("Also save the picture here"),
     conflict: z.enum(CONFLICTS).optional(),
   },
-  async run({ photo, size, region, before, settings, path, conflict, ...asked }, context) {
+  async run({ photo, size, region, before, overlay, settings, path, conflict, ...asked }, context) {
     const { catalog, darkroom } = context;
-    const lacking = settings && whyLacking(catalog, ["developEngine"]);
-    if (lacking) throw new Error(`settings is not available here. ${lacking}`);
+    const lacking = (settings || overlay) && whyLacking(catalog, ["developEngine"]);
+    if (lacking) throw new Error(`${settings ? "settings" : "overlay"} is not available here. ${lacking}`);
     const unedited = before && !catalog.developEngine ? await uneditedPicture(catalog.renderer, photo) : undefined;
     const format = path ? pictureFormatFor(path, asked.format) : asked.format;
     const share = region ? Math.min(region[2] - region[0], region[3] - region[1]) : 1;
     const picture = await pictureOf(context, photo, Math.min(Math.ceil(size / share), 16384));
     const trial = settings && fitToPhoto(parseSettings(settings), (await catalog.developStates([photo]))[0]);
-    const { bytes, mimeType, width, height } = await darkroom.render(
-      { ...picture, settings: applyPatch(picture.settings, trial?.patch ?? {}) },
-      { size, format, before: unedited ?? before, region: region as Rect | undefined },
-    );
+    const tried = { ...picture, settings: applyPatch(picture.settings, trial?.patch ?? {}) };
+    if (overlay) indexOf(masksOf(tried.settings), overlay, "mask");
+    const { picture: ready, warning } = await readyToRender(context, photo, tried);
+    const options = { size, format, before: unedited ?? before, overlay, region: region as Rect | undefined };
+    const { bytes, mimeType, width, height } = await darkroom.render(ready, options);
     const saved = path && await writeOutputFile(catalog, path, bytes, conflict);
     const warnings = [
       trial?.skipped,
+      warning,
       picture.note,
       unedited?.note,
       path && !saved && `${path} exists, so nothing was saved.`,

@@ -32,6 +32,7 @@ import { pageOf } from "../runtime/page.ts";
 import { paging, photoId } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 import { resolvePhoto } from "../runtime/targets.ts";
+import { findPendingMasks } from "./content_masks.ts";
 
 const MAX_PRESET_BYTES = 20e6;
 const title = z.string().trim().min(1).max(100);
@@ -100,7 +101,12 @@ const apply = command({
         () => requirePart(context.catalog, "presets").apply(photos, preset.hosted, amount, context.task),
       )
       : await context.develop(label, photos, (state) => presetPatch(preset, amount, state));
-    return { ...withWarnings(result, presetWarnings(preset)), preset: preset.id, unsupported: preset.unsupported };
+    const unfound = "settings" in preset && preset.settings.masks ? await findPendingMasks(context, photos) : [];
+    return {
+      ...withWarnings(result, [...presetWarnings(preset), ...unfound]),
+      preset: preset.id,
+      unsupported: preset.unsupported,
+    };
   },
 });
 

@@ -12,6 +12,7 @@ import { commands as job } from "./job.ts";
 import { commands as auto } from "./auto.ts";
 import { commands as keyword } from "./keyword.ts";
 import { commands as mask } from "./mask.ts";
+import { commands as spot } from "./spot.ts";
 import { commands as people } from "./people.ts";
 import { commands as photo } from "./photo.ts";
 import { commands as picture } from "./picture.ts";
@@ -37,6 +38,7 @@ const SUBJECTS = [
   picture,
   auto,
   mask,
+  spot,
   preset,
   snapshot,
   importing,

@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import type { FileInfo } from "../image/file_info.ts";
 import type { Size } from "../image/orientation.ts";
-import { type Raster, rasterBytes } from "../image/raster.ts";
+import { type Raster, rasterBytes, samplesOf } from "../image/raster.ts";
 import { readFileInfo } from "../image/read_file_info.ts";
 import { gridFor, histogramGrid, sheetSize, type Words } from "../image/sheets.ts";
 import { unreadable } from "../image/unreadable.ts";
@@ -13,8 +13,10 @@ import { developedSize } from "./crop.ts";
 import type { DarkroomJobs } from "./darkroom_worker.ts";
 import { develop, type PhotoFile, type RenderRequest, type Resources } from "./development.ts";
 import { type Exported, type ExportMetadata, exportPicture } from "./export_picture.ts";
-import { planLayout } from "./layout.ts";
+import { type Layout, planLayout } from "./layout.ts";
 import type { Measures } from "./measure.ts";
+import type { SpotRequest, SpotSearch } from "./local/spot_search.ts";
+import { withoutUnfoundMasks } from "./mattes.ts";
 import { type OutputOptions, outputSize } from "./output_options.ts";
 import type { Picture } from "./picture.ts";
 import { definitionOf } from "./setting_table.ts";
@@ -52,6 +54,8 @@ export interface RenderOptions extends Viewport {
   quality?: number;
   /** Puts the unedited photo, with the same crop, or another picture on the left. `size` is then the pair's. */
   before?: boolean | Picture;
+  /** The id of a mask to show in red. */
+  overlay?: number;
 }
 
 export interface Rendered extends Exported {
@@ -112,6 +116,7 @@ export class Darkroom {
   render(picture: Picture, options: RenderOptions): Promise<Rendered> {
     return this.#work(true, async (resources) => {
       const request = await this.#request(picture, options, Boolean(options.before));
+      if (options.overlay) request.overlay = { mask: options.overlay };
       if (!options.before) return this.#encode(await develop(resources, request), options);
       const left = options.before === true
         ? { ...request, settings: unedited(request) }
@@ -163,6 +168,36 @@ export class Darkroom {
       });
       return { width: raster.width, height: raster.height, pixels: await this.#pool.run("samplePixels", raster) };
     });
+  }
+
+  /** The share of the developed picture that one of its masks covers. */
+  coverage(picture: Picture, mask: number, size: number): Promise<number> {
+    return this.#work(true, async (resources) => {
+      const request = { ...await this.#request(picture, { size }), overlay: { mask, alone: true } };
+      return this.#pool.run("meanLight", await develop(resources, request));
+    });
+  }
+
+  /** A rendering as 8-bit sRGB, interleaved, as models take it. */
+  pixels(picture: Picture, size: number): Promise<Size & { rgb: Uint8Array }> {
+    return this.#work(true, async (resources) => {
+      const raster = await develop(resources, await this.#request(picture, { size }));
+      return { width: raster.width, height: raster.height, rgb: new Uint8Array(samplesOf(raster)) };
+    });
+  }
+
+  /** Chooses sources for spots, and finds dust, in a picture that is not cropped. */
+  searchSpots(picture: Picture, request: SpotRequest, size: number): Promise<SpotSearch> {
+    return this.#work(
+      true,
+      async (resources) =>
+        this.#pool.run("searchSpots", await develop(resources, await this.#request(picture, { size })), request),
+    );
+  }
+
+  /** Where each rendered pixel comes from, at full size. */
+  async layout(picture: Picture): Promise<Layout> {
+    return (await this.#requestAt(picture, (developed) => developed)).layout;
   }
 
   /** One JPEG of captioned pictures, each at most `cell` pixels long. Also says which could not be shown, and why. */
@@ -239,7 +274,7 @@ export class Darkroom {
   }
 
   async #requestAt(
-    { path, settings }: Picture,
+    { path, settings, mattes }: Picture,
     frameFor: (developed: Size) => Size,
     region?: Rect,
   ): Promise<RenderRequest> {
@@ -251,7 +286,8 @@ export class Darkroom {
     const layout = planLayout(info, settings, frameFor(developedSize(info, settings)), region);
     return {
       original,
-      settings: withFileDefaults(settings, info),
+      settings: withFileDefaults(withoutUnfoundMasks(settings, mattes), info),
+      mattes,
       layout,
       profile: calibrated ? readCameraProfile(this.#home!, info) : undefined,
     };

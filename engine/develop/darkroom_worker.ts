@@ -16,18 +16,33 @@ import { encodeJpegBands, encodeStreamed, type JpegBand } from "./bands.ts";
 import { drawHistograms, drawSheet, drawSideBySide } from "../image/sheets.ts";
 import { measure, samplePixels } from "./measure.ts";
 import type { Layout } from "./layout.ts";
-import type { Spot } from "./masks.ts";
+import { enlargeMatte } from "./local/enlarge_matte.ts";
+import { applyBlur } from "./local/lens_blur.ts";
+import { searchSpots } from "./local/spot_search.ts";
+import { applySpots } from "./local/spots.ts";
+import { drawStrokes } from "./local/strokes.ts";
 import { developStrips, prepareBase } from "./pipeline.ts";
 import { warmUpKernels } from "./warm_up.ts";
 import type { Scene } from "./scene.ts";
 import { buildGuide } from "./stages/guide.ts";
-import { applySpots } from "./stages/spots.ts";
 import { measureStatistics } from "./stages/statistics.ts";
 import { stampPicture, stampText } from "./watermark.ts";
 
 /** Makes a job that reads a file name that file when it fails. */
 function reading<Rest extends unknown[], T>(job: (path: string, ...rest: Rest) => Promise<T>): typeof job {
   return (path, ...rest) => job(path, ...rest).catch((error) => Promise.reject(unreadable(path, error)));
+}
+
+/** Makes a job that changes a source's pixels work in place, unless it is given a buffer for a copy. */
+function editing<Edit>(
+  apply: (source: DecodedImage, layout: Layout, edit: Edit) => void,
+): (source: DecodedImage, layout: Layout, edit: Edit, buffer?: ArrayBufferLike) => DecodedImage {
+  return (source, layout, edit, buffer = source.buffer) => {
+    const result = { ...source, buffer };
+    if (buffer !== source.buffer) samplesOf(result).set(samplesOf(source));
+    apply(result, layout, edit);
+    return result;
+  };
 }
 
 /** How to write an export, and whose EXIF it may carry. */
@@ -50,12 +65,14 @@ const jobs = {
   }),
   demosaic,
   resize,
-  /** In place, unless a buffer for a copy is given. */
-  retouch(source: DecodedImage, layout: Layout, spots: Spot[], buffer = source.buffer): DecodedImage {
-    const result = { ...source, buffer };
-    if (buffer !== source.buffer) samplesOf(result).set(samplesOf(source));
-    applySpots(result, layout, spots);
-    return result;
+  retouch: editing(applySpots),
+  blur: editing(applyBlur),
+  drawStrokes,
+  enlargeMatte,
+  searchSpots,
+  meanLight(raster: Raster): number {
+    const pixels = samplePixels(raster);
+    return pixels.reduce((sum, light) => sum + light) / pixels.length;
   },
   measureStatistics,
   buildGuide,

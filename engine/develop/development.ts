@@ -6,7 +6,9 @@ import type { WorkerPool } from "../image/worker_pool.ts";
 import type { DarkroomJobs } from "./darkroom_worker.ts";
 import type { Layout } from "./layout.ts";
 import { needsGuide } from "./row_plan.ts";
+import { prepareMasks } from "./local/prepare.ts";
 import type { Spot } from "./masks.ts";
+import type { Mattes } from "./mattes.ts";
 import type { Scene } from "./scene.ts";
 import { settingsOfStage } from "./settings.ts";
 import { type Keyed, type Lease, runStage, type Take } from "./stage_cache.ts";
@@ -20,8 +22,9 @@ export interface PhotoFile {
 }
 
 /** One rendering of one photo. */
-export interface RenderRequest extends Pick<Scene, "settings" | "layout" | "profile"> {
+export interface RenderRequest extends Pick<Scene, "settings" | "layout" | "profile" | "overlay"> {
   original: PhotoFile;
+  mattes?: Mattes;
   colorSpace?: Scene["colorSpace"];
   sharpen?: Scene["sharpen"];
   bits?: 8 | 16;
@@ -120,7 +123,7 @@ async function prepared(resources: Resources, request: RenderRequest): Promise<K
     });
   }
   if (!settings.spots) return image;
-  const inputs = { settings: settingsOfStage(settings, "spots"), orientation: layout.orientation };
+  const inputs = { settings: settingsOfStage(settings, "spots"), orientation: layout.orientation, lens: layout.lens };
   return runStage(lease, "spots", image, inputs, (source, { settings }, take) => {
     const copy = lease.keeps ? take(bytes) : undefined;
     return pool.run("retouch", source, layout, settings.spots as Spot[], copy);
@@ -159,7 +162,9 @@ function baseOf(
 /** Makes what the strips share, reusing every stage that the settings have not changed. */
 export async function prepareScene(resources: Resources, request: RenderRequest): Promise<Scene> {
   const { layout, settings, colorSpace = "srgb", sharpen = "none" } = request;
-  const image = await prepared(resources, request);
+  const { mattes = {}, overlay } = request;
+  const retouched = await prepared(resources, request);
+  const { image, layers } = await prepareMasks({ ...resources, layout, mattes, image: retouched }, settings, overlay);
   const statistics = runStage(
     resources.lease,
     "statistics",
@@ -173,7 +178,7 @@ export async function prepareScene(resources: Resources, request: RenderRequest)
   await Promise.allSettled([statistics, guide, base]);
   const source = image.value;
   return {
-    ...{ source, layout, settings, colorSpace, sharpen },
+    ...{ source, layout, settings, layers, overlay, colorSpace, sharpen },
     profile: source.sensor && request.profile,
     statistics: (await statistics).value,
     guide: (await guide)?.value,

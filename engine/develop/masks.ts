@@ -125,6 +125,8 @@ export const spotSchema = z.strictObject({
   opacity: percent.optional(),
 });
 
+/** Spots' sources are chosen in a picture of this long edge, so in a larger one they are a few pixels out. */
+export const SPOT_SEARCH_SIZE = 2048;
 export const MAX_MASKS = 32;
 export const MAX_SPOTS = 500;
 

@@ -2,6 +2,7 @@
 import { SRGB_TO_WORKING, WORKING_TO_SRGB } from "../image/color_spaces.ts";
 import { IDENTITY, type Matrix, multiply, transform } from "../image/matrix.ts";
 import { chain, type Curve, inverseOf } from "./curves.ts";
+import { MaskStages } from "./local/mask_stage.ts";
 import type { Adjustments, Mask } from "./masks.ts";
 import type { Scene } from "./scene.ts";
 import { type CurvePoints, type Settings, sliderValue } from "./settings.ts";
@@ -15,7 +16,6 @@ import { grainStage } from "./stages/grain.ts";
 import { lightingOf } from "./stages/lighting.ts";
 import { localToneStage, readsGuide, regionGain } from "./stages/local_tone.ts";
 import { marginStage } from "./stages/margin.ts";
-import { maskStage } from "./stages/masking.ts";
 import { blackAndWhiteStage, mixerStage } from "./stages/mixer.ts";
 import type { RowStage } from "./stages/row.ts";
 import { saturationStage, vibranceStage } from "./stages/saturation.ts";
@@ -99,7 +99,8 @@ function sceneToneCurve({ statistics }: Scene, amounts: ToneAmounts, { white, ex
 }
 
 /** Masks work before the tone curve, so they can bring back highlights; each rolls its own excess off below white. */
-function adjustmentStage(scene: Scene, detail: Detail, light: RowLight, mask: Mask): RowStage | undefined {
+function adjustmentStage(masking: MaskStages, detail: Detail, light: RowLight, mask: Mask): RowStage | undefined {
+  const { scene } = masking;
   const { exposure = 0, warmth = 0, tint = 0, saturation = 0 } = mask.adjust;
   const inside = { ...light, exposure: light.exposure + exposure, gain: light.gain * 2 ** exposure };
   const ceiling = Math.max(1, light.white);
@@ -112,7 +113,7 @@ function adjustmentStage(scene: Scene, detail: Detail, light: RowLight, mask: Ma
     toneStage(reached, [shoulder(reached, ceiling), tone]),
     saturationStage(saturation),
   ]);
-  return maskStage(mask, scene.layout, stages, light.isScene ? defaultCurve(light.white) : (value) => value);
+  return masking.adjusting(mask, stages, light.isScene ? defaultCurve(light.white) : (value) => value);
 }
 
 /** As in Lightroom, the colour sliders rest while the picture is black and white. */
@@ -126,12 +127,12 @@ function colorStages(settings: Settings): Stages {
 }
 
 /** The masks, the colour sliders, and then the curves that take the row's white to the output's. */
-function toneStages(scene: Scene, detail: Detail, light: RowLight): Stages {
+function toneStages(scene: Scene, detail: Detail, light: RowLight, masking: MaskStages): Stages {
   const { source, settings, profile, statistics } = scene;
   const { white, exposure } = light;
   const masks = (settings.masks ?? []) as Mask[];
   const masked = (some: Mask[], white: number): Stages =>
-    some.map((mask) => adjustmentStage(scene, detail, { ...light, white }, mask));
+    some.map((mask) => adjustmentStage(masking, detail, { ...light, white }, mask));
   const amounts = toneAmounts(adjustmentsOf(settings));
   const calibration = pointCurves(profile?.curve.map((y, i) => [255 * i / (profile.curve.length - 1), 255 * y]));
   const curves = [...parametricCurves(settings), ...pointCurves(settings["curve.master"] as CurvePoints | undefined)];
@@ -181,17 +182,19 @@ export function planRows(scene: Scene, detail: Detail): RowPlan {
   const color = multiply(calibrationMatrix(settings), calibrated, whiteBalanceMatrix(source, settings));
   const tinted = source.sensor ? [1, 1, 1] : transform(color, [1, 1, 1]);
   const light = rowLightOf(scene, tinted);
+  const masking = new MaskStages(scene);
   const stages = present([
     blownWhiteStage(tinted.map((value) => value * light.gain)),
     lensVignettingStage(sliderValue(settings, "optics.vignetting"), layout),
     shadowTintStage(sliderValue(settings, "calibration.shadowsTint")),
     ...localStages(scene, detail, light, adjustmentsOf(settings)),
     detail.stage("output", outputSharpening(scene)),
-    ...toneStages(scene, detail, light),
+    ...toneStages(scene, detail, light, masking),
     ...channelCurveStages(settings),
     gradingStage(settings),
     vignetteStage(settings, layout),
     grainStage(settings, layout),
+    masking.overlay(),
     marginStage(layout),
   ]);
   return { matrix: scaled(multiply(color, SRGB_TO_WORKING, source.encoding.toSrgb), light.gain), stages };

@@ -3,6 +3,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { transaction } from "../catalog/database.ts";
 import type { NamedPerson } from "../catalog/parts.ts";
 import { fold } from "../catalog/tree_path.ts";
+import { centreOf } from "../vision/boxes.ts";
 import { createGroup, forgetGroups } from "./face_groups.ts";
 import { existingIndex, type PhotoIndex } from "./photo_index.ts";
 import { LIST } from "./schema.ts";
@@ -88,6 +89,13 @@ export async function photosOf(catalog: Catalog, person: string): Promise<Set<nu
   if (groups.length + named.length === 0) throw unknownPerson(person);
   const rows = db?.prepare(`SELECT photo FROM faces WHERE face_group IN ${LIST}`).all(JSON.stringify(groups)) ?? [];
   return new Set([...rows.map(({ photo }) => photo as number), ...named.flatMap(({ photos }) => photos)]);
+}
+
+/** The middle of each of a person's faces in one photo, from 0 to 1 in the picture as shown. */
+export function facesOf({ db }: PhotoIndex, person: string, photo: number): number[][] {
+  const rows = db.prepare(`SELECT region FROM faces WHERE photo = ? AND face_group IN ${LIST}`)
+    .all(photo, JSON.stringify(groupsOf(db, person)));
+  return rows.map(({ region }) => centreOf(JSON.parse(region as string)));
 }
 
 /** Moves the groups' faces in these photos to a new group, and returns it. */

@@ -16,6 +16,15 @@ export interface Kernels {
   addDetail(r: number, g: number, b: number, count: number, detail: number, amount: number): void;
   isolateDetail(sharp: number, blurred: number, count: number, limit: number): void;
   rootLuminance(r: number, g: number, b: number, count: number, weights: number, out: number): void;
+  afterWeighted(weights: number, count: number): number;
+  blendPlane(plane: number, adjusted: number, weights: number, count: number): void;
+  coverHue(r: number, g: number, b: number, count: number, toSrgb: number, table: number, out: number): void;
+  coverLinear(u: number, v: number, count: number, a: number, b: number, c: number, out: number): void;
+  coverLuminance(r: number, g: number, count: number, table: number, steps: number, out: number): void;
+  coverRadial(u: number, v: number, count: number, toCircle: number, softness: number, out: number): void;
+  fillFromKnots(knots: number, count: number, out: number): void;
+  firstWeighted(weights: number, count: number): number;
+  joinCover(weights: number, cover: number, count: number, a: number, b: number, c: number, d: number): void;
   joinColors(r: number, g: number, b: number, count: number, pedestal: number): void;
   shrinkColors(red: number, blue: number, smoothRed: number, smoothBlue: number, count: number, noise: number): void;
   splitColors(r: number, g: number, b: number, count: number, pedestal: number): void;

@@ -28,6 +28,7 @@ import { lockLibrary } from "./lock.ts";
 import { namedPeople } from "./named_people.ts";
 import { isOriginal, lookalikes } from "./originals.ts";
 import {
+  libraryDevelopEngine,
   libraryExporter,
   libraryFilmstrip,
   libraryImporter,
@@ -35,7 +36,6 @@ import {
   librarySnapshots,
   libraryVirtualCopies,
   libraryWriter,
-  originalPictures,
 } from "./parts.ts";
 import { developState, photoDetails, photoSummary, tallyPhotos } from "./photo_rows.ts";
 import { PreviewCache } from "./previews.ts";
@@ -80,7 +80,7 @@ export class LocalLibrary implements Catalog {
     this.writer = libraryWriter(store);
     this.filmstrip = libraryFilmstrip(store, () => this.count());
     this.renderer = libraryRenderer(store, new PreviewCache(join(folder, "previews.lhdata"), options.darkroom));
-    this.developEngine = { originals: (ids) => originalPictures(store, ids) };
+    this.developEngine = libraryDevelopEngine(store);
     this.importer = libraryImporter(store);
     this.exporter = libraryExporter(store, options.darkroom);
     this.snapshots = librarySnapshots(store);

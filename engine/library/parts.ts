@@ -1,6 +1,7 @@
 // The library's parts of the `Catalog` port. Each only hands on to the module that does the work.
 import { existsSync } from "node:fs";
 import pLimit from "p-limit";
+import type { DevelopEngine } from "../catalog/parts.ts";
 import type { Exporter, Filmstrip, Importer, Renderer, Snapshots, VirtualCopies, Writer } from "../catalog/parts.ts";
 import type { Skipped } from "../catalog/plan.ts";
 import { cropFurther } from "../develop/crop.ts";
@@ -11,6 +12,7 @@ import { mapInBatches } from "../files/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { readCell } from "./cells.ts";
 import { applyChanges } from "./changes.ts";
+import { saveMatte, storedMattes } from "./mattes.ts";
 import { copyPhoto, photoDetails, photoRow, VIDEO_IS_LOCKED } from "./photo_rows.ts";
 import { PreviewCache } from "./previews.ts";
 import { restoreSnapshot, snapshotNames } from "./snapshots.ts";
@@ -41,7 +43,7 @@ export function libraryFilmstrip(store: Store, countAll: () => Promise<number>):
 }
 
 /** A video has no picture of its own. It gets the file that `placeholder` gives, or else is skipped. */
-export function originalPictures(
+function originalPictures(
   store: Store,
   ids: number[],
   placeholder?: () => string,
@@ -51,9 +53,20 @@ export function originalPictures(
     if (file_type === "video") {
       return placeholder ? { path: placeholder(), settings: {} } : { id, reason: VIDEO_IS_LOCKED };
     }
-    if (existsSync(path)) return { path, settings: JSON.parse(settings) };
-    return { id, reason: `${path} is missing. Connect its disk, or find it again with photo.relink.` };
+    if (!existsSync(path)) {
+      return { id, reason: `${path} is missing. Connect its disk, or find it again with photo.relink.` };
+    }
+    const parsed = JSON.parse(settings);
+    return { path, settings: parsed, ...(parsed.masks && { mattes: storedMattes(store, id, parsed) }) };
   });
+}
+
+export function libraryDevelopEngine(store: Store): DevelopEngine {
+  return {
+    originals: (ids) => originalPictures(store, ids),
+    mattes: (id, settings) => Promise.try(storedMattes, store, id, settings),
+    saveMatte: (id, key, matte) => Promise.try(saveMatte, store, id, key, matte),
+  };
 }
 
 export function libraryRenderer(store: Store, previews: PreviewCache): Renderer {

@@ -33,6 +33,7 @@ export class PreviewCache {
       stampOf(picture.path),
       size,
       settings,
+      ...Object.values(picture.mattes ?? {}).map(({ digest }) => digest),
     ]);
     const name = createHash("sha256").update(identity).digest("hex").slice(0, 32);
     const shard = join(this.folder, name.slice(0, 2));

@@ -43,7 +43,13 @@ export async function* renderFiles(
       const stated = valuesToExport(store, withRankedKeywords(store, photo, source), source, picture.settings);
       const isBackup = !options.removeLocation && (options.format === "original" || options.format === "dng");
       if (!isBackup) stated.keywords = publicKeywords(store, stated.keywords!);
-      const { content, xmp, width, height, warnings } = await produceFile(darkroom, source, stated, options);
+      const { content, xmp, width, height, warnings } = await produceFile(
+        darkroom,
+        source,
+        stated,
+        options,
+        picture.mattes,
+      );
       if (content instanceof Uint8Array) {
         await (options.format === "original" ? writeDated(file, content, path) : Deno.writeFile(file, content));
       }

@@ -94,7 +94,7 @@ const FORMAT_1 = `
 
 /**
  * `local_ms` and `offset_ms` are the capture time as a `Moment`, for sorting. `facets` gains the distinct UTC offsets.
- * `photo_people` holds the people whom a photo's files name.
+ * `photo_people` holds the people whom a photo's files name, and `mattes` what models have found for its masks.
  * Those that only an imported Lightroom catalog named are not `in_files`.
  *
  * `stack` is the top photo of a photo's stack. `rank` and `removed_tags` are described in keyword_order.ts, and
@@ -124,6 +124,15 @@ const FORMAT_2 = `
     PRIMARY KEY (photo, name_key, in_files)
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX photos_by_person ON photo_people (name_key);
+  CREATE TABLE mattes (
+    photo INTEGER NOT NULL REFERENCES photos,
+    key TEXT NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    packed BLOB NOT NULL,
+    PRIMARY KEY (photo, key)
+  ) STRICT;
 
   ALTER TABLE photos ADD COLUMN stack INTEGER;
   CREATE INDEX photos_by_stack ON photos (stack) WHERE stack IS NOT NULL;

@@ -16,6 +16,10 @@ const EDGE_DOUBT = 4;
 const ROOTS = Float32Array.from({ length: 256 }, (_, level) => Math.sqrt(srgbToLinear(level / 255)));
 /** The variance that even a clear sky has. */
 const NOISE = 0.0002;
+/** A colour is typical of a side within this many of its variances, and this log ratio of likelihoods convinces. */
+const TYPICAL = 3;
+const CONVINCING = 3;
+const SMOOTH = 0.002;
 
 /** What is known of each pixel before its colour is looked at. */
 export const [OUTSIDE, UNKNOWN, INSIDE] = [0, 0.5, 1];
@@ -84,24 +88,47 @@ export function unmix(pixels: Pixels, trimap: Plane): { alpha: Plane; trust: Pla
       alpha.values[at] = Math.min(1, Math.max(0, stretched + correction));
       const doubt = 3 * (inside[3] + outside[3] + offLine) + 6 * NOISE;
       trust.values[at] = gap * gap / (gap * gap + doubt * doubt);
+
+      // A side that is smooth, as a sky is, can be recognised however varied the other is: by a ratio of likelihoods.
+      const fromInside = (away - 2 * along + gap) / (inside[3] + NOISE), fromOutside = away / (outside[3] + NOISE);
+      const evidence = 1.5 * (fromOutside - fromInside + Math.log((outside[3] + NOISE) / (inside[3] + NOISE)));
+      const isTypical = (evidence > 0 ? fromInside : fromOutside) < TYPICAL;
+      if (!isTypical || Math.abs(evidence) < CONVINCING) continue;
+      const isSmooth = (evidence > 0 ? inside[3] : outside[3]) < SMOOTH;
+      if (!isSmooth) continue;
+      alpha.values[at] = evidence > 0 ? 1 : 0;
+      trust.values[at] = 1;
     }
   }
   return { alpha, trust };
 }
 
-/** For each unknown pixel, how far its colour is from that of the nearest inside; black is 1.7 from white. */
-export function distanceFromInside(pixels: Pixels, trimap: Plane): Plane {
+/** How far each wanted pixel's colour is from the nearby colours of one side. Black is 1.7 from white. */
+export function distancesFrom(pixels: Pixels, trimap: Plane, side: number, wanted: Plane): Plane {
   const { rgb, width } = pixels;
-  const read = coloursNear(pixels, trimap, INSIDE);
-  const inside = new Float64Array(4);
-  return mapPlane(trimap, (known, at) => {
-    if (known !== UNKNOWN) return Infinity;
-    read(at % width, at / width | 0, inside);
-    const r = ROOTS[rgb[3 * at]] - inside[0],
-      g = ROOTS[rgb[3 * at + 1]] - inside[1],
-      b = ROOTS[rgb[3 * at + 2]] - inside[2];
+  const read = coloursNear(pixels, trimap, side);
+  const near = new Float64Array(4);
+  return mapPlane(wanted, (isWanted, at) => {
+    if (!isWanted) return Infinity;
+    read(at % width, at / width | 0, near);
+    const r = ROOTS[rgb[3 * at]] - near[0], g = ROOTS[rgb[3 * at + 1]] - near[1], b = ROOTS[rgb[3 * at + 2]] - near[2];
     return Math.sqrt(r * r + g * g + b * b);
   });
+}
+
+/** How much the colour changes across each pixel, on the same scale. */
+export function edgeStrength({ rgb, width, height }: Pixels): Plane {
+  const result = newPlane({ width, height });
+  const line = 3 * width;
+  for (let at = width; at < width * (height - 1); at++) {
+    if (at % width === 0 || at % width === width - 1) continue;
+    let squares = 0;
+    for (let i = 3 * at; i < 3 * at + 3; i++) {
+      squares += (ROOTS[rgb[i + 3]] - ROOTS[rgb[i - 3]]) ** 2 + (ROOTS[rgb[i + line]] - ROOTS[rgb[i - line]]) ** 2;
+    }
+    result.values[at] = Math.sqrt(squares);
+  }
+  return result;
 }
 
 /** Unknown within `radius` pixels of the region's edge. */
@@ -121,7 +148,7 @@ export function matte(pixels: Pixels, trimap: Plane, expected: Plane): Plane {
   const smooth = boxMean(trust, 1).values;
   return mapPlane(alpha, (value, at) => {
     if (trimap.values[at] !== UNKNOWN) return value;
-    const byColour = Math.min(1, 1.15 * smooth[at] / unknown[at]);
+    const byColour = trust.values[at] === 1 ? 1 : Math.min(1, 1.3 * smooth[at] / unknown[at]);
     return byColour * value + (1 - byColour) * expected.values[at];
   });
 }

@@ -10,7 +10,11 @@ export interface Downloading {
   expect(megabytes: number): void;
   /** `message` says what is being downloaded, and how large it is. */
   advance(megabytes: number, message?: string): void;
+  /** The caller can do without, and would rather not wait for a download that has just failed to fail again. */
+  isOptional?: boolean;
 }
+
+const RETRY_MS = 5 * 60_000;
 
 const megabytes = (bytes: number): number => Math.ceil(bytes / 1e6);
 
@@ -26,12 +30,17 @@ export function userModelFolder(): string | undefined {
 export class ModelStore {
   readonly #checked = new Map<ModelName, string>();
 
+  #failure?: { at: number; error: Error };
+
   constructor(readonly home: string) {}
 
   /** The paths of these files, which are downloaded if need be. */
   async obtain<Name extends ModelName>(names: Name[], downloading: Downloading): Promise<Record<Name, string>> {
     const missing = await this.missing(names);
-    if (missing.length > 0) await this.#download(missing, downloading);
+    if (missing.length > 0) {
+      if (downloading.isOptional && Date.now() - (this.#failure?.at ?? 0) < RETRY_MS) throw this.#failure!.error;
+      await this.#download(missing, downloading);
+    }
     return Object.fromEntries(names.map((name) => [name, this.#checked.get(name)])) as Record<Name, string>;
   }
 
@@ -82,7 +91,8 @@ export class ModelStore {
       privateFolder(dirname(target));
       await download(file, target, { signal, onBytes }).catch((cause) => {
         signal.throwIfAborted();
-        throw downloadFailure(file, target, cause);
+        this.#failure = { at: Date.now(), error: downloadFailure(file, target, cause) };
+        throw this.#failure.error;
       });
       onBytes(file.bytes);
       this.#checked.set(names[index], target);

@@ -31,3 +31,14 @@ export function resized({ rgb, width, height }: Pixels, size: Size): Promise<Pix
     return pixelsOf(image.resize(size.width / width, { vscale: size.height / height, kernel: "cubic", gap: 0 }));
   });
 }
+
+/** An underexposed picture brought up by as much as three stops, since models know little of such pictures. */
+export function brightened(pixels: Pixels): Pixels {
+  const { rgb } = pixels;
+  const counts = new Uint32Array(256);
+  for (let at = 0; at < rgb.length; at += 7) counts[rgb[at]]++;
+  let highlight = 255;
+  for (let passed = 0; highlight > 0 && (passed += counts[highlight]) < 0.005 * rgb.length / 7;) highlight--;
+  const gain = Math.min(2.5, 200 / highlight);
+  return gain <= 1 ? pixels : { ...pixels, rgb: rgb.map((level) => Math.min(255, level * gain + 0.5)) };
+}

@@ -1,5 +1,5 @@
-import { boxMean, mapPlane, meanOf, newPlane, type Plane, resizePlane } from "../image/plane.ts";
-import { distanceFromInside, edgeDoubt, INSIDE, matte, OUTSIDE, trimapOf, UNKNOWN, unmix } from "./matting.ts";
+import { boxMean, mapPlane, meanOf, type Plane, resizePlane } from "../image/plane.ts";
+import { edgeDoubt, edgeStrength, INSIDE, matte, OUTSIDE, trimapOf, UNKNOWN, unmix } from "./matting.ts";
 import { bestOutline, OUTLINE_SIZE, type Outliner } from "./outliner.ts";
 import type { Pixels } from "./preview.ts";
 import {
@@ -13,16 +13,15 @@ import {
   spreadOut,
   union,
 } from "./regions.ts";
+import { gapsOfSky, grownWhereSmooth } from "./sky_gaps.ts";
 
 /** A picture has a sky if this share of its patches are this likely to be sky. */
 const LEAST_SKY = { share: 0.004, probability: 0.8 };
 /** Where the rough map gives this probability, there may be sky among twigs. */
 const AMONG_TWIGS = 0.15;
-/** Gaps are looked for up to this many patches beside or above the sky. Below it they would be reflections. */
-const GAP_REACH = 5;
-/** How close a gap's colour must be to the open sky's, where sky is unlikely and where it is likely. */
-const SAME_COLOUR = { unlikely: 0.045, likely: 0.11 };
-const GAP_ROUNDS = 3;
+/** A border along which the colour changes by less than this is no horizon, and fades over this share of the picture. */
+const NO_EDGE = 0.022;
+const FADE = 0.012;
 const MAX_PARTS = 4;
 
 export const hasSky = (rough: Plane): boolean => meanOf(above(rough, LEAST_SKY.probability)) >= LEAST_SKY.share;
@@ -49,69 +48,47 @@ async function outlineSky(rough: Plane, outline: Outliner): Promise<Plane | unde
   return outlines.length > 0 ? union(outlines) : undefined;
 }
 
-/** For each patch, how near the sky is beside or below it: from 1 where it touches to 0 beyond `GAP_REACH`. */
-function nearnessOf(sky: Plane): Plane {
-  const { width, height, values } = sky;
-  return mapPlane(sky, (_, at) => {
-    const x = at % width, y = Math.floor(at / width);
-    let nearness = 0;
-    for (let v = Math.max(0, y - 1); v < Math.min(height, y + GAP_REACH); v++) {
-      for (let u = Math.max(0, x - GAP_REACH); u < Math.min(width, x + GAP_REACH + 1); u++) {
-        const distance = Math.hypot(u - x, v < y ? GAP_REACH - 1 : v - y);
-        if (values[v * width + u] > 0.5) nearness = Math.max(nearness, 1 - distance / (GAP_REACH + 1));
-      }
-    }
-    return nearness;
+/** Where the sky ends in haze, or the outline has simply stopped, a hard border would draw a line on the picture. */
+function fadedWhereEdgeless(sky: Plane, edges: Plane): Plane {
+  const radius = Math.ceil(FADE * Math.max(sky.width, sky.height));
+  const blurred = (plane: Plane): Float32Array => boxMean(boxMean(plane, radius), radius).values;
+  const border = mapPlane(boxMean(sky, 1), (share) => share * (1 - share));
+  const amount = blurred(border);
+  const strength = blurred(mapPlane(border, (weight, at) => weight * Math.min(edges.values[at], 3 * NO_EDGE)));
+  const soft = blurred(sky);
+  return mapPlane(sky, (alpha, at) => {
+    const fading = Math.min(1, Math.max(0, 2 * (1.5 - strength[at] / (amount[at] + 1e-9) / NO_EDGE)));
+    return alpha + fading * (soft[at] - alpha);
   });
 }
 
-/** The pixels outside the open sky that have its colour. Each round goes on from what the last one found. */
-function gapsOfSky(pixels: Pixels, open: Plane, rough: Plane): Plane {
-  // A lone patch that looks like sky is more often a reflection or white paint.
-  const support = boxMean(rough, 1).values;
-  const supported = mapPlane(rough, (probability, at) => Math.min(probability, 3 * support[at] - 0.3));
-  const nearness = nearnessOf(supported).values;
-  const tolerance = mapPlane(
-    supported,
-    (probability, at) =>
-      Math.max(SAME_COLOUR.unlikely * Math.min(1, 3 * nearness[at]), SAME_COLOUR.likely * Math.min(1, 2 * probability)),
-  );
-  const allowed = resizePlane(tolerance, pixels).values;
-  let known = mapPlane(open, (known, at) => known === OUTSIDE && allowed[at] > 0 ? UNKNOWN : known);
-  let gaps = newPlane(pixels);
-  for (let round = 0; round < GAP_ROUNDS; round++) {
-    const found = gaps.values;
-    const alike = mapPlane(distanceFromInside(pixels, known), (distance, at) => found[at] || +(distance < allowed[at]));
-    // A pixel or two of the right colour is chance, and would speckle a pale wall.
-    const around = boxMean(alike, 1).values;
-    gaps = mapPlane(alike, (isAlike, at) => around[at] > 0.6 ? isAlike : 0);
-    known = mapPlane(known, (value, at) => gaps.values[at] && around[at] > 0.99 ? INSIDE : value);
-  }
-  return gaps;
-}
-
-/** An outline passes round trees, wires and lattices. The sky that shows through them is found by its colour. */
 export async function skyMatte(pixels: Pixels, rough: Plane, outline: Outliner): Promise<Plane> {
   const outlined = await outlineSky(rough, outline);
-  const likely = resizePlane(rough, pixels).values;
+  const likely = resizePlane(rough, pixels);
   const logits = resizePlane(outlined ?? mapPlane(rough, (probability) => probability - 0.8), pixels);
-  const open = mapPlane(logits, (logit, at) => logit > 0 && likely[at] > 0.05 || likely[at] > 0.97 ? 1 : 0);
+  const isOpen = (logit: number, probability: number): boolean => logit > 0 && probability > 0.05 || probability > 0.97;
+  const outlinedSky = mapPlane(logits, (logit, at) => Number(isOpen(logit, likely.values[at])));
   const doubt = edgeDoubt(pixels);
+  const edges = edgeStrength(pixels);
+  const open = grownWhereSmooth(outlinedSky, doubt, edges, likely);
   const edge = trimapOf(open, doubt);
-
-  const gaps = gapsOfSky(pixels, edge, rough);
+  const gaps = gapsOfSky(pixels, edge, rough, edges);
   const besideGap = boxMean(gaps, doubt).values;
 
   // Twigs mix with the sky unevenly. Haze mixes evenly, and a hazy mountain is not sky.
-  const mixed =
-    unmix(pixels, mapPlane(edge, (known, at) => known === OUTSIDE && likely[at] > AMONG_TWIGS ? UNKNOWN : known)).alpha;
+  const amongTwigs = mapPlane(
+    edge,
+    (known, at) => known === OUTSIDE && likely.values[at] > AMONG_TWIGS ? UNKNOWN : known,
+  );
+  const mixed = unmix(pixels, amongTwigs).alpha;
   const smoothed = boxMean(mixed, 1).values;
   const unevenness = boxMean(mapPlane(mixed, (alpha, at) => Math.abs(alpha - smoothed[at])), 3).values;
 
+  const deepInGap = boxMean(gaps, 1).values;
   const trimap = mapPlane(edge, (known, at) => {
-    if (known === INSIDE || known === OUTSIDE && gaps.values[at]) return INSIDE;
+    if (known === INSIDE || deepInGap[at] > 0.99) return INSIDE;
     const isTwigs = unevenness[at] > 0.04 && mixed.values[at] > 0.03;
     return known === UNKNOWN || besideGap[at] > 1e-3 || isTwigs ? UNKNOWN : OUTSIDE;
   });
-  return matte(pixels, trimap, boxMean(union([open, gaps]), 1));
+  return fadedWhereEdgeless(matte(pixels, trimap, boxMean(union([open, gaps]), 1)), edges);
 }

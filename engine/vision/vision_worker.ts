@@ -1,10 +1,45 @@
+import { hash } from "node:crypto";
+import { deflateSync } from "node:zlib";
+import type { Size } from "../image/orientation.ts";
+import { orientPlane } from "../image/plane.ts";
 import { serveJobs } from "../image/worker_jobs.ts";
+import type { Box } from "./boxes.ts";
+import { ContentFinder } from "./content.ts";
+import type { ContentRequest, ContentWeights } from "./content_request.ts";
 import { embedPhoto, embedPhrase } from "./embedding.ts";
 import { type Face, type FaceModel, identifyFaces } from "./face_identity.ts";
+import { type FaceShape, findFaceShapes } from "./face_mesh.ts";
 import { type Graph, loadModel } from "./onnx.ts";
-import { readPreview } from "./preview.ts";
+import { brightened, type Pixels, readPreview } from "./preview.ts";
+import { roughMaps } from "./rough_maps.ts";
+import { subjectBox } from "./subject.ts";
+
+/** The latest picture, since a photo often gets several masks and reading it is the slow part. */
+let latest: { digest: string; finder: ContentFinder } | undefined;
+
+function finderFor(pixels: Pixels): ContentFinder {
+  const digest = `${pixels.width} ${hash("sha1", pixels.rgb)}`;
+  if (latest?.digest !== digest) latest = { digest, finder: new ContentFinder(brightened(pixels)) };
+  return latest.finder;
+}
 
 const jobs = {
+  /** A matte of what is asked for, turned by `orientation` and deflated. Undefined if the picture has no such thing. */
+  async findContent(
+    pixels: Pixels,
+    request: ContentRequest,
+    weights: ContentWeights,
+    orientation: number,
+  ): Promise<(Size & { packed: Uint8Array }) | undefined> {
+    const found = await finderFor(pixels).find(request, weights);
+    if (!found) return undefined;
+    const { width, height, values } = orientPlane(found, orientation);
+    return { width, height, packed: new Uint8Array(deflateSync(values)) };
+  },
+  /** These two read a preview's file. The first needs no download, and the second only DINOv2. */
+  faceShapes: async (preview: string): Promise<FaceShape[]> => findFaceShapes(await readPreview(preview)),
+  subjectBox: async (preview: string, dino: string): Promise<Box | undefined> =>
+    subjectBox((await roughMaps(await readPreview(preview), dino)).subject),
   /** Finds out that a model is unusable before any photo is blamed for it. */
   async load(graph: Graph): Promise<void> {
     await loadModel(graph);

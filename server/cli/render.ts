@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { centredFrame, cropFurther, developedSize } from "../../engine/develop/crop.ts";
 import { Darkroom } from "../../engine/develop/darkroom.ts";
+import { contentShapes, type Mattes } from "../../engine/develop/mattes.ts";
+import type { Picture } from "../../engine/develop/picture.ts";
 import { checkOutput, outputParams, shapeFor, SIZE_OPTIONS } from "../../engine/develop/output_options.ts";
 import { formatOfPath } from "../../engine/files/export/extensions.ts";
 import { sizeWarnings } from "../../engine/files/export/size_warnings.ts";
@@ -48,7 +50,8 @@ export async function render(input: string, choice: RenderOptions): Promise<numb
     const developed = developedSize(file.info, settings);
     const shape = shapeFor(developed, options);
     const framed = shape ? cropFurther(file.info, settings, centredFrame(developed, shape)) : settings;
-    const made = place && await produceFile(darkroom, file, { ...file.metadata, settings: framed }, options);
+    const mattes = place && await mattesFor(darkroom, { path: source, settings }, options.format);
+    const made = place && await produceFile(darkroom, file, { ...file.metadata, settings: framed }, options, mattes);
     const written = made && await places.write(place, made.content, made.xmp);
     if (!written) {
       console.error(`lighthand: ${target} already exists, and was left as it is.`);
@@ -75,4 +78,24 @@ function exportOptions({ opt, size }: RenderOptions): z.output<typeof optionsSch
   }
   if (size !== undefined && sized) throw new UsageError(`Give one size, not --size with --opt ${sized}.`);
   return parseArguments("--opt", optionsSchema, sized ? given : { ...given, longEdge: Number(size ?? 0) });
+}
+
+/** Without a library nothing is kept, so masks by content are found at each run. */
+async function mattesFor(darkroom: Darkroom, picture: Picture, format: string): Promise<Mattes> {
+  const mattes: Mattes = {};
+  const sought = format === "original" || format === "dng" ? [] : contentShapes(picture.settings);
+  const downloading = { signal: new AbortController().signal, expect(): void {}, advance(): void {}, isOptional: true };
+  for (const { key, shape, mask } of sought) {
+    try {
+      if (shape.name) throw new Error("Only a library knows people by name.");
+      const [{ findMatte }, { visionAt }] = await Promise.all([
+        import("../../engine/auto/find_mattes.ts"),
+        import("../../engine/vision/vision.ts"),
+      ]);
+      mattes[key] ??= await findMatte(darkroom, visionAt(lighthandHome()), picture, shape, downloading);
+    } catch (error) {
+      console.error(`lighthand: Mask ${mask.id} is left out. ${(error as Error).message}`);
+    }
+  }
+  return mattes;
 }

@@ -14,7 +14,7 @@ function tool(host: Host, command: string): string {
   return NAMED_TOOLS.find((row) => row.command === command && row.where === host)!.name;
 }
 
-const LIBRARY_ONLY = ", mask.add, spot.add, photo.rename, photo.saveMetadata (XMP)";
+const LIBRARY_ONLY = ", spot.add (dust, wires), photo.rename, photo.saveMetadata (XMP)";
 
 /** What an agent is told when it connects. */
 export function instructions(host: Host): string {
@@ -31,7 +31,7 @@ measure_photos gives numbers for exposure, colour cast and sharpness.
 - An answer with a job number is still running: wait with get_job. Do not send it again.
 - cull_photos finds the best frame of each burst.
 - command_run has more: develop.auto, develop.wb, develop.adjust {deltas}, develop.copy {from}, develop.match \
-{reference}, photo.virtualCopy, edit.history${
+{reference}, mask.add (sky, subject, faces), photo.virtualCopy, edit.history${
     host === "library" ? LIBRARY_ONLY : ""
   }. command_list with a filter gives \
 a command's parameters.

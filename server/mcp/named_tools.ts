@@ -42,7 +42,7 @@ export function activatesPhoto({ activates }: NamedTool, host: Host): boolean {
 }
 
 const NO_FILE = { omit: ["path", "conflict"], effect: "read" } satisfies Partial<NamedTool>;
-const CLOSER_LOOK = ["region", "before", "settings"];
+const CLOSER_LOOK = ["region", "before", "overlay", "settings"];
 
 export const NAMED_TOOLS: readonly NamedTool[] = [
   { name: "doc_inspect", command: "library.state" },

@@ -1,6 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
+import { withMore } from "../adobe/local/sidecar_edits.ts";
 import { inWords } from "../adobe/unrendered.ts";
 import { controlNamed, onSlider } from "../controls.ts";
 import { clamp, spline } from "../curves.ts";
+import { type Mask, MAX_MASKS } from "../masks.ts";
+import { masksOf } from "../mattes.ts";
 import { type CurvePoints, defaultValue, type PhotoDefaults, type Settings, type SettingsPatch } from "../settings.ts";
 import { type Light, presentValue } from "../white_balance.ts";
 
@@ -32,17 +36,39 @@ function blendCurves(from: CurvePoints, to: CurvePoints, share: number): CurvePo
   return inputs.map((x) => [x, clamp(Math.round(start(x) + share * (end(x) - start(x))), 0, 255)]);
 }
 
+/** A preset's masks join the photo's own, as in Lightroom. One with the same shapes is replaced, so applying twice adds nothing. */
+function withPresetMasks({ settings }: Preset, amount: number, own: Mask[]): { masks: Mask[] } | undefined {
+  const masks = (settings.masks ?? []) as Mask[];
+  if (masks.length === 0) return undefined;
+  const scaled = masks.map((mask) => {
+    const values = Object.entries(mask.adjust).map(([name, value]) => {
+      const limit = name === "exposure" ? 4 : 100;
+      return [name, clamp(value * amount / 100, -limit, limit)];
+    });
+    return { ...mask, adjust: Object.fromEntries(values) };
+  });
+  const isTwin = (a: Mask, b: Mask): boolean => a.name === b.name && isDeepStrictEqual(a.shapes, b.shapes);
+  const kept = own.map((mask) => ({ ...scaled.find((it) => isTwin(it, mask)) ?? mask, id: mask.id }));
+  const added = scaled.filter((mask) => !own.some((it) => isTwin(it, mask)));
+  if (kept.length + added.length > MAX_MASKS) {
+    throw new Error(`A photo can have ${MAX_MASKS} masks. Remove some first.`);
+  }
+  return { masks: withMore("masks", kept, added) };
+}
+
 /** The patch that takes a photo `amount` percent of the way to a preset, as far as each slider goes. */
 export function presetPatch(
   preset: Preset,
   amount: number,
   photo: { settings: Settings; asShot?: Light; defaults?: PhotoDefaults },
 ): SettingsPatch {
-  if (amount === 100) return preset.settings;
   if (amount === 0) return {};
+  const masks = withPresetMasks(preset, amount, masksOf(photo.settings));
+  if (amount === 100) return { ...preset.settings, ...masks };
   const share = amount / 100;
   return Object.fromEntries(
     Object.entries(preset.settings).map(([key, value]) => {
+      if (key === "masks" && masks) return [key, masks.masks];
       const from = presentValue(photo, key);
       const to = value ?? defaultValue(key, photo.defaults);
       const control = controlNamed(key);

@@ -1,4 +1,5 @@
 import type { Darkroom } from "../../develop/darkroom.ts";
+import type { Mattes } from "../../develop/mattes.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import type { PhotoFile } from "../photo_file.ts";
 import { dngOf, type FileContent, originalOf } from "./copies.ts";
@@ -15,6 +16,7 @@ export async function produceFile(
   source: PhotoFile,
   stated: ExportValues,
   options: OutputOptions,
+  mattes?: Mattes,
 ): Promise<Product> {
   const { path, info: { width, height } } = source;
   if (options.format === "original" || options.format === "dng") {
@@ -22,6 +24,6 @@ export async function produceFile(
     return { ...await copyOf(source, stated, options.removeLocation), width, height };
   }
   const metadata = renderedMetadata(source, stated, options);
-  const made = await darkroom.export({ path, settings: stated.settings }, options, metadata);
+  const made = await darkroom.export({ path, settings: stated.settings, mattes }, options, metadata);
   return { content: made.bytes, width: made.width, height: made.height };
 }

@@ -6,6 +6,8 @@
 export { boxBlur, convolve, doubleRow, halve, padRow } from "./blur.ts";
 export { mapHues, mixBands, mixChannels, mixGrey, saturate, vibrate } from "./color.ts";
 export { addDetail, isolateDetail, rootLuminance } from "./detail.ts";
+export { afterWeighted, blendPlane, coverHue, coverLinear, coverLuminance, coverRadial } from "./masks.ts";
+export { fillFromKnots, firstWeighted, joinCover } from "./masks.ts";
 export { joinColors, shrinkColors, splitColors } from "./noise.ts";
 export { storeRow, toOutputGamut } from "./output.ts";
 export { mapBySquare, mapByTable, unpackPixels } from "./pixels.ts";

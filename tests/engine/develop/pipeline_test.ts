@@ -3,6 +3,8 @@ import * as fc from "fast-check";
 import { CONTROLS } from "../../../engine/develop/controls.ts";
 import { developedSize, turnedSize } from "../../../engine/develop/crop.ts";
 import { planLayout } from "../../../engine/develop/layout.ts";
+import { drawingBytes } from "../../../engine/develop/local/layers.ts";
+import { drawStrokes, planStrokes } from "../../../engine/develop/local/strokes.ts";
 import { planRows } from "../../../engine/develop/row_plan.ts";
 import { adjustmentsSchema } from "../../../engine/develop/masks.ts";
 import { developStrips } from "../../../engine/develop/pipeline.ts";
@@ -27,6 +29,17 @@ function paint(width: number, height: number, color: (x: number, y: number) => n
   return source;
 }
 
+/** Blur is no stage of a row, and is tested in local/. */
+const ADJUSTMENTS = Object.keys(adjustmentsSchema.omit({ blur: true }).shape);
+
+function layerOf(shape, photo) {
+  if (shape.kind !== "brush") return shape;
+  const plan = planStrokes([shape], photo, photo.width);
+  const drawing = { ...plan, buffer: new ArrayBuffer(drawingBytes(plan)) };
+  drawStrokes([shape], drawing);
+  return { ...shape, drawing };
+}
+
 function sceneOf(source: DecodedImage, given: object, top = 0): Scene {
   const settings = applyPatch({}, parseSettings(given));
   const frame = developedSize(source, settings);
@@ -42,6 +55,9 @@ function sceneOf(source: DecodedImage, given: object, top = 0): Scene {
     layout,
     settings,
     guide,
+    layers: Object.fromEntries(
+      (settings.masks ?? []).map(({ id, shapes }) => [id, shapes.map((it) => layerOf(it, layout.photo))]),
+    ),
     statistics: measureStatistics(source),
     colorSpace: "srgb",
     sharpen: "none",
@@ -127,7 +143,7 @@ Deno.test("every control changes the picture, both ways", () => {
 
 Deno.test("every adjustment of a mask acts inside it and nowhere else", () => {
   const shapes = [{ kind: "linear", from: [0.4, 0], to: [0.5, 0] }];
-  for (const name of Object.keys(adjustmentsSchema.shape)) {
+  for (const name of ADJUSTMENTS) {
     const out = develop(CHART, { masks: [{ id: 1, shapes, adjust: { [name]: name === "exposure" ? 1 : 80 } }] });
     const columns = [...out].flatMap((level, i) =>
       Math.abs(level - samplesOf(CHART)[i]) > 1 ? [Math.floor(i / 3) % 96] : []
@@ -164,7 +180,7 @@ Deno.test("any valid settings give finite pixels", async () => {
   const source = paint(colors.length, 12, (x, y) => [x, 20 * y, 255 - x]);
   const adjust = fc.record(
     Object.fromEntries(
-      Object.keys(adjustmentsSchema.shape).map((
+      ADJUSTMENTS.map((
         name,
       ) => [name, fc.constantFrom(...name === "exposure" ? [-4, 4] : [-100, 0, 100])]),
     ),
