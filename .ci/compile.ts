@@ -38,7 +38,7 @@ const LOADED: Record<string, RegExp> = {
   "global-agent": NOTHING,
   "onnxruntime-web": isNative ? NOTHING : /^dist\/(ort\.node\.min\.mjs|ort-wasm-simd-threaded\.(mjs|wasm))$/,
   "protobufjs": NOTHING,
-  "wasm-vips": /^lib\/(?!vips-(jxl|resvg)\.wasm)/,
+  "wasm-vips": /^lib\/(?!vips-resvg\.wasm)/,
   "zod": MODULES,
 };
 
@@ -74,6 +74,7 @@ const compile = {
     "engine/kernels/kernels.bin",
     ...stage.files.filter((path) => /\.onnx$|probes\.json$/.test(path)),
     ...isNative ? [PACKED_RUNTIME] : [],
+    "engine/image/lens/lensfun.json.gz",
     "server/table/page",
     "plugin/Lighthand.lrplugin",
   ],

@@ -7,7 +7,7 @@ const COMMON_LICENCES = "/usr/share/common-licenses";
 
 const PREFACE = `# Third-party notices
 
-Lighthand is under the MIT licence. Its executable also holds the software below, unmodified.
+Lighthand is under the MIT licence. Its executable also holds the software below, unmodified unless it says so.
 
 - **Deno** (MIT), with V8 (BSD 3-Clause), SQLite (public domain) and the Rust crates that Deno is built from:
   https://github.com/denoland/deno
@@ -17,6 +17,10 @@ Lighthand is under the MIT licence. Its executable also holds the software below
 - **libheif** and **libde265**, in libheif-js (LGPL 3): https://github.com/strukturag/libheif,
   https://github.com/strukturag/libde265 and https://github.com/catdad-experiments/libheif-js
 - **ImageScript** (MIT or AGPL, used under MIT), and the **DejaVu Sans** font.
+- The **Lensfun** project's lens database, by its contributors, converted to JSON (CC BY-SA 3.0):
+  https://github.com/lensfun/lensfun and https://creativecommons.org/licenses/by-sa/3.0/
+
+This product includes DNG technology under license by Adobe.
 
 Each LGPL library is a WebAssembly module of its own, and its source is at the address above. To use another build of
 one, point its line in Lighthand's deno.json at that build, and run from source or use \`deno task compile\`.

@@ -1,8 +1,7 @@
 import { linearToSrgb, luminance } from "../image/color_spaces.ts";
-import { IDENTITY, multiply } from "../image/matrix.ts";
+import { IDENTITY, multiply, solveLinear } from "../image/matrix.ts";
 import type { CameraProfile } from "../develop/camera_profile.ts";
 import { clamp, spline } from "../develop/curves.ts";
-import { solveLinear } from "./solver.ts";
 
 /** The same pixels, in linear light, as we render them and as the camera did. */
 export interface Pair {

@@ -1,3 +1,4 @@
+import { solveLinear } from "../image/matrix.ts";
 import type { Darkroom, Sample } from "../develop/darkroom.ts";
 import { findControl, onSlider } from "../develop/controls.ts";
 import { clamp } from "../develop/curves.ts";
@@ -50,17 +51,6 @@ export async function trialOf(darkroom: Darkroom, { path, settings }: Picture, r
     return darkroom.sample({ path, settings: { ...settings, ...Object.fromEntries(moved) } }, { size, region });
   };
   return Object.assign(show, { balanceReaches: { "wb.warmth": raw ? 250 : 100, "wb.tintShift": 100 } });
-}
-
-/** Gauss-Jordan elimination. Each row ends with its right-hand side; the matrix is positive definite. */
-export function solveLinear(rows: number[][]): number[] {
-  rows.forEach((pivot, column) => {
-    for (const row of rows.filter((other) => other !== pivot)) {
-      const factor = row[column] / pivot[column];
-      pivot.forEach((value, i) => row[i] -= factor * value);
-    }
-  });
-  return rows.map((row, i) => row.at(-1)! / row[i]);
 }
 
 /**

@@ -90,9 +90,10 @@ const render = command({
     if (overlay) indexOf(masksOf(tried.settings), overlay, "mask");
     const { picture: ready, warning } = await readyToRender(context, photo, tried);
     const options = { size, format, before: unedited ?? before, overlay, region: region as Rect | undefined };
-    const { bytes, mimeType, width, height } = await darkroom.render(ready, options);
+    const { bytes, mimeType, width, height, warnings: leftOut = [] } = await darkroom.render(ready, options);
     const saved = path && await writeOutputFile(catalog, path, bytes, conflict);
     const warnings = [
+      ...leftOut,
       trial?.skipped,
       warning,
       picture.note,

@@ -19,17 +19,21 @@ export function cameraName({ make = "", camera }: FileInfo): string | undefined 
   return camera && (camera.toLowerCase().startsWith(brand.toLowerCase()) ? camera : `${brand} ${camera}`);
 }
 
-const FOLDER = "camera-profiles";
+export const PROFILE_FOLDER = "camera-profiles";
 
-/** When a profile was last stored; 0 if none has been. */
+/** When a profile was last stored or removed; 0 if there has been none. */
 export function lastCalibration(home: string): number {
-  const folder = join(home, FOLDER);
+  const folder = join(home, PROFILE_FOLDER);
   const names = existsSync(folder) ? readdirSync(folder) : [];
-  return Math.max(0, ...names.map((name) => statSync(join(folder, name)).mtimeMs));
+  // The folder's own time tells when a profile was taken away.
+  return Math.max(
+    0,
+    ...[...names, "."].map((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0),
+  );
 }
 
 export function profilePath(home: string, camera: string): string {
-  return join(home, FOLDER, `${camera.toLowerCase().replace(/[^a-z0-9]+/g, "-").slice(0, 100)}.json`);
+  return join(home, PROFILE_FOLDER, `${camera.toLowerCase().replace(/[^a-z0-9]+/g, "-").slice(0, 100)}.json`);
 }
 
 /** The profile that `lighthand calibrate` has stored for this photo's camera, if any. */

@@ -19,6 +19,7 @@ import type { SpotRequest, SpotSearch } from "./local/spot_search.ts";
 import { withoutUnfoundMasks } from "./mattes.ts";
 import { type OutputOptions, outputSize } from "./output_options.ts";
 import type { Picture } from "./picture.ts";
+import { chooseProfileFile } from "./profile_files.ts";
 import { definitionOf } from "./setting_table.ts";
 import {
   isOrientationKey,
@@ -114,7 +115,7 @@ export class Darkroom {
   }
 
   render(picture: Picture, options: RenderOptions): Promise<Rendered> {
-    return this.#work(true, async (resources) => {
+    return this.#reporting(true, async (resources) => {
       const request = await this.#request(picture, options, Boolean(options.before));
       if (options.overlay) request.overlay = { mask: options.overlay };
       if (!options.before) return this.#encode(await develop(resources, request), options);
@@ -143,7 +144,7 @@ export class Darkroom {
     const mark = options.watermark?.image === undefined ? undefined : await this.#open(options.watermark.image);
     const run = (): Promise<Exported> =>
       this.#exports(() =>
-        this.#work(false, (resources) => exportPicture(resources, request, options, { ...metadata, mark }))
+        this.#reporting(false, (resources) => exportPicture(resources, request, options, { ...metadata, mark }))
       );
     const { width, height } = request.original.info;
     return width * height > HUGE_PIXELS ? this.#hugeExports(run) : run();
@@ -246,8 +247,16 @@ export class Darkroom {
       // A job that began now would find the first worker busy, and start a second libvips.
       await this.#warming;
       using lease = this.#cache.lease(keeps);
-      return await job({ pool: this.#pool, lease });
+      return await job({ pool: this.#pool, lease, warnings: new Set() });
     }).finally(() => this.#closeWhenIdle());
+  }
+
+  /** Runs a job, and adds to its result what had to be left out or guessed. */
+  #reporting<T extends Exported>(keeps: boolean, job: (resources: Resources) => Promise<T>): Promise<T> {
+    return this.#work(keeps, async (resources) => {
+      const result = await job(resources);
+      return resources.warnings.size > 0 ? { ...result, warnings: [...resources.warnings] } : result;
+    });
   }
 
   #closeWhenIdle(): void {
@@ -283,13 +292,16 @@ export class Darkroom {
     const original = await this.#open(path);
     const { info } = original;
     const calibrated = info.raw && this.#home && (settings.profile ?? "standard") === "standard";
+    const profile = calibrated ? readCameraProfile(this.#home!, info) : undefined;
     const layout = planLayout(info, settings, frameFor(developedSize(info, settings)), region);
     return {
       original,
       settings: withFileDefaults(withoutUnfoundMasks(settings, mattes), info),
       mattes,
       layout,
-      profile: calibrated ? readCameraProfile(this.#home!, info) : undefined,
+      profile,
+      // A calibration was fitted on top of the colour that the camera had then, which includes its .dcp.
+      ...(info.raw && this.#home && chooseProfileFile(this.#home, info, `${settings.profile ?? "standard"}`)),
     };
   }
 

@@ -1,11 +1,13 @@
 import { decode, decodePreview } from "../image/decode.ts";
-import { demosaic } from "../image/demosaic.ts";
 import { layOnWhite } from "../image/drawing.ts";
 import { encode, type FileRecipe, pngWithin } from "../image/encode.ts";
 import type { FileInfo } from "../image/file_info.ts";
 import { readContainer } from "../image/header/read_container.ts";
 import { blankRaster, type DecodedImage, type Raster, samplesOf } from "../image/raster.ts";
-import { embeddedPreview, processRaw, readMosaic } from "../image/raw_decode.ts";
+import { demosaic } from "../image/raw/demosaic.ts";
+import { measureLateralAberration, rasterPatches } from "../image/raw/inspect_patches.ts";
+import { readRaw } from "../image/raw/read_raw.ts";
+import { embeddedPreview } from "../image/raw/unpack.ts";
 import { resize } from "../image/resize.ts";
 import { unreadable } from "../image/unreadable.ts";
 import { startVipsThreads } from "../image/vips.ts";
@@ -22,6 +24,7 @@ import { searchSpots } from "./local/spot_search.ts";
 import { applySpots } from "./local/spots.ts";
 import { drawStrokes } from "./local/strokes.ts";
 import { developStrips, prepareBase } from "./pipeline.ts";
+import { readLens } from "./read_lens.ts";
 import { warmUpKernels } from "./warm_up.ts";
 import type { Scene } from "./scene.ts";
 import { buildGuide } from "./stages/guide.ts";
@@ -57,8 +60,9 @@ function withExif({ original, policy, ...recipe }: ExportRecipe): FileRecipe {
 
 const jobs = {
   decode: reading(decode),
-  readMosaic: reading(readMosaic),
-  processRaw: reading(processRaw),
+  readRaw: reading(readRaw),
+  readLens: reading(readLens),
+  measureAberration: (raster: Raster): number[][] | undefined => measureLateralAberration(rasterPatches(raster)),
   decodeEmbedded: reading(async (path, info: FileInfo, scale: number, buffer: ArrayBufferLike) => {
     const jpeg = await embeddedPreview(path);
     return jpeg && decodePreview(jpeg, info, scale, buffer);

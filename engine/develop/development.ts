@@ -1,117 +1,28 @@
-import type { Layer } from "../image/decode.ts";
-import type { FileInfo } from "../image/file_info.ts";
-import { combineOrientations, orientSize, type Size } from "../image/orientation.ts";
+import { combineOrientations, orientSize } from "../image/orientation.ts";
 import { type DecodedImage, type Raster, rasterBytes } from "../image/raster.ts";
-import type { WorkerPool } from "../image/worker_pool.ts";
-import type { DarkroomJobs } from "./darkroom_worker.ts";
+import { type Decoded, decodePhoto } from "./decoding.ts";
 import type { Layout } from "./layout.ts";
+import { counterIn, type RenderRequest, type Resources, workersFor } from "./render_request.ts";
 import { needsGuide } from "./row_plan.ts";
 import { prepareMasks } from "./local/prepare.ts";
 import type { Spot } from "./masks.ts";
-import type { Mattes } from "./mattes.ts";
 import type { Scene } from "./scene.ts";
-import { settingsOfStage } from "./settings.ts";
-import { type Keyed, type Lease, runStage, type Take } from "./stage_cache.ts";
+import { type Settings, settingsOfStage } from "./settings.ts";
+import { type Keyed, runStage, type Take } from "./stage_cache.ts";
 import { type Guide, guideShape } from "./stages/guide.ts";
 
-/** A photo's file as it is now. `key` changes when the file does. */
-export interface PhotoFile {
-  path: string;
-  info: FileInfo;
-  key: string;
-}
-
-/** One rendering of one photo. */
-export interface RenderRequest extends Pick<Scene, "settings" | "layout" | "profile" | "overlay"> {
-  original: PhotoFile;
-  mattes?: Mattes;
-  colorSpace?: Scene["colorSpace"];
-  sharpen?: Scene["sharpen"];
-  bits?: 8 | 16;
-  layer?: Layer;
-  /** Take a raw's embedded JPEG instead: if it is large enough, or else fail. */
-  embedded?: boolean | "only";
-}
-
-/** The workers and the memory that one job may use. */
-export interface Resources {
-  pool: WorkerPool<DarkroomJobs>;
-  lease: Lease;
-}
+export { counterIn, type PhotoFile, type RenderRequest, type Resources } from "./render_request.ts";
 
 /** A base above this many pixels is made afresh for each strip: it would push all else out of the cache. */
 const MAX_KEPT_BASE = 7e6;
-/** Below this many pixels each, more workers cost more than they save. */
-const PIXELS_PER_WORKER = 100_000;
-
-const workersFor = ({ width, height }: Size): number => Math.ceil(width * height / PIXELS_PER_WORKER);
-export const counterIn = (take: Take): Int32Array => new Int32Array(take(4), 0, 1).fill(0);
-const divided = ({ width, height }: Size, by: number): Size => ({
-  width: Math.ceil(width / by) + 1,
-  height: Math.ceil(height / by) + 1,
-});
-
-/** How many times larger the photo is than the layout needs it. */
-function oversize({ photo, sourceSize }: Layout): number {
-  return Math.min(photo.width / sourceSize.width, photo.height / sourceSize.height);
-}
-
-async function decodeRaw(
-  { pool, lease }: Resources,
-  { original, layout }: RenderRequest,
-): Promise<Keyed<DecodedImage>> {
-  const { path, info } = original;
-  // Binning puts red and blue half a pixel apart, which shows unless the picture is then scaled down further.
-  const shrink = Math.max(1, 2 * Math.floor(oversize(layout) / 2.3));
-  const key = `${original.key} raw/${shrink}`;
-  const source = await lease.stage(key, async (take): Promise<DecodedImage> => {
-    const mosaic = await lease.stage(
-      `${original.key} mosaic`,
-      (own) => pool.run("readMosaic", path, info, own(info.width * info.height * 2)),
-      "readOnly",
-    );
-    if (!mosaic) return pool.run("processRaw", path, info, shrink > 1, take(rasterBytes(info, 16)));
-    const size = {
-      width: Math.max(1, Math.floor(mosaic.width / shrink)),
-      height: Math.max(1, Math.floor(mosaic.height / shrink)),
-    };
-    const target: Raster = { ...size, bits: 16, buffer: take(rasterBytes(size, 16)) };
-    await pool.runTogether(workersFor(mosaic), "demosaic", counterIn(lease.take), mosaic, shrink, target);
-    return { ...target, encoding: mosaic.encoding, orientation: mosaic.orientation, sensor: mosaic.sensor };
-  });
-  return { key, value: source };
-}
-
-/** The photo at the smallest size that is cheap to get and no smaller than the layout needs. */
-async function decoded(resources: Resources, request: RenderRequest): Promise<Keyed<DecodedImage>> {
-  const { original: { path, info, key }, layout, layer = "color" } = request;
-  const { pool, lease } = resources;
-  if (info.raw && request.embedded) {
-    const room = lease.take(rasterBytes(divided(layout.sourceSize, 0.48), 8));
-    const source = await pool.run("decodeEmbedded", path, info, 1 / oversize(layout), room);
-    if (source) return { key: `${key} embedded`, value: source };
-    if (request.embedded === "only") throw new Error(`${path} has no embedded JPEG of the whole picture.`);
-  }
-  if (info.raw) return decodeRaw(resources, request);
-  // Shrinking while decoding is crude, so beyond the first halving a proper filter has to take a good last step.
-  const halvings = Math.floor(Math.log2(oversize(layout) / (layout.aligned ? 1.35 : 1.15)));
-  const shrink = 2 ** Math.max(oversize(layout) > 2.02 ? 1 : 0, halvings);
-  // Only the decoder has both colour and alpha, so it does all the scaling of a picture with both.
-  const exact = info.alpha ? oversize(layout) !== 1 || !layout.aligned : !lease.keeps && oversize(layout) > 1;
-  const size = exact ? orientSize(layout.sourceSize, layout.orientation) : undefined;
-  const bytes = rasterBytes(size ?? divided(info, shrink), (info.bits ?? 8) > 8 ? 16 : 8);
-  const stage = `${key} ${layer}/${shrink} ${JSON.stringify(size)}`;
-  return {
-    key: stage,
-    value: await lease.stage(stage, (take) => pool.run("decode", path, info, { layer, shrink, size }, take(bytes))),
-  };
-}
 
 /** The photo at exactly the layout's source size, with its spots retouched. */
-async function prepared(resources: Resources, request: RenderRequest): Promise<Keyed<DecodedImage>> {
+async function prepared(
+  resources: Resources,
+  { image, layout }: Decoded,
+  settings: Settings,
+): Promise<Keyed<DecodedImage>> {
   const { pool, lease } = resources;
-  const { layout, settings } = request;
-  let image = await decoded(resources, request);
   const { width, height, bits, orientation } = image.value;
   const size = orientSize(layout.sourceSize, combineOrientations(orientation, layout.orientation));
   const bytes = rasterBytes(size, bits);
@@ -161,9 +72,11 @@ function baseOf(
 
 /** Makes what the strips share, reusing every stage that the settings have not changed. */
 export async function prepareScene(resources: Resources, request: RenderRequest): Promise<Scene> {
-  const { layout, settings, colorSpace = "srgb", sharpen = "none" } = request;
+  const { settings, colorSpace = "srgb", sharpen = "none" } = request;
+  const decoded = await decodePhoto(resources, request);
+  const { layout, vignetting } = decoded;
   const { mattes = {}, overlay } = request;
-  const retouched = await prepared(resources, request);
+  const retouched = await prepared(resources, decoded, settings);
   const { image, layers } = await prepareMasks({ ...resources, layout, mattes, image: retouched }, settings, overlay);
   const statistics = runStage(
     resources.lease,
@@ -173,12 +86,12 @@ export async function prepareScene(resources: Resources, request: RenderRequest)
     (it) => resources.pool.run("measureStatistics", it),
   );
   const guide = needsGuide(settings) ? guideOf(resources, image, layout) : undefined;
-  const base = baseOf(resources, image, request);
+  const base = baseOf(resources, image, { ...request, layout });
   // None may still be writing when another's failure ends the lease.
   await Promise.allSettled([statistics, guide, base]);
   const source = image.value;
   return {
-    ...{ source, layout, settings, layers, overlay, colorSpace, sharpen },
+    ...{ source, layout, settings, vignetting, layers, overlay, colorSpace, sharpen },
     profile: source.sensor && request.profile,
     statistics: (await statistics).value,
     guide: (await guide)?.value,
@@ -206,7 +119,8 @@ export async function developWithAlpha(
   const { original, layout, bits } = request;
   const color = await developLayer(resources, request, takeColor);
   if (!original.info.alpha) return { color };
-  const opacity: RenderRequest = { original, layout, bits, settings: {}, layer: "alpha" };
+  const settings = { ...settingsOfStage(request.settings, "lens"), "optics.lensVignetting": 0, "optics.lateralCA": 0 };
+  const opacity: RenderRequest = { original, layout, bits, settings, layer: "alpha" };
   return { color, alpha: await developLayer(resources, opacity, resources.lease.take) };
 }
 

@@ -23,6 +23,8 @@ const STREAMED_PIXELS = 60e6;
 /** A whole exported file. */
 export interface Exported extends Size {
   bytes: Uint8Array;
+  /** What had to be left out or guessed. */
+  warnings?: string[];
 }
 
 /** What the photo says of itself now. The rest of the EXIF comes from the original. */

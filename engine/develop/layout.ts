@@ -97,6 +97,17 @@ function onPixels([x0, y0]: Rect, photo: Size, { width, height }: Size): Rect {
   return [left / photo.width, top / photo.height, (left + width) / photo.width, (top + height) / photo.height];
 }
 
+/** Pixels to spare keep interpolation sharp. They come in steps, so that dragging a crop reuses the resampled photo. */
+function interpolatedSize(photo: Size, scale: number, warp: Warp | undefined): Size {
+  const stepped = Math.min(1, 2 ** (Math.ceil(4 * Math.log2(1.12 * scale * (warp?.zoom ?? 1))) / 4));
+  return { width: Math.ceil(photo.width * stepped), height: Math.ceil(photo.height * stepped) };
+}
+
+/** The layout of a photo whose distortion will be corrected, so that no output pixel is a source pixel. */
+export function interpolatedLayout(layout: Layout): Layout {
+  return { ...layout, aligned: false, sourceSize: interpolatedSize(layout.photo, layout.scale, layout.warp) };
+}
+
 /** Lays a photo out so that the developed picture has the size `frame`. `region` picks a part of that. */
 export function planLayout(upright: Size, all: Settings, frame: Size, region: Rect = [0, 0, 1, 1]): Layout {
   const settings = settingsOfStage(all, "layout");
@@ -111,9 +122,6 @@ export function planLayout(upright: Size, all: Settings, frame: Size, region: Re
   const scale = Math.max(frame.width, frame.height) / Math.max(developed.width, developed.height);
   // A crop of a scaled photo falls between its pixels.
   const aligned = !warp && radians === 0 && (scale === 1 || (scale < 1 && !settings["crop.rect"]));
-  // Pixels to spare keep interpolation sharp. They come in steps, so that dragging a crop reuses the resampled photo.
-  const stepped = Math.min(1, 2 ** (Math.ceil(4 * Math.log2(1.12 * scale * (warp?.zoom ?? 1))) / 4));
-  const interpolated = { width: Math.ceil(photo.width * stepped), height: Math.ceil(photo.height * stepped) };
   const span = (length: number, from: number, to: number): number[] => {
     const size = Math.max(1, Math.round((to - from) * length));
     return [Math.min(length - size, Math.round(from * length)), size];
@@ -130,7 +138,7 @@ export function planLayout(upright: Size, all: Settings, frame: Size, region: Re
     window: { left, top, width, height },
     scale,
     longEdge: Math.max(photo.width, photo.height) * scale,
-    sourceSize: !aligned ? interpolated : scale === 1 ? photo : frame,
+    sourceSize: !aligned ? interpolatedSize(photo, scale, warp) : scale === 1 ? photo : frame,
     aligned,
   };
 }

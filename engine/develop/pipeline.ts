@@ -92,7 +92,7 @@ export function stripDeveloper(scene: Scene, bits: number): StripDeveloper {
   const matrix = upload(plan.matrix);
   const weights = upload(lightingOf(scene.source).weights);
   const base = scene.base ? keptBase(scene, scene.base) : baseMaker(scene);
-  const store = outputStage(scene.colorSpace, bits);
+  const store = outputStage(scene, bits);
   const row = newRow(width);
   const line = rasterBytes({ width, height: 1 }, bits);
   const develop = (strip: Strip, out: Uint8Array): void => {

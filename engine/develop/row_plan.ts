@@ -7,21 +7,23 @@ import type { Adjustments, Mask } from "./masks.ts";
 import type { Scene } from "./scene.ts";
 import { type CurvePoints, type Settings, sliderValue } from "./settings.ts";
 import { blownWhiteStage, calibrationMatrix, matrixStage, shadowTintStage } from "./stages/balance.ts";
-import { shiftMatrix, whiteBalanceMatrix } from "./stages/balance.ts";
+import { balanceMatrix, lightFor, shiftMatrix } from "./stages/balance.ts";
 import { defaultCurve, TYPICAL_CURVE_INVERSE, TYPICAL_WHITE } from "./stages/default_curve.ts";
 import { dehazeStage } from "./stages/dehaze.ts";
 import { type Detail, outputSharpening } from "./stages/detail.ts";
 import { gradingStage } from "./stages/grading.ts";
 import { grainStage } from "./stages/grain.ts";
+import { lensShadingStage } from "./stages/lens_shading.ts";
 import { lightingOf } from "./stages/lighting.ts";
 import { localToneStage, readsGuide, regionGain } from "./stages/local_tone.ts";
 import { marginStage } from "./stages/margin.ts";
 import { blackAndWhiteStage, mixerStage } from "./stages/mixer.ts";
+import { deepBlueStage, gainTableStage, hueTableAt, hueTableStage, profileCurve } from "./stages/profile.ts";
 import type { RowStage } from "./stages/row.ts";
 import { saturationStage, vibranceStage } from "./stages/saturation.ts";
 import { channelCurveStages, onLinearLight, pointCurves, shoulder, toneStage, unfoldShoulder } from "./stages/tone.ts";
 import { endpointCurve, parametricCurves, shownCurves, type ToneAmounts } from "./stages/tone_sliders.ts";
-import { lensVignettingStage, vignetteStage } from "./stages/vignette.ts";
+import { vignetteStage } from "./stages/vignette.ts";
 
 /** What settings do to each row: a matrix out of the source's channels, then stages in order. */
 export interface RowPlan {
@@ -138,8 +140,17 @@ function toneStages(scene: Scene, detail: Detail, light: RowLight, masking: Mask
   const curves = [...parametricCurves(settings), ...pointCurves(settings["curve.master"] as CurvePoints | undefined)];
   if (light.isScene) {
     const shown = onLinearLight([...calibration, ...shownCurves(amounts, statistics), ...curves]);
-    const tone = toneStage(white, [endpointCurve(amounts, statistics, white, 2 ** exposure), shown]);
-    return [...masked(masks, white), ...colorStages(settings), tone];
+    const tone = toneStage(white, [
+      endpointCurve(amounts, statistics, white, 2 ** exposure),
+      profileCurve(source.sensor!.profile),
+      shown,
+    ]);
+    return [
+      ...masked(masks, white),
+      hueTableStage(source.sensor!.profile.lookTable, 1),
+      ...colorStages(settings),
+      tone,
+    ];
   }
   const finishing = [finishedToneCurve(scene, amounts), onLinearLight(curves)];
   const unfold = source.sensor ? undefined : unfoldShoulder(white, exposure);
@@ -176,16 +187,28 @@ function rowLightOf(scene: Scene, tinted: readonly number[]): RowLight {
   return { exposure, gain: 2 ** exposure / clip, white, isScene: false };
 }
 
+/** The parts of a raw's profile that come before the sliders. */
+function profileStages(scene: Scene, { isScene, exposure, gain }: RowLight): Stages {
+  const { sensor } = scene.source;
+  if (!sensor) return [];
+  const hues = hueTableAt(sensor.profile, lightFor(sensor, scene.settings).temp);
+  return [
+    hueTableStage(hues, gain * sensor.saturation),
+    ...isScene ? [deepBlueStage, gainTableStage(scene, exposure)] : [],
+  ];
+}
+
 export function planRows(scene: Scene, detail: Detail): RowPlan {
   const { source, settings, layout, profile } = scene;
   const calibrated = multiply(SRGB_TO_WORKING, profile?.matrix ?? IDENTITY, WORKING_TO_SRGB);
-  const color = multiply(calibrationMatrix(settings), calibrated, whiteBalanceMatrix(source, settings));
+  const color = multiply(calibrationMatrix(settings), calibrated, balanceMatrix(source, settings));
   const tinted = source.sensor ? [1, 1, 1] : transform(color, [1, 1, 1]);
   const light = rowLightOf(scene, tinted);
   const masking = new MaskStages(scene);
   const stages = present([
     blownWhiteStage(tinted.map((value) => value * light.gain)),
-    lensVignettingStage(sliderValue(settings, "optics.vignetting"), layout),
+    lensShadingStage(scene),
+    ...profileStages(scene, light),
     shadowTintStage(sliderValue(settings, "calibration.shadowsTint")),
     ...localStages(scene, detail, light, adjustmentsOf(settings)),
     detail.stage("output", outputSharpening(scene)),
@@ -197,5 +220,5 @@ export function planRows(scene: Scene, detail: Detail): RowPlan {
     masking.overlay(),
     marginStage(layout),
   ]);
-  return { matrix: scaled(multiply(color, SRGB_TO_WORKING, source.encoding.toSrgb), light.gain), stages };
+  return { matrix: scaled(color, light.gain), stages };
 }

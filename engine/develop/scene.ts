@@ -1,4 +1,5 @@
 import type { ColorSpaceName } from "../image/color_spaces.ts";
+import type { Vignetting } from "../image/lens/correction.ts";
 import type { DecodedImage } from "../image/raster.ts";
 import type { CameraProfile } from "./camera_profile.ts";
 import type { Layout } from "./layout.ts";
@@ -21,6 +22,8 @@ export interface Scene {
   layout: Layout;
   settings: Settings;
   statistics: Statistics;
+  /** The lens's fall-off, with its centre on the upright photo. */
+  vignetting?: Vignetting;
   profile?: CameraProfile;
   /** The whole window after geometry and noise reduction, as linear floats. Without it each strip makes its own. */
   base?: ArrayBufferLike;

@@ -207,8 +207,8 @@ export const SETTINGS: readonly SettingDefinition[] = [
   pointCurve("curve.blue", "ToneCurvePV2012Blue"),
   setting("profile", "standard", {
     savedAs: "own",
-    schema: z.enum(PROFILES),
-    expects: `one of ${PROFILES.join(", ")}`,
+    schema: z.union([z.enum(PROFILES), z.string().max(200).regex(/^[^/\\]+\.dcp$/i)]),
+    expects: `one of ${PROFILES.join(", ")}, or the name of a .dcp file`,
   }),
   setting("cameraProfile", "", { lightroomOnly: ["CameraProfile", "Look"], schema: z.string().min(1).max(200) }),
   setting("upright", "off", {

@@ -5,6 +5,7 @@ import type { Container } from "./header/container.ts";
 import { readJpeg } from "./header/jpeg.ts";
 import { readContainer } from "./header/read_container.ts";
 import { attempt, tagNumbers, tagText } from "./header/tiff_directory.ts";
+import { toneMappedCurve } from "./hdr.ts";
 import { decodeHeic, type HeicPixels } from "./heic.ts";
 import { profileEncoding } from "./icc.ts";
 import { withEnding } from "./missing_end.ts";
@@ -22,8 +23,9 @@ const LOST_DATA = /premature end|bad (huffman|arithmetic) code|instead of RST/i;
 const [SRGB, ADOBE_RGB] = [COLOR_SPACES.srgb, COLOR_SPACES.adobeRgb].map(encodingOf);
 
 /** The encoding that a file states without a profile. */
-function statedEncoding({ primaries, exif }: Container): Encoding {
+function statedEncoding({ primaries, hdr, exif }: Container): Encoding {
   const space = primaries === 12 ? COLOR_SPACES.displayP3 : primaries === 9 ? COLOR_SPACES.rec2020 : undefined;
+  if (hdr) return { ...encodingOf(space ?? COLOR_SPACES.srgb), curves: [toneMappedCurve(hdr)] };
   if (space) return encodingOf({ toXyz: space.toXyz, parameters: COLOR_SPACES.srgb.parameters });
   if (!exif) return SRGB;
   // Cameras set to Adobe RGB embed no profile. DCF has them write this interoperability index, which an editor may
@@ -57,7 +59,7 @@ function toRgb(loaded: VipsImage, container: Container): { image: VipsImage; enc
   const wide = (container.bits ?? 8) > 8;
   const [space, format, white] = wide ? ["rgb16", "ushort", 65535] : ["srgb", "uchar", 255];
   let image = loaded;
-  let encoding = icc ? attempt(() => profileEncoding(icc)) : statedEncoding(container);
+  let encoding = icc && !container.hdr ? attempt(() => profileEncoding(icc)) : statedEncoding(container);
   if (image.interpretation === "cmyk" || !encoding) {
     // Table-based profiles are for LittleCMS. A profile that it cannot use either is taken for sRGB.
     // As in Adobe's programs, the darkest ink becomes black rather than the grey that it measures as on paper.

@@ -33,6 +33,8 @@ export interface FileInfo {
   asShot?: { temp: number; tint: number };
   /** Why a raw cannot be developed, if its header shows that. */
   cannotDevelop?: string;
+  /** For a raw whose sensor is not a Bayer mosaic of square pixels. */
+  demosaicedByLibRaw?: boolean;
   /** The model, such as `Canon EOS 450D`. */
   camera?: string;
   make?: string;

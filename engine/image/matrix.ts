@@ -32,3 +32,14 @@ export function keepWhite(m: Matrix): Matrix {
 export function isIdentity(m: Matrix, tolerance = 1e-6): boolean {
   return m.every((value, i) => Math.abs(value - IDENTITY[i]) <= tolerance);
 }
+
+/** Gauss-Jordan elimination. Each row ends with its right-hand side; the matrix is positive definite. */
+export function solveLinear(rows: number[][]): number[] {
+  rows.forEach((pivot, column) => {
+    for (const row of rows.filter((other) => other !== pivot)) {
+      const factor = row[column] / pivot[column];
+      pivot.forEach((value, i) => row[i] -= factor * value);
+    }
+  });
+  return rows.map((row, i) => row.at(-1)! / row[i]);
+}

@@ -1,7 +1,9 @@
 import type { Encoding } from "./color_spaces.ts";
 import type { Light } from "./light.ts";
-import type { Matrix } from "./matrix.ts";
+import type { Vector } from "./matrix.ts";
 import type { Size } from "./orientation.ts";
+import type { ColorProfile } from "./raw/color_profile.ts";
+import type { GainTable } from "./raw/gain_table.ts";
 
 /** Interleaved RGB integers. The buffer may be longer than the pixels need. */
 export interface Raster extends Size {
@@ -9,17 +11,19 @@ export interface Raster extends Size {
   buffer: ArrayBufferLike;
 }
 
-/** What developing needs to know of a raw's camera. Its raster is linear and already balanced as shot. */
+/** What developing needs to know of a raw's camera. Its raster is already balanced as shot. */
 export interface Sensor {
-  /** From XYZ to the raster's channels. */
-  fromXyz: Matrix;
+  profile: ColorProfile;
+  /** What the sensor recorded of white, with 1 in its strongest channel. */
+  neutral: Vector;
   asShot: Light;
-  /** The raster's value, from 0 to 1, at which the first channel saturates. */
+  /** The raster's linear value, from 0 to 1, at which the first channel saturates. */
   saturation: number;
   /** A DNG's advice on exposure, in EV. */
   baselineExposure: number;
   /** The standard deviation of its noise, in square roots of the raster's linear values. */
-  noise?: number;
+  noise: number;
+  gainTable?: GainTable;
 }
 
 /** A decoded file: its pixels, and what they mean. */

@@ -2,7 +2,7 @@ import { defined } from "./defined.ts";
 import type { FileInfo, LibRawMetadata } from "./file_info.ts";
 import { damaged } from "./header/bytes.ts";
 import type { Container } from "./header/container.ts";
-import { readContainer } from "./header/read_container.ts";
+import { openContainer } from "./header/read_container.ts";
 import { attempt, tagNumbers, tagText } from "./header/tiff_directory.ts";
 import { profileName } from "./icc.ts";
 import { orientSize } from "./orientation.ts";
@@ -20,7 +20,7 @@ export interface Header {
 async function describe(path: string, container: Container): Promise<Header> {
   const { fileType, exif, icc } = container;
   const raw = fileType === "raw" || fileType === "dng";
-  const sensor = raw ? await (await import("./libraw.ts")).describeRaw(path, container) : undefined;
+  const sensor = raw ? await (await import("./raw/libraw.ts")).describeRaw(path, container) : undefined;
   const { width, height, bits } = sensor ?? container;
   if (!(width > 0 && height > 0)) throw damaged("its header gives no size");
   if (width * height > MAX_MEGAPIXELS * 1e6) {
@@ -49,7 +49,8 @@ async function describe(path: string, container: Container): Promise<Header> {
 /** Reads a photo's header and metadata, not its pixels. Refuses a missing, truncated, huge or non-photo file. */
 export async function readHeader(path: string): Promise<Header> {
   try {
-    return await describe(path, readContainer(path));
+    using opened = openContainer(path);
+    return await describe(path, opened.container);
   } catch (error) {
     throw unreadable(path, error);
   }

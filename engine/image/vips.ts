@@ -6,10 +6,13 @@ import { type Raster, samplesOf } from "./raster.ts";
 export type Libvips = typeof Vips;
 export type VipsImage = Vips.Image;
 
-const instances = new Map<boolean, Promise<VipsInstance>>();
+/** The codecs that are large, and so load only on request. AVIF is in the first. */
+type ExtraCodec = "heif" | "jxl";
 
-async function start(avif: boolean): Promise<VipsInstance> {
-  const instance = await startSilentVips(avif ? ["vips-heif.wasm"] : []);
+const instances = new Map<ExtraCodec | undefined, Promise<VipsInstance>>();
+
+async function start(codec?: ExtraCodec): Promise<VipsInstance> {
+  const instance = await startSilentVips(codec ? [`vips-${codec}.wasm`] : []);
   instance.vips.concurrency(1);
   instance.vips.Cache.max(0);
   return instance;
@@ -20,10 +23,11 @@ export function startVipsThreads(): void {
   if (instances.size === 0) startThreadsEarly(3, new URL(import.meta.resolve("wasm-vips")));
 }
 
-/** Lends libvips to `use`, and frees every image that it made. AVIF's codec is large, so it loads only on request. */
-export async function withVips<T>(use: (vips: Libvips) => T, { avif = false } = {}): Promise<T> {
-  if (!instances.has(avif)) instances.set(avif, start(avif));
-  const instance = await instances.get(avif)!;
+/** Lends libvips to `use`, and frees every image that it made. */
+export async function withVips<T>(use: (vips: Libvips) => T, { avif = false, jxl = false } = {}): Promise<T> {
+  const codec = avif ? "heif" : jxl ? "jxl" : undefined;
+  if (!instances.has(codec)) instances.set(codec, start(codec));
+  const instance = await instances.get(codec)!;
   replaceGlobalWorker();
   try {
     return use(instance.vips);

@@ -58,7 +58,8 @@ export async function render(input: string, choice: RenderOptions): Promise<numb
       return 0;
     }
     const { width, height } = made;
-    for (const warning of sizeWarnings([made], asked.print ? options : asked)) console.error(`lighthand: ${warning}`);
+    const remarks = [...made.warnings ?? [], ...sizeWarnings([made], asked.print ? options : asked)];
+    for (const warning of remarks) console.error(`lighthand: ${warning}`);
     console.log(JSON.stringify({ ...written, width, height, bytes: Deno.statSync(written.path).size }));
     return 0;
   } finally {

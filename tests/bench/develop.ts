@@ -10,9 +10,9 @@ import { companionsOf } from "../engine/develop/companions.ts";
 import { darktable, memoryOf, rawtherapee } from "./develop_peers.ts";
 import { median, type Row, sideBySide, timeOnce } from "./timing.ts";
 
-const JPEG = Deno.env.get("BENCH_JPEG") ?? sharedPhoto("camera/canon-5d3-22mp.jpg");
+export const JPEG = Deno.env.get("BENCH_JPEG") ?? sharedPhoto("camera/canon-5d3-22mp.jpg");
 /** From Debian's rawtran-doc. */
-const RAW = Deno.env.get("BENCH_RAW") ?? "/usr/share/doc/rawtran/IMG_5952.CR2";
+export const RAW = Deno.env.get("BENCH_RAW") ?? "/usr/share/doc/rawtran/IMG_5952.CR2";
 const EDIT = {
   "light.exposure": 0.5,
   "light.contrast": 15,
@@ -28,7 +28,7 @@ const RUNS = 3;
 let copies = 0;
 
 /** A folder of copies that no cache has seen, and that an import does not take for duplicates. */
-function freshCopies(scratch: string, sources: string[], count: number): string {
+export function freshCopies(scratch: string, sources: string[], count: number): string {
   const folder = join(scratch, `photos-${copies}`);
   Deno.mkdirSync(folder);
   for (let i = 0; i < count; i++) {
@@ -39,16 +39,17 @@ function freshCopies(scratch: string, sources: string[], count: number): string 
   return folder;
 }
 
-async function importEdited(agent: Agent, path: string): Promise<number[]> {
+export async function importEdited(agent: Agent, path: string, more = {}): Promise<number[]> {
   const { set } = await agent.tool("import", { paths: [path] });
-  await agent.tool("set_develop", { set, values: EDIT });
+  await agent.tool("set_develop", { set, values: { ...EDIT, ...more } });
   return (await agent.tool("get_set", { set })).photos.map(({ id }: { id: number }) => id);
 }
 
-const serve = (scratch: string) => stdioAgent(["--library", join(scratch, `library-${copies++}`)], { home: scratch });
+export const serve = (scratch: string) =>
+  stdioAgent(["--library", join(scratch, `library-${copies++}`)], { home: scratch });
 const look = (agent: Agent, id: number) => agent.image("render_preview", { id });
 
-async function deliver(agent: Agent, scratch: string, ids: number[], longEdge: number): Promise<void> {
+export async function deliver(agent: Agent, scratch: string, ids: number[], longEdge: number): Promise<void> {
   const { files } = await agent.tool("export", { ids, dir: join(scratch, "out"), longEdge, conflict: "overwrite" });
   if (files.length !== ids.length) throw new Error("An export failed.");
 }

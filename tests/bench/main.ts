@@ -4,7 +4,9 @@ import type { Row } from "./timing.ts";
 
 const SUITES = [
   "develop",
+  "shoot",
   "adobe",
+  "demosaic",
   "server",
   "features",
   "library",

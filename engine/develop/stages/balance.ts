@@ -2,7 +2,8 @@ import { BRADFORD, D65, SRGB_TO_WORKING, SRGB_TO_XYZ, WORKING_TO_SRGB } from "..
 import { type Light, lightToXyz, xyzToLight } from "../../image/light.ts";
 import { diagonal, IDENTITY, invert, isIdentity, type Matrix } from "../../image/matrix.ts";
 import { multiply, transform } from "../../image/matrix.ts";
-import type { DecodedImage } from "../../image/raster.ts";
+import type { DecodedImage, Sensor } from "../../image/raster.ts";
+import { balancedToSrgb, neutralOf } from "../../image/raw/color_profile.ts";
 import { kernels, upload } from "../../kernels/kernels.ts";
 import { smoothstep } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
@@ -12,9 +13,9 @@ import { pixelsOf, type RowStage, workingLuminance } from "./row.ts";
 const D65_LIGHT = xyzToLight(D65);
 const TO_CONES = multiply(BRADFORD, SRGB_TO_XYZ, WORKING_TO_SRGB);
 
-/** The gains that make `wanted` look as `current` did, for channels that `fromXyz` describes. */
-function gainsFor(fromXyz: Matrix, current: Light, wanted: Light): Matrix {
-  const [before, after] = [current, wanted].map((light) => transform(fromXyz, lightToXyz(light)));
+/** The gains that make `wanted` look as `current` did, in Bradford's cone responses. */
+function gainsFor(current: Light, wanted: Light): Matrix {
+  const [before, after] = [current, wanted].map((light) => transform(BRADFORD, lightToXyz(light)));
   return diagonal(before.map((value, i) => Math.max(value, 1e-3) / Math.max(after[i], 0.05 * value, 1e-3)));
 }
 
@@ -28,19 +29,37 @@ function keepLuminance(matrix: Matrix): Matrix {
 /** A warmth and tint shift of a finished picture, in working colour. */
 export function shiftMatrix(warmth: number, tint: number): Matrix {
   if (!warmth && !tint) return IDENTITY;
-  const gains = gainsFor(BRADFORD, D65_LIGHT, shiftLight(D65_LIGHT, warmth, tint));
+  const gains = gainsFor(D65_LIGHT, shiftLight(D65_LIGHT, warmth, tint));
   return keepLuminance(multiply(invert(TO_CONES), gains, TO_CONES));
 }
 
-/** White balance, in working colour. A raw's is worked out in its camera's own channels. */
-export function whiteBalanceMatrix({ sensor, encoding: { toSrgb } }: DecodedImage, settings: Settings): Matrix {
-  const warmth = sliderValue(settings, "wb.warmth");
-  const tintShift = sliderValue(settings, "wb.tintShift");
-  if (!sensor) return shiftMatrix(warmth, tintShift);
-  const base = NAMED_LIGHTS[settings["wb.mode"] as string] ?? sensor.asShot;
+/** The light that the settings balance a raw for. */
+export function lightFor({ asShot }: Sensor, settings: Settings): Light {
+  const base = NAMED_LIGHTS[settings["wb.mode"] as string] ?? asShot;
   const light = { temp: Number(settings["wb.temp"] ?? base.temp), tint: Number(settings["wb.tint"] ?? base.tint) };
-  const gains = gainsFor(sensor.fromXyz, sensor.asShot, shiftLight(light, warmth, tintShift));
-  return keepLuminance(multiply(SRGB_TO_WORKING, toSrgb, gains, invert(toSrgb), WORKING_TO_SRGB));
+  return shiftLight(light, sliderValue(settings, "wb.warmth"), sliderValue(settings, "wb.tintShift"));
+}
+
+/** From the source's channels to working colour, with white balance. A raw's is worked out in its camera's channels. */
+export function balanceMatrix({ sensor, encoding: { toSrgb } }: DecodedImage, settings: Settings): Matrix {
+  if (!sensor) {
+    const shift = shiftMatrix(sliderValue(settings, "wb.warmth"), sliderValue(settings, "wb.tintShift"));
+    return multiply(shift, SRGB_TO_WORKING, toSrgb);
+  }
+  if (!Object.keys(settings).some((key) => key.startsWith("wb."))) return multiply(SRGB_TO_WORKING, toSrgb);
+  const { profile, asShot } = sensor;
+  const light = lightFor(sensor, settings);
+  // Counted from the as-shot light, which is only near the file's neutral where that is off the sliders' scale.
+  const [before, after] = [neutralOf(profile, asShot), neutralOf(profile, light)];
+  const gains = before.map((share, channel) => share / after[channel]);
+  const neutral = sensor.neutral.map((share, channel) => share / gains[channel]);
+  // A light bluer or redder than any real one would blow the whole picture out.
+  const excess = Math.max(1, Math.max(...gains) / 6);
+  return multiply(
+    SRGB_TO_WORKING,
+    balancedToSrgb(profile, neutral, light.temp),
+    diagonal(gains.map((gain) => gain / excess)),
+  );
 }
 
 /**

@@ -60,6 +60,7 @@ export function detailOf(scene: Scene): Detail {
   const { width } = scene.layout.window;
   const { weights, clip } = lightingOf(scene.source);
   const shares = upload(weights.map((weight) => weight / clip));
+  const noise = 1.2 * (scene.source.sensor?.noise ?? 0) / Math.sqrt(clip) * Math.min(1, scene.layout.scale);
   const planes = new Map<DetailRangeName, Float32Array>();
   return {
     margin: () => Math.max(0, ...[...planes.keys()].map((name) => blurReach(ranges[name].coarse) + 1)),
@@ -72,7 +73,7 @@ export function detailOf(scene: Scene): Detail {
         const plane = blur(root, scratch(name, root.length), width, coarse);
         const edges = flat ? edgeWeights(plane, width, flat) : undefined;
         const sharp = fine ? blur(root, scratch("fine", root.length), width, fine) : root;
-        kernels.isolateDetail(sharp.byteOffset, plane.byteOffset, plane.length, limit);
+        kernels.isolateDetail(sharp.byteOffset, plane.byteOffset, plane.length, limit, noise);
         if (edges) { for (let i = 0; i < plane.length; i++) plane[i] *= edges[i]; }
         planes.set(name, plane);
       }

@@ -18,8 +18,12 @@ export interface Lighting {
 }
 
 export function lightingOf({ sensor, encoding }: DecodedImage): Lighting {
-  const weights = transform(transpose(encoding.toSrgb), LUMA);
-  if (!sensor) return { clip: 1, weights, toScene: TYPICAL_CURVE_INVERSE, fromScene: TYPICAL_CURVE };
-  const unit = 2 ** sensor.baselineExposure / sensor.saturation;
+  if (!sensor) {
+    const weights = transform(transpose(encoding.toSrgb), LUMA);
+    return { clip: 1, weights, toScene: TYPICAL_CURVE_INVERSE, fromScene: TYPICAL_CURVE };
+  }
+  // A camera's true weight for blue is negative, which would amplify noise and take a blue lamp for black.
+  const weights = [0.24, 0.68, 0.08];
+  const unit = 2 ** (sensor.baselineExposure + (sensor.profile.exposureOffset ?? 0)) / sensor.saturation;
   return { clip: sensor.saturation, weights, toScene: (value) => value * unit, fromScene: (light) => light / unit };
 }

@@ -7,6 +7,7 @@ import {
 } from "../../image/color_spaces.ts";
 import { invert, multiply } from "../../image/matrix.ts";
 import { kernels, upload } from "../../kernels/kernels.ts";
+import type { Scene } from "../scene.ts";
 import { hash, pixelsOf, type Row } from "./row.ts";
 
 const DITHER_LENGTH = 4096;
@@ -28,11 +29,11 @@ function encodingTable(space: ColorSpaceName, bits: number): Float32Array {
 }
 
 /** Converts a row to the output's colour space and gamut, and stores it as integers at an address of the kernels'. */
-export function outputStage(space: ColorSpaceName, bits: number): (row: Row, address: number) => void {
+export function outputStage({ colorSpace: space, source }: Scene, bits: number): (row: Row, address: number) => void {
   const matrix = upload(multiply(invert(srgbMatrix(COLOR_SPACES[space].toXyz)), WORKING_TO_SRGB));
   const [table, dither] = [upload(encodingTable(space, bits)), upload(DITHER)];
   return (row, address) => {
-    kernels.toOutputGamut(...pixelsOf(row), matrix);
+    kernels.toOutputGamut(...pixelsOf(row), matrix, !source.sensor);
     kernels.storeRow(...pixelsOf(row), table, STEPS, dither, hash(row.y, 2) * DITHER_LENGTH | 0, address, bits);
   };
 }

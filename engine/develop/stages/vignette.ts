@@ -1,8 +1,7 @@
-import { allocate } from "../../kernels/kernels.ts";
 import { smoothstep, tabulate } from "../curves.ts";
-import { type Layout, locateRow } from "../layout.ts";
+import type { Layout } from "../layout.ts";
 import { type Settings, sliderValue } from "../settings.ts";
-import { amplify, larger, type Row, type RowStage, smaller, workingLuminance } from "./row.ts";
+import { larger, type Row, type RowStage, smaller, workingLuminance } from "./row.ts";
 
 const STEPS = 4096;
 
@@ -52,23 +51,4 @@ export function vignetteStage(settings: Settings, { frame, window }: Layout): Ro
   });
   return (row) =>
     shadeRow(row, columns, term(window.top + row.y, frame.height, 1 / stretch) / corner, table, amount > 0, highlights);
-}
-
-/** Corrects a lens's fall-off, which follows the uncropped photo. */
-export function lensVignettingStage(amount: number, layout: Layout): RowStage | undefined {
-  if (!amount) return undefined;
-  const { window, photo } = layout;
-  const positions = new Float64Array(2 * window.width);
-  const gains = allocate(window.width);
-  const across = 4 * photo.width ** 2 / (photo.width ** 2 + photo.height ** 2), down = 4 - across;
-  const strength = 0.8 * Math.abs(amount) / 100;
-  return (row) => {
-    locateRow(layout, window.left + 0.5, window.top + row.y + 0.5, 1, positions);
-    for (let x = row.from; x < row.to; x++) {
-      const reach = smaller(across * (positions[2 * x] - 0.5) ** 2 + down * (positions[2 * x + 1] - 0.5) ** 2, 1);
-      const falloff = (1 + strength * reach * (0.4 + 0.6 * reach)) ** 2;
-      gains[x] = amount > 0 ? falloff : 1 / falloff;
-    }
-    amplify(row, gains);
-  };
 }

@@ -25,5 +25,5 @@ export async function produceFile(
   }
   const metadata = renderedMetadata(source, stated, options);
   const made = await darkroom.export({ path, settings: stated.settings, mattes }, options, metadata);
-  return { content: made.bytes, width: made.width, height: made.height };
+  return { content: made.bytes, width: made.width, height: made.height, warnings: made.warnings };
 }

@@ -2,9 +2,9 @@ import { Buffer } from "node:buffer";
 import type { FileInfo } from "../file_info.ts";
 import type { TiffEntry } from "../header/tiff_directory.ts";
 import { diagonal, multiply } from "../matrix.ts";
-import type { Size } from "../orientation.ts";
-import type { Sensor } from "../raster.ts";
-import { type Mosaic, processRaw, readMosaic } from "../raw_decode.ts";
+import { calibrationAt } from "../raw/color_profile.ts";
+import { type RawData, readRaw } from "../raw/read_raw.ts";
+import { sensorBytes } from "../raw/sensor_values.ts";
 import {
   byteEntry,
   decimalEntry,
@@ -42,6 +42,7 @@ const TAGS = {
   AsShotNeutral: 50728,
   BaselineExposure: 50730,
   CalibrationIlluminant1: 50778,
+  ForwardMatrix1: 50964,
 };
 const [CFA, LINEAR_RAW, D65] = [32803, 34892, 21];
 /** A TIFF header and an empty directory, which `tiffWithExif` replaces. The pixels follow. */
@@ -49,27 +50,16 @@ const HEADER = Buffer.from("II*\0\x08\0\0\0\0\0\0\0\0\0\0\0", "latin1");
 
 type Tags = Partial<Record<keyof typeof TAGS, TiffEntry>>;
 
-/** Sensor values, and the gains that balance them as shot. */
-interface RawData extends Size {
-  samples: number;
-  gains: number[];
-  sensor: Sensor;
-  tags: Tags;
-}
-
 /** An uncompressed DNG: a Bayer sensor's own values, or for any other sensor, linear demosaiced ones. */
 export async function convertToDng(
   path: string,
   info: FileInfo,
   exif: ExifToWrite = { main: new Map(), photo: new Map(), gps: new Map() },
 ): Promise<Uint8Array> {
-  const buffer = new ArrayBuffer(info.width * info.height * 6);
-  const mosaic = await readMosaic(path, info, buffer);
-  const { width, height, samples, gains, sensor, tags } = mosaic
-    ? bayerData(mosaic)
-    : await linearData(path, info, buffer);
+  const raw = await readRaw(path, info, false, new ArrayBuffer(sensorBytes(info)));
+  const { width, height, buffer, pattern } = raw.values;
+  const samples = pattern ? 1 : 3;
   const pixels = new Uint8Array(buffer, 0, width * height * samples * 2);
-  const neutral = gains.map((gain) => Math.min(...gains) / gain);
   const [make, model] = [info.make ?? "Unknown", info.camera ?? "Unknown"];
   const all: Tags = {
     NewSubfileType: longEntry(0),
@@ -87,39 +77,48 @@ export async function convertToDng(
     DNGVersion: byteEntry(1, 4, 0, 0),
     DNGBackwardVersion: byteEntry(1, 1, 0, 0),
     UniqueCameraModel: textEntry(model.startsWith(make.split(" ")[0]) ? model : `${make} ${model}`),
-    ColorMatrix1: decimalEntry(unitScale(multiply(diagonal(neutral), sensor.fromXyz))),
-    CalibrationIlluminant1: shortEntry(D65),
-    AsShotNeutral: decimalEntry(neutral, { signed: false }),
-    ...tags,
+    ...colorTags(raw),
+    ...pattern ? mosaicTags(raw, pattern) : linearTags(raw),
   };
   for (const [name, entry] of Object.entries(all)) exif.main.set(TAGS[name as keyof Tags], entry);
   return tiffWithExif(Buffer.concat([HEADER, pixels]), exif);
 }
 
-function bayerData({ width, height, colors, blacks, scales, limits, sensor }: Mosaic): RawData {
-  const gains = [0, 1, 2].map((color) => scales[colors.indexOf(color)]);
-  // Where the sensor saturates early, white is put there, and the exposure makes up for it.
-  const reached = Math.max(...limits);
-  const tags = {
-    PhotometricInterpretation: shortEntry(CFA),
-    CFARepeatPatternDim: shortEntry(2, 2),
-    CFAPattern: byteEntry(...colors),
-    BlackLevelRepeatDim: shortEntry(2, 2),
-    BlackLevel: shortEntry(...blacks),
-    WhiteLevel: longEntry(Math.round(Math.min(...blacks) + reached / Math.max(...gains))),
-    BaselineExposure: decimalEntry([sensor.baselineExposure + Math.log2(reached)]),
+function colorTags({ values, sensor }: RawData): Tags {
+  const { fromXyz, forwardMatrix } = calibrationAt(sensor.profile, sensor.asShot.temp);
+  // Values that LibRaw has demosaiced are balanced already, so white is what their scales leave of it.
+  const white = values.scales.map((scale) => Math.min(...values.scales) / scale);
+  const balance = diagonal(white.map((share, color) => share / sensor.neutral[color]));
+  return {
+    ColorMatrix1: decimalEntry(unitScale(multiply(balance, fromXyz))),
+    ...(forwardMatrix && { ForwardMatrix1: decimalEntry(forwardMatrix) }),
+    CalibrationIlluminant1: shortEntry(D65),
+    AsShotNeutral: decimalEntry(white, { signed: false }),
   };
-  return { width, height, samples: 1, gains, sensor, tags };
 }
 
-/** These values are balanced already, and scaled down to leave room for the channel with the highest gain. */
-async function linearData(path: string, info: FileInfo, buffer: ArrayBuffer): Promise<RawData> {
-  const { width, height, sensor } = await processRaw(path, info, false, buffer);
-  const tags = {
-    PhotometricInterpretation: shortEntry(LINEAR_RAW),
-    BaselineExposure: decimalEntry([sensor!.baselineExposure - Math.log2(sensor!.saturation)]),
+function mosaicTags({ values: { blacks, scales, limits }, sensor }: RawData, pattern: number[]): Tags {
+  // Where the sensor saturates early, white is put there, and the exposure makes up for it.
+  const reached = Math.max(...limits);
+  return {
+    PhotometricInterpretation: shortEntry(CFA),
+    CFARepeatPatternDim: shortEntry(2, 2),
+    CFAPattern: byteEntry(...pattern),
+    BlackLevelRepeatDim: shortEntry(2, 2),
+    BlackLevel: shortEntry(...blacks),
+    WhiteLevel: longEntry(Math.round(Math.min(...blacks) + reached / Math.max(...scales))),
+    BaselineExposure: decimalEntry([sensor.baselineExposure + Math.log2(reached)]),
   };
-  return { width, height, samples: 3, gains: [1, 1, 1], sensor: sensor!, tags };
+}
+
+/** These values are scaled down to leave room for the channel with the highest gain. */
+function linearTags({ values: { scales }, sensor }: RawData): Tags {
+  const fullScale = 65535 * Math.min(...scales) / sensor.saturation;
+  return {
+    PhotometricInterpretation: shortEntry(LINEAR_RAW),
+    WhiteLevel: longEntry(65535, 65535, 65535),
+    BaselineExposure: decimalEntry([sensor.baselineExposure + Math.log2(fullScale)]),
+  };
 }
 
 /** By convention, white under the calibration light gives 1 in the strongest channel. */

@@ -1,5 +1,11 @@
 import type { FileType } from "../file_info.ts";
-import type { Exif } from "./tiff_directory.ts";
+import type { Exif, TiffDirectory } from "./tiff_directory.ts";
+
+export interface RawDirectories {
+  main: TiffDirectory;
+  /** The directory of the sensor's values. It may be the main one. */
+  picture: TiffDirectory;
+}
 
 /** What a file's structure holds beside its pixels. */
 export interface Container {
@@ -13,6 +19,8 @@ export interface Container {
   orientation?: number;
   /** The colour primaries by their ITU-T H.273 code, where there is no profile. */
   primaries?: number;
+  /** For an HDR picture, its transfer curve. */
+  hdr?: "pq" | "hlg";
   /** `[start, end]` of the strips and tiles, which a raw's header can be read without. */
   pixelRanges?: number[][];
   /** A JPEG or PNG without its end marker. Only decoding can tell whether it is whole. */
@@ -20,8 +28,8 @@ export interface Container {
   progressive?: boolean;
   /** For a raw: the name of a compression that LibRaw cannot unpack. */
   unreadCompression?: string;
-  /** For a DNG: its corrections for before and for after demosaicing. */
-  opcodes?: (Uint8Array | undefined)[];
+  /** For a raw that is built on TIFF. Values are read when asked for, so the file must still be open then. */
+  directories?: RawDirectories;
   exif?: Exif;
   /** For HEIC, AVIF and WebP: `[start, end]` of each EXIF block. */
   exifRanges?: number[][];
@@ -45,13 +53,11 @@ export interface VideoNotes {
   fault?: string;
 }
 
-/** The H.273 codes of the PQ and HLG transfer curves. */
-const HDR_TRANSFERS = [16, 18];
+/** The HDR transfer curves, by their H.273 codes. */
+const HDR_TRANSFERS: Record<number, Container["hdr"]> = { 16: "pq", 18: "hlg" };
 
 /** Notes a colour space that a file gives by its H.273 codes. */
 export function stateColor(found: Container, primaries: number, transfer: number): void {
-  if (HDR_TRANSFERS.includes(transfer)) {
-    throw new Error("it is an HDR picture (PQ or HLG), which is not supported; convert it to a standard-range file");
-  }
+  if (transfer in HDR_TRANSFERS) found.hdr ??= HDR_TRANSFERS[transfer];
   found.primaries ??= primaries;
 }

@@ -53,13 +53,21 @@ function localTime(date: Date): string {
 
 /** Reads a file's structure, going by its content. Throws the bare cause if it is no whole photo. */
 export function readContainer(path: string): Container {
+  using opened = openContainer(path);
+  return opened.container;
+}
+
+/** The same, with the file kept open, so that more of it can be read. */
+export function openContainer(path: string): Disposable & { container: Container; source: Bytes } {
   const stat = Deno.statSync(path);
   if (!stat.isFile) throw new Error(stat.isDirectory ? "it is a folder" : "it is not an ordinary file");
   if (stat.size === 0) throw new Error("it is empty");
-  using file = Deno.openSync(path);
-  const found = containerOf(fileBytes(file, stat.size), path);
-  if (found.video && stat.mtime) found.video.fileDate = localTime(stat.mtime);
-  return found;
+  using stack = new DisposableStack();
+  const source = fileBytes(stack.use(Deno.openSync(path)), stat.size);
+  const container = containerOf(source, path);
+  if (container.video && stat.mtime) container.video.fileDate = localTime(stat.mtime);
+  const kept = stack.move();
+  return { container, source, [Symbol.dispose]: () => kept.dispose() };
 }
 
 /** The structure of the content of a file with this name. */

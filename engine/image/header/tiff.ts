@@ -1,4 +1,4 @@
-import { unreadCompressionOf } from "../raw_compression.ts";
+import { unreadCompressionOf } from "../raw/compression.ts";
 import { type Bytes, latin, truncated } from "./bytes.ts";
 import type { Container } from "./container.ts";
 import { iptcResource } from "./iptc.ts";
@@ -6,7 +6,6 @@ import { attempt, openTiff, readExif, tagNumbers, type Tiff, type TiffDirectory 
 
 const SUB_DIRECTORIES = 330;
 const DNG_VERSION = 50706;
-const OPCODE_LISTS = [51009, 51022];
 /** Panasonic's own tag for where its pixels start. They run to the end. */
 const RW2_OFFSET = 280;
 /** The tags for offsets and lengths, of strips and of tiles. */
@@ -45,10 +44,10 @@ export function readTiff(source: Bytes, namedRaw: boolean): Container {
   const iptc = iim ?? (resources && iptcResource(resources));
   if (namedRaw || tags.has(DNG_VERSION) || latin(source.at(8, 2)) === "CR") {
     const picture = directories.find((directory) => !tagNumbers(directory, 254)[0]);
-    const opcodes = OPCODE_LISTS.map((tag) => picture?.get(tag)?.bytes());
+    const raw = { main: tags, picture: picture ?? tags };
     const fileType = tags.has(DNG_VERSION) ? "dng" : "raw";
     const unreadCompression = picture && unreadCompressionOf(source, picture, fileType);
-    return { fileType, width: 0, height: 0, pixelRanges, opcodes, unreadCompression, exif, xmp, iptc };
+    return { fileType, width: 0, height: 0, pixelRanges, directories: raw, unreadCompression, exif, xmp, iptc };
   }
   const [width = 0, height = 0, bits = 1] = [256, 257, 258].map((tag): number | undefined => tagNumbers(tags, tag)[0]);
   return {

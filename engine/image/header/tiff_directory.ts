@@ -41,6 +41,7 @@ const MAX_MAKER_NOTE_BYTES = 64 << 10;
 
 /** Bytes per value, by TIFF type. */
 export const TYPE_SIZES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8];
+const [FLOAT, DOUBLE] = [11, 12];
 export const isRational = (type: number): boolean => type === 5 || type === 10;
 
 /** Limits far above any real file's, so that a damaged count costs little: bytes in a directory, numbers in a tag. */
@@ -85,7 +86,7 @@ export function directoryReader(source: Bytes, littleEndian: boolean, word = 4):
   };
 }
 
-/** The values of an integer or rational tag; none if it is missing. */
+/** The values of a numeric tag; none if it is missing. */
 export function tagNumbers(tags: TiffDirectory, tag: number): number[] {
   const entry = tags.get(tag);
   if (!entry) return [];
@@ -93,6 +94,11 @@ export function tagNumbers(tags: TiffDirectory, tag: number): number[] {
   const { type, littleEndian } = entry;
   const size = isRational(type) ? 4 : TYPE_SIZES[type];
   const values: number[] = [];
+  if (type === FLOAT || type === DOUBLE) {
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const length = Math.min(bytes.length / size, MAX_NUMBERS);
+    return Array.from({ length }, (_, i) => view[type === FLOAT ? "getFloat32" : "getFloat64"](i * size, littleEndian));
+  }
   for (let at = 0; at < bytes.length && values.length < MAX_NUMBERS; at += size) {
     const value = uint(bytes.subarray(at, at + size), littleEndian);
     values.push(type === 9 || type === 10 ? value | 0 : type === 8 ? value << 16 >> 16 : value);

@@ -209,3 +209,21 @@ export function mapHues(
     );
   }
 }
+
+/**
+ * A camera's matrix takes blue lamps for a blue that is purer than a screen's and has next to no luminance, so its
+ * shading would be lost. As cameras do in their JPEGs, this adds yellow to such a blue until it is inside sRGB.
+ */
+export function liftDeepBlues(r: usize, g: usize, b: usize, count: i32): void {
+  for (let i = 0; i < count * FLOAT; i += VECTOR) {
+    const red = read(r + i), green = read(g + i), blue = read(b + i);
+    // The sums are sRGB's red and green, taken from a share of blue.
+    const missingRed = positive(weighted(red, green, blue, all(-2.034), all(0.728), all(0.307 + 0.11)));
+    const missingGreen = weighted(red, green, blue, all(0.229), all(-1.232), all(0.09));
+    // Turquoise lacks red too and magenta lacks green, and both are left alone.
+    const other = over(most(green, scaled(red, 0.6)), plus(all(1e-9), positive(blue)));
+    const blueness = upTo(minus(all(2), scaled(other, 4)), all(1));
+    write(r + i, plusTimes(red, times(blueness, missingRed), all(0.7)));
+    write(g + i, plusTimes(green, blueness, most(scaled(missingRed, 0.58), missingGreen)));
+  }
+}

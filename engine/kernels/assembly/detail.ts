@@ -12,12 +12,13 @@ export function rootLuminance(r: usize, g: usize, b: usize, count: i32, weights:
 
 /**
  * An unsharp mask's detail: turns `blurred` into what `sharp` has above it, as a share of each pixel's own brightness.
- * Differences far above `limit` level off.
+ * Differences far above `limit` level off, and those below `noise` fade out.
  */
-export function isolateDetail(sharp: usize, blurred: usize, count: i32, limit: f32): void {
+export function isolateDetail(sharp: usize, blurred: usize, count: i32, limit: f32, noise: f32): void {
   for (let i = 0; i < count * FLOAT; i += VECTOR) {
     const own = read(sharp + i);
-    const detail = minus(own, read(blurred + i));
+    const difference = minus(own, read(blurred + i)), power = squared(difference);
+    const detail = times(difference, over(power, plus(power, all(noise * noise + 1e-20))));
     const divisor = times(plus(all(limit), f32x4.abs(detail)), plus(own, all(0.04)));
     write(blurred + i, over(scaled(detail, limit), divisor));
   }

@@ -1,21 +1,6 @@
 // Mask weights along one row. `u` and `v` are each pixel's position in the photo.
-import {
-  all,
-  choose,
-  FLOAT,
-  item,
-  least,
-  lookUp,
-  minus,
-  mix,
-  most,
-  over,
-  plus,
-  plusTimes,
-  read,
-  root,
-} from "./simd.ts";
-import { scaled, squared, times, upTo, VECTOR, weighted, write } from "./simd.ts";
+import { all, choose, FLOAT, item, least, lookUp, minus, mix, most, over, plus, plusTimes } from "./simd.ts";
+import { read, root, scaled, squared, times, upTo, VECTOR, weighted, write } from "./simd.ts";
 
 /** Pixels from one knot to the next. */
 const RUN = 16;

@@ -1,7 +1,7 @@
 import { matrixRow } from "./color.ts";
 import { storeFour } from "./pixels.ts";
 import { all, FLOAT, integers, least, lookUp, minus, mix, most, over, plus, plusTimes, positive } from "./simd.ts";
-import { read, root, scaled, squared, times, VECTOR, write } from "./simd.ts";
+import { read, root, scaled, squared, times, upTo, VECTOR, write } from "./simd.ts";
 
 /** Nearly nothing for a small `excess`, and nearly all of a large one. */
 function easeIn(excess: v128, knee: f32): v128 {
@@ -9,11 +9,11 @@ function easeIn(excess: v128, knee: f32): v128 {
 }
 
 /**
- * Converts a row by a matrix, and brings what is then outside the gamut back in. Colours inside are untouched, and
- * those just outside are clipped. Further out, clipping would flatten a colour's shading, so what a channel has above 1
- * goes to the others as white, and what it has below 0 dims the colour.
+ * Converts a row by a matrix, and brings colours that are then too bright for the gamut back in. Clipping alone would
+ * flatten their shading, so the further out they are, the nearer to white they come. With `keepsHue` the middle channel
+ * falls with the largest. Without it, a bright orange turns yellow, as it does in Adobe's rendering of a raw.
  */
-export function toOutputGamut(r: usize, g: usize, b: usize, count: i32, matrix: usize): void {
+export function toOutputGamut(r: usize, g: usize, b: usize, count: i32, matrix: usize, keepsHue: bool): void {
   const one = all(1);
   for (let i = 0; i < count * FLOAT; i += VECTOR) {
     let red = matrixRow(matrix, 0, read(r + i), read(g + i), read(b + i));
@@ -21,13 +21,12 @@ export function toOutputGamut(r: usize, g: usize, b: usize, count: i32, matrix: 
     let blue = matrixRow(matrix, 2, read(r + i), read(g + i), read(b + i));
     const high = most(most(red, green), blue);
     if (v128.any_true(f32x4.gt(high, one))) {
-      const low = positive(least(least(red, green), blue));
-      const white = least(one, scaled(easeIn(positive(minus(high, one)), 0.3), 0.35));
-      const newLow = mix(least(low, one), one, white);
-      const stretch = over(minus(least(high, one), newLow), plus(minus(high, low), all(1e-9)));
-      red = plusTimes(newLow, minus(positive(red), low), stretch);
-      green = plusTimes(newLow, minus(positive(green), low), stretch);
-      blue = plusTimes(newLow, minus(positive(blue), low), stretch);
+      const low = upTo(least(least(red, green), blue), one);
+      const stretch = keepsHue ? over(minus(least(high, one), low), plus(minus(high, low), all(1e-9))) : one;
+      const white = least(one, scaled(easeIn(positive(minus(high, one)), 0.3), keepsHue ? 0.45 : 0.25));
+      red = mix(plusTimes(low, minus(positive(red), low), stretch), one, white);
+      green = mix(plusTimes(low, minus(positive(green), low), stretch), one, white);
+      blue = mix(plusTimes(low, minus(positive(blue), low), stretch), one, white);
     }
     write(r + i, red);
     write(g + i, green);

@@ -1,20 +1,17 @@
+import { Buffer } from "node:buffer";
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { luminance } from "../../../engine/image/color_spaces.ts";
 import { decode, decodePreview } from "../../../engine/image/decode.ts";
-import { demosaic } from "../../../engine/image/demosaic.ts";
 import { encode } from "../../../engine/image/encode.ts";
 import { isIdentity } from "../../../engine/image/matrix.ts";
-import { blankRaster, samplesOf } from "../../../engine/image/raster.ts";
-import { processRaw, readMosaic } from "../../../engine/image/raw_decode.ts";
-import { storeRecovered } from "../../../engine/image/raw_highlights.ts";
+import { blankRaster } from "../../../engine/image/raster.ts";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
+import { withVips } from "../../../engine/image/vips.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { darkroom, decodePixels, difference, picture, type Pixels, pixelTest, preview } from "./pixels.ts";
 
-const CR2 = "/usr/share/doc/rawtran/IMG_5952.CR2";
 const withShared = (name: string, fn: () => Promise<void>) => pixelTest(name, fn, withoutShared);
 const stored = (name: string, size?: Pixels) => decodePixels(Deno.readFileSync(sharedPhoto(name)), size);
 const means = ({ data }: Pixels) =>
@@ -98,27 +95,6 @@ withShared("Kelvin goes through the camera's matrix", async () => {
   }
 });
 
-withShared("our demosaicing agrees with LibRaw's in black level and colour", async () => {
-  for (const path of [sharedPhoto("raw/canon-550d-colorchart.dng"), CR2].filter(existsSync)) {
-    const info = await readFileInfo(path);
-    const room = () => new ArrayBuffer(info.width * info.height * 2);
-    const theirs = await processRaw(path, info, true, room());
-    const ours = { ...theirs, buffer: room() };
-    demosaic(new Int32Array(1), (await readMosaic(path, info, room()))!, 2, ours);
-    const [a, b] = [ours, theirs].map((raster) => means({ data: samplesOf(raster) } as Pixels));
-    // LibRaw stretches a raw that nearly saturates up to its own brightest pixel.
-    a.forEach((mean, c) =>
-      assert(Math.abs(mean / a[1] / (b[c] / b[1]) - 1) < 0.01 && mean / b[c] > 0.74 && mean / b[c] < 1.01, `${a} ${b}`)
-    );
-  }
-});
-
-Deno.test("blown highlights become white, not pink, and others are untouched", () => {
-  const out = new Uint16Array(9);
-  storeRecovered(Float32Array.of(1, 0.45, 0.7, 0.6, 0.45, 0.6, 0.3, 0.2, 0.1), [1, 0.45, 0.7], out, 0);
-  assert.deepEqual([...out].map((value) => Math.round(value / 655.35)), [100, 100, 100, 60, 60, 60, 30, 20, 10]);
-});
-
 withShared("a raw's thumbnail is its embedded preview until it is edited", async () => {
   const path = sharedPhoto("raw/lg-g4-with-preview.dng");
   const thumbnail = async (settings: object) =>
@@ -167,3 +143,27 @@ pixelTest("Adobe RGB without a profile is known by EXIF, or by the raw that a pr
     assert.equal(isWide(await decodePreview({ jpeg, adobeRgb }, await readFileInfo(path), 1, room)), adobeRgb);
   }
 }, missingProgram("exiftool"));
+
+pixelTest("an HDR picture is tone-mapped: its midtones are as graded, and its highlights stay apart", async () => {
+  using dir = scratchFolder();
+  // The stored values for 18% grey, diffuse white, and two highlights, by ITU-R BT.2408.
+  for (const [transfer, stored] of [[16, [0.42, 0.58, 0.66, 0.73]], [18, [0.436, 0.75, 0.88, 0.98]]]) {
+    const values = Uint16Array.from({ length: 64 * 16 * 3 }, (_, i) => 65535 * stored[Math.floor(i / 3) % 64 >> 4]);
+    const avif = Buffer.from(
+      await withVips((vips) => {
+        const image = vips.Image.newFromMemory(values, 64, 16, 3, vips.BandFormat.ushort).copy({
+          interpretation: "rgb16",
+        });
+        return image.heifsaveBuffer({ compression: "av1", bitdepth: 10, lossless: true, effort: 0 });
+      }, { avif: true }),
+    );
+    avif.set([0, 9, 0, transfer], avif.indexOf("nclx") + 4);
+    Deno.writeFileSync(join(dir.path, `${transfer}.avif`), avif);
+    const { at } = await preview(join(dir.path, `${transfer}.avif`));
+    const [grey, white, bright, brighter] = [8, 24, 40, 56].map((x) => at(x, 8)[1]);
+    assert(
+      Math.abs(grey - 120) < 6 && white > 215 && bright > white + 8 && brighter > bright + 4,
+      `${[grey, white, bright, brighter]}`,
+    );
+  }
+});

@@ -18,8 +18,8 @@ import { hueChannel, hueOf } from "../../../engine/develop/stages/mixer.ts";
 import { noiseFilter } from "../../../engine/develop/stages/noise.ts";
 import { measureStatistics } from "../../../engine/develop/stages/statistics.ts";
 import { hash, newRow } from "../../../engine/develop/stages/row.ts";
-import { COLOR_SPACES, encodingOf, SRGB_TO_XYZ, srgbToLinear } from "../../../engine/image/color_spaces.ts";
-import { invert, multiply } from "../../../engine/image/matrix.ts";
+import { COLOR_SPACES, encodingOf, srgbToLinear } from "../../../engine/image/color_spaces.ts";
+import { matrixProfile } from "../../../engine/image/raw/color_profile.ts";
 import { blankRaster, type DecodedImage, samplesOf } from "../../../engine/image/raster.ts";
 import { companionsOf } from "./companions.ts";
 
@@ -77,9 +77,9 @@ const linearHue = (color: number[]) =>
 
 /** The same pixels in the channels of a typical camera. */
 function asRaw(source: DecodedImage): DecodedImage {
-  const toSrgb = [1.7, -0.6, -0.1, -0.2, 1.6, -0.4, 0, -0.5, 1.5],
-    fromXyz = invert(multiply(SRGB_TO_XYZ, toSrgb));
-  const sensor = { fromXyz, asShot: { temp: 6500, tint: 10 }, saturation: 1, baselineExposure: 0 };
+  const toSrgb = [1.7, -0.6, -0.1, -0.2, 1.6, -0.4, 0, -0.5, 1.5], neutral = [1, 1, 1];
+  const profile = matrixProfile(toSrgb, neutral);
+  const sensor = { profile, neutral, asShot: { temp: 6500, tint: 10 }, saturation: 1, baselineExposure: 0, noise: 0 };
   return { ...source, encoding: { ...source.encoding, toSrgb }, sensor };
 }
 
@@ -322,4 +322,15 @@ Deno.test("noise reduction calms noise and keeps an edge", () => {
   const out = develop(noisy, { "detail.nrLuminance": 70, "detail.nrColor": 70 });
   assert(spread(out) < spread(samplesOf(noisy)) / 3);
   assert(out[3 * (64 * 30 + 32)] - out[3 * (64 * 30 + 31)] > 100);
+});
+
+Deno.test("a blue lamp beyond the gamut keeps its shading, in luminance as well as in blue", () => {
+  const lamp = asRaw(paint(64, 1, (x) => [0.33, 0.5, 1].map((share) => share * (60 + 3 * x))));
+  const out = develop(lamp, {});
+  for (let x = 16; x < 64; x += 8) {
+    assert(
+      out[3 * x + 1] > out[3 * (x - 8) + 1] + 2,
+      `${out.filter((_, i) => i % 24 === 1)}`,
+    );
+  }
 });

@@ -88,8 +88,8 @@ Deno.test("a raw whose colour matrix has lost a row is refused", { ignore: witho
   await assert.rejects(readFileInfo(path), /a\.dng: it is damaged \(its white balance/);
 });
 
-Deno.test("a PNG's own colour codes are read, and an HDR one is refused", () => {
+Deno.test("a PNG's own colour codes are read, HDR ones too", () => {
   const coded = (codes: string) => readPng(padded(`${PNG_HEAD}\0\0\0\x04cICP${codes}\0\x01crc!\0\0\0\0IEND`));
   assert.equal(coded("\x0c\x0d").primaries, 12);
-  assert.throws(() => coded("\x09\x10"), /HDR/);
+  assert.equal(coded("\x09\x10").hdr, "pq");
 });

@@ -1,3 +1,4 @@
+import { shortEntry } from "../../../engine/image/tiff_writer.ts";
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
@@ -6,6 +7,7 @@ import { scratchFolder } from "../../support/scratch.ts";
 import { SHARED, sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { difference, pixelTest, preview } from "../develop/pixels.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
+import { writeDng } from "./synthetic_dng.ts";
 
 const withShared = (name: string, fn: () => Promise<void>) => pixelTest(name, fn, withoutShared);
 const sample = (name: string) => join(SHARED, "samples", name);
@@ -60,12 +62,11 @@ withShared("a picture that lacks pixels too is truncated, however it ends", asyn
 
 withShared("import takes a JPEG without its end marker, and names each raw that cannot be developed", async () => {
   await using lib = await scratchLibrary();
-  const paths = ["odd/samsung/no-eoi.jpg", "raw/sony-a7c-jpeg-xl.dng", "raw/canon-g2-chart.crw"].map(sample);
+  using dir = scratchFolder();
+  const paths = [sample("odd/samsung/no-eoi.jpg"), writeDng(dir.path, { tags: { 259: shortEntry(9) } })];
   const { imported, warnings } = await lib.run("library.import", { paths });
-  assert.equal(imported, 3);
-  assert.match(warnings.join("\n"), /sony-a7c-jpeg-xl\.dng cannot be developed: it is compressed with JPEG XL/);
-  assert.match(warnings.join("\n"), /canon-g2-chart\.crw cannot be developed: LibRaw does not know the colours/);
-  assert.doesNotMatch(warnings.join("\n"), /2312x1720/);
-  await assert.rejects(preview(paths[1]), /JPEG XL/);
+  assert.equal(imported, 2);
+  assert.match(warnings.join("\n"), /\.dng cannot be developed: it is compressed with GoPro's VC-5/);
+  await assert.rejects(preview(paths[1]), /VC-5/);
   assert.equal((await preview(paths[0])).width, (await readFileInfo(paths[0])).width);
 });

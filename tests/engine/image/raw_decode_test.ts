@@ -1,37 +1,46 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { demosaic } from "../../../engine/image/demosaic.ts";
+import { toLinear } from "../../../engine/image/color_spaces.ts";
 import { convertToDng } from "../../../engine/image/dng/convert.ts";
 import { readWithoutPixels } from "../../../engine/image/header/without_pixels.ts";
-import { pictureArea, type RawMetadata } from "../../../engine/image/libraw.ts";
 import { transform } from "../../../engine/image/matrix.ts";
 import { type DecodedImage, samplesOf } from "../../../engine/image/raster.ts";
-import { processRaw, readMosaic } from "../../../engine/image/raw_decode.ts";
+import { demosaic } from "../../../engine/image/raw/demosaic.ts";
+import { fitMatrix } from "../../../engine/image/raw/fit_color.ts";
+import { pictureArea, type RawMetadata } from "../../../engine/image/raw/libraw.ts";
+import { readRaw } from "../../../engine/image/raw/read_raw.ts";
+import { rawEncoding, sensorBytes } from "../../../engine/image/raw/sensor_values.ts";
+import { withVips } from "../../../engine/image/vips.ts";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
 import { byteEntry, decimalEntry, longEntry, rationalEntry, shortEntry } from "../../../engine/image/tiff_writer.ts";
 import { textEntry } from "../../../engine/image/tiff_writer.ts";
 import { scratchFolder } from "../../support/scratch.ts";
-import { HEIGHT, PATCHES, WHITE, WIDTH, writeDng } from "./synthetic_dng.ts";
+import { doubles, floats, HEIGHT, opcodeList, PATCHES, WHITE, WIDTH, words, writeDng } from "./synthetic_dng.ts";
 
 const X_TRANS = ["110112", "112110", "201021", "112110", "110112", "021201"];
 
-async function decodeRaw(path: string, half = false): Promise<DecodedImage> {
+async function decodeRaw(path: string, half = false) {
   const info = await readFileInfo(path);
-  const room = () => new ArrayBuffer(info.width * info.height * 6);
-  const mosaic = await readMosaic(path, info, room());
-  if (!mosaic) return processRaw(path, info, half, room());
-  const source = { ...mosaic, bits: 16, buffer: room() };
-  demosaic(new Int32Array(1), mosaic, 1, source);
-  return source;
+  const { values, ...found } = await readRaw(path, info, half, new ArrayBuffer(sensorBytes(info)));
+  const shrink = half && values.pattern ? 2 : 1;
+  const size = { width: values.width / shrink, height: values.height / shrink };
+  const source = { ...size, ...found, bits: 16, buffer: new ArrayBuffer(6 * size.width * size.height) };
+  demosaic(new Int32Array(1), values, shrink, source);
+  return { ...source, encoding: rawEncoding(found.sensor) };
 }
+
+const lightAt = (source: DecodedImage, x: number, y: number) =>
+  [0, 1, 2].map((c) =>
+    toLinear(source.encoding.curves[0], samplesOf(source)[3 * (y * source.width + x) + c] / 65535) /
+    source.sensor.saturation
+  );
 
 /** Checks each patch near the picture's corner and near its centre, in linear sRGB. */
 function assertPatches(source: DecodedImage, name: string, patches = PATCHES, insets = [0.05, 0.45]) {
   for (const inset of insets) {
     patches.forEach((wanted, i) => {
       const [x, y] = [i % 2, i >> 1].map((far) => far ? 1 - inset : inset);
-      const at = 3 * (Math.floor(y * source.height) * source.width + Math.floor(x * source.width));
-      const stored = [...samplesOf(source).subarray(at, at + 3)].map((v) => v / 65535 / source.sensor.saturation);
+      const stored = lightAt(source, Math.floor(x * source.width), Math.floor(y * source.height));
       const found = transform(source.encoding.toSrgb, stored);
       assert(found.every((value, c) => Math.abs(value - wanted[c]) < 0.004), `${name}: ${found}, not ${wanted}`);
     });
@@ -40,22 +49,12 @@ function assertPatches(source: DecodedImage, name: string, patches = PATCHES, in
 
 /** An opcode list of gain maps that each run from left to right. */
 function gainMaps(maps: { corner?: number[]; pitch?: number; ends: number[][] }[]) {
-  const numbers = (write: string, size: number, values: number[]) =>
-    values.map((value) => {
-      const bytes = Buffer.alloc(size);
-      bytes[write](value);
-      return bytes;
-    });
-  const words = (...values: number[]) => numbers("writeUInt32BE", 4, values);
-  return byteEntry(...Buffer.concat([
-    ...words(maps.length),
-    ...maps.flatMap(({ corner = [0, 0], pitch = 1, ends }) => [
-      ...words(9, 0x01030000, 0, 76 + 8 * ends.flat().length),
-      ...words(...corner, HEIGHT, WIDTH, 0, ends[0].length, pitch, pitch, 2, 2),
-      ...numbers("writeDoubleBE", 8, [1, 1, 0, 0]),
-      ...words(ends[0].length),
-      ...numbers("writeFloatBE", 4, [ends, ends].flat(2)),
-    ]),
+  return opcodeList(...maps.map(({ corner = [0, 0], pitch = 1, ends }) => [
+    9,
+    words(...corner, HEIGHT, WIDTH, 0, ends[0].length, pitch, pitch, 2, 2),
+    doubles(1, 1, 0, 0),
+    words(ends[0].length),
+    floats(...[ends, ends].flat(2)),
   ]));
 }
 
@@ -175,12 +174,10 @@ Deno.test("a raw that cannot be developed says why from its header, and again wh
     Deno.renameSync(path, `${path}.nef`);
     return `${path}.nef`;
   };
-  await refused(dng({ 50710: byteEntry(0, 1, 2, 3), 50721: null }, ["01", "32"]), /four colours/);
   await refused(dng({ 50711: shortEntry(2) }), /diagonally/);
-  await refused(dng({ 259: shortEntry(52546) }), /JPEG XL/);
+  await refused(dng({ 259: shortEntry(52546), 339: shortEntry(3) }), /floating-point JPEG XL/);
   await refused(dng({ 259: shortEntry(8) }), /Deflate/);
   await refused(dng({ 259: shortEntry(9) }), /VC-5/);
-  await refused(dng({ 51009: gainMaps([{ pitch: 0, ends: [[1], [2]] }]) }), /lens corrections/);
   await refused(nef({}), /does not know the colours of the Chart/);
   const efficient = nef({ 259: shortEntry(34713), 271: textEntry("NIKON"), 272: textEntry("NIKON Z 9") });
   Deno.writeFileSync(efficient, Buffer.from(Deno.readFileSync(efficient)).fill("CONTACT_INTOPIX", 22, 37));
@@ -203,4 +200,123 @@ Deno.test("a raw's header is read without its pixels, or anything of the file be
   const holed = readWithoutPixels(path, [[1000, 290_000]]);
   assert.deepEqual([holed[1500], holed[100_000], holed[290_000]], [7, 0, 7]);
   assert(readWithoutPixels(path, [[1000, 300_000]]).length < 50_000);
+});
+
+Deno.test("a sensor with four colours gives the scene's", async () => {
+  using dir = scratchFolder();
+  const fromXyz = [3.2406, -1.5372, -0.4986, -0.9689, 1.8758, 0.0415, 0.0557, -0.204, 1.057, -0.9689, 1.8758, 0.0415];
+  const tags = {
+    50710: byteEntry(0, 1, 2, 3),
+    50721: decimalEntry(fromXyz),
+    50728: decimalEntry([1, 1, 1, 1], { signed: false }),
+  };
+  // The helper reads colour 3 as the scene's red, so the fourth is painted as a second green here.
+  const record = (light, x, y) =>
+    WHITE *
+    (x % 2 === 0 && y % 2 === 1 ? PATCHES[Math.floor(2 * y / HEIGHT) * 2 + Math.floor(2 * x / WIDTH)][1] : light);
+  assertPatches(
+    await decodeRaw(writeDng(dir.path, { pattern: ["01", "32"], neutral: [1, 1, 1], record, tags })),
+    "four colours",
+  );
+});
+
+Deno.test("blown highlights become white, not pink, and others are untouched", async () => {
+  using dir = scratchFolder();
+  const scene = (x: number) => [[3, 3, 3], [1.3, 1.3, 1.3], [0.6, 0.4, 0.2]][Math.floor(3 * x)];
+  const path = writeDng(dir.path, { scene, record: (light) => Math.min(WHITE, light * WHITE) });
+  for (const half of [false, true]) {
+    const source = await decodeRaw(path, half);
+    const colors = [0.1, 0.5, 0.9].map((x) =>
+      lightAt(source, Math.floor(x * source.width), 50).map((it) => it.toFixed(2)).join()
+    );
+    assert.deepEqual(colors, ["2.00,2.00,2.00", "1.30,1.30,1.30", "0.60,0.40,0.20"]);
+  }
+});
+
+Deno.test("fine grey stripes get no false colour or zipper, in any pattern", async () => {
+  using dir = scratchFolder();
+  const scene = (x: number, y: number) =>
+    Array(3).fill(0.3 + 0.2 * Math.sin(x < 0.5 ? 2.2 * x * WIDTH : 2.2 * y * HEIGHT));
+  for (const pattern of [["01", "12"], ["12", "01"], ["10", "21"], ["21", "10"]]) {
+    const source = await decodeRaw(writeDng(dir.path, { scene, pattern }));
+    for (const [left, top] of [[0, 0], [170, 120], [WIDTH - 16, HEIGHT - 16]]) {
+      for (let i = 0; i < 256; i++) {
+        const [x, y] = [left + i % 16, top + (i >> 4)];
+        const wanted = scene(x / WIDTH, y / HEIGHT)[0];
+        assert(lightAt(source, x, y).every((light) => Math.abs(light - wanted) < 0.004), `${pattern} at ${x}, ${y}`);
+      }
+    }
+  }
+});
+
+Deno.test("a DNG's bad pixels are filled in, whether marked or listed", async () => {
+  using dir = scratchFolder();
+  const isListed = (x, y) => (x === 40 && y === 30) || (x >= 60 && x < 62 && y >= 20 && y < 50);
+  const record = (light, x, y) => isListed(x, y) ? WHITE : x === 51 && y === 33 ? 0 : light * WHITE;
+  const list = opcodeList([4, words(0, 0)], [5, words(0, 1, 1, 30, 40, 20, 60, 50, 62)]);
+  const source = await decodeRaw(writeDng(dir.path, { record, tags: { 51008: list, ...CROP } }));
+  for (const [x, y] of [[40, 30], [51, 33], [61, 40]]) {
+    lightAt(source, x - 4, y - 6).forEach((light, c) => assert(Math.abs(light - PATCHES[0][c]) < 0.004, `${x}, ${y}`));
+  }
+});
+
+Deno.test("a damaged or absurd correction is left out with a warning, and the photo is still read", async () => {
+  using dir = scratchFolder();
+  const faults = [
+    [{ 51009: gainMaps([{ pitch: 0, ends: [[1], [2]] }]) }, /gain map/],
+    [{ 51009: gainMaps([{ ends: [[1], [1e6]] }]) }, /gain map/],
+    [{ 51009: byteEntry(0, 0, 0, 9, 1, 2) }, /opcode list 2/],
+    [{ 51008: opcodeList([5, words(0, 0, 1, 0, 0, 1e9, 1e9)]) }, /bad pixels/],
+    [{ 51008: opcodeList([77, words(1)]) }, /opcode 77/],
+    [{ 52525: byteEntry(...Array(80).fill(255)) }, /gain table/],
+    [{ 50964: decimalEntry(Array(9).fill(0)) }, /forward matrix/],
+    [{ 50981: longEntry(6, 2, 1), 50982: decimalEntry([1, 2, 3]) }, /look table/],
+    [{ 50940: decimalEntry([0, 1, 1, 0]) }, /tone curve/],
+  ];
+  for (const [tags, cause] of faults) {
+    const source = await decodeRaw(writeDng(dir.path, { tags }));
+    assert.match(source.warnings.join(), cause);
+    assertPatches(source, `${cause}`);
+  }
+});
+
+Deno.test("a JPEG XL DNG is read, as an interleaved mosaic and as full colour under a curve", {
+  sanitizeOps: false,
+  sanitizeResources: false,
+}, async () => {
+  using dir = scratchFolder();
+  const vips = await withVips((it) => it, { jxl: true });
+  const jxl = (bands: number) => (values: Uint16Array) =>
+    vips.Image.newFromMemory(values, WIDTH, HEIGHT, bands, vips.BandFormat.ushort)
+      .copy({ interpretation: bands > 1 ? "rgb16" : "grey16" }).jxlsaveBuffer({ lossless: true, effort: 1 });
+  const inQuadrants = (values: Uint16Array) =>
+    values.map((_, i) => {
+      const [x, y] = [i % WIDTH, Math.floor(i / WIDTH)];
+      return values[(2 * y % HEIGHT + Math.floor(2 * y / HEIGHT)) * WIDTH + 2 * x % WIDTH + Math.floor(2 * x / WIDTH)];
+    });
+  const compression = { 259: shortEntry(52546) };
+  const interleaved = { ...compression, 50975: shortEntry(2), 52547: shortEntry(2) };
+  assertPatches(
+    await decodeRaw(writeDng(dir.path, { tags: interleaved, compress: (it) => jxl(1)(inQuadrants(it)) })),
+    "mosaic",
+  );
+  const squared = opcodeList([8, words(0, 0, HEIGHT, WIDTH, 0, 3, 1, 1, 2), doubles(0, 0, 1)]);
+  const linear = { pattern: null, samples: 3, record: (light) => Math.sqrt(light) * WHITE, compress: jxl(3) };
+  assertPatches(
+    await decodeRaw(writeDng(dir.path, { ...linear, tags: { ...compression, 51009: squared } })),
+    "full colour",
+  );
+});
+
+Deno.test("a colour matrix is fitted to a JPEG, whatever its tone curve", () => {
+  const rows = [[3.2, -0.5, -0.16], [-0.4, 1.5, -0.48], [0.1, -0.45, 2.24]];
+  const sensor = Array.from({ length: 2000 }, (_, i) => {
+    const light = 0.02 + 0.25 * (i % 97) / 97;
+    return [0.5, 1, 0.625].map((share, c) => light * share * (1 + 0.25 * Math.sin(i * (c + 1.7))));
+  });
+  const linear = (cell: number[], by: number[][]) =>
+    by.map((row) => row.reduce((sum, factor, c) => sum + factor * cell[c], 0));
+  const found = fitMatrix(sensor, sensor.map((cell) => linear(cell, rows).map((light) => 1.4 * light / (light + 0.4))));
+  const scale = found[1][1] / rows[1][1];
+  found.flat().forEach((factor, i) => assert(Math.abs(factor / scale - rows.flat()[i]) < 0.2, `${found}`));
 });

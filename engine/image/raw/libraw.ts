@@ -1,16 +1,16 @@
 import type { LibRawSettings } from "libraw-wasm";
-import { type LibRawModule, type RawFile, type RawMetadata, startLibRaw } from "../workarounds/libraw_module.ts";
-import { SRGB_TO_XYZ } from "./color_spaces.ts";
-import { defined } from "./defined.ts";
-import type { FileInfo, LibRawMetadata } from "./file_info.ts";
-import { readGainMaps } from "./gain_maps.ts";
-import { damaged } from "./header/bytes.ts";
-import type { Container } from "./header/container.ts";
-import { readWithoutPixels } from "./header/without_pixels.ts";
-import { xyzToLight } from "./light.ts";
-import { diagonal, IDENTITY, invert, isIdentity, type Matrix, multiply, transform } from "./matrix.ts";
-import type { Size } from "./orientation.ts";
-import type { Sensor } from "./raster.ts";
+import { type LibRawModule, type RawFile, type RawMetadata, startLibRaw } from "../../workarounds/libraw_module.ts";
+import { D65 } from "../color_spaces.ts";
+import { defined } from "../defined.ts";
+import type { FileInfo, LibRawMetadata } from "../file_info.ts";
+import { damaged } from "../header/bytes.ts";
+import type { Container } from "../header/container.ts";
+import { readWithoutPixels } from "../header/without_pixels.ts";
+import { xyzToLight } from "../light.ts";
+import { IDENTITY, isIdentity, type Vector } from "../matrix.ts";
+import type { Size } from "../orientation.ts";
+import { type ColorProfile, lightOf, matrixProfile } from "./color_profile.ts";
+import { readColorProfile } from "./dng_profile.ts";
 
 export type { RawFile, RawMetadata };
 
@@ -26,9 +26,6 @@ const LINEAR = {
   userFlip: 0,
   highlight: 1,
 };
-
-/** In stops. Adobe has its own figure for each camera, and this is the commonest. */
-const TYPICAL_BASELINE_EXPOSURE = 0.35;
 
 const UNREAD = "it is damaged or truncated, or LibRaw does not know its camera or its compression";
 
@@ -80,28 +77,45 @@ const usable = (gains: number[]): boolean => gains.slice(0, 3).every((gain) => g
 /** Whether the file says how the camera balanced it. If not, it is balanced for daylight. */
 export const hasShotBalance = (meta: RawMetadata): boolean => meta.colors > 1 && usable(meta.color_data.cam_mul);
 
-/** A camera's colour. Read it before processing, which overwrites the daylight multipliers. */
-export function cameraColor(meta: RawMetadata): { gains: number[]; toSrgb: Matrix; sensor: Sensor } {
-  const color = meta.color_data;
-  const grey = meta.colors === 1;
-  const daylight = !grey && usable(color.pre_mul) ? color.pre_mul.slice(0, 3) : [1, 1, 1];
-  const shot = hasShotBalance(meta) ? color.cam_mul.slice(0, 3) : daylight;
-  const gains = shot.map((gain) => gain / Math.max(...shot));
-  const toSrgb = grey ? IDENTITY : color.rgb_cam.flatMap((row) => row.slice(0, 3));
-  const fromXyz = multiply(
-    diagonal(gains.map((gain, i) => gain / daylight[i])),
-    invert(toSrgb),
-    invert(SRGB_TO_XYZ),
-  );
-  const stated = color.dng_levels.baseline_exposure;
-  const baseline = !meta.dng_version ? TYPICAL_BASELINE_EXPOSURE : Math.abs(stated) < 10 ? stated : 0;
-  const sensor = {
-    fromXyz,
-    asShot: xyzToLight(transform(invert(fromXyz), [1, 1, 1])),
-    saturation: Math.min(...gains),
-    baselineExposure: baseline,
+/** 0 red, 1 green, 2 blue, at a pixel of a Bayer sensor's visible area. */
+export const colorAt = ({ filters }: RawMetadata, x: number, y: number): number =>
+  [0, 1, 2, 1][filters >>> ((y << 1 & 14 | x & 1) << 1) & 3];
+
+export function hasBayerPattern(meta: RawMetadata): boolean {
+  const repeats = meta.filters === (meta.filters & 255) * 0x01010101;
+  const diagonalGreens = [0, 1].some((x) => colorAt(meta, x, 0) === 1 && colorAt(meta, 1 - x, 1) === 1);
+  return meta.filters > 1000 && repeats && diagonalGreens && meta.colors === 3;
+}
+
+/** Whether we demosaic the sensor ourselves. LibRaw does the rest, and stretches pixels that are not square. */
+export const isPlainMosaic = (meta: RawMetadata): boolean => hasBayerPattern(meta) && meta.pixel_aspect === 1;
+
+const toSrgbOf = ({ color_data }: RawMetadata): number[] => color_data.rgb_cam.flatMap((row) => row.slice(0, 3));
+
+/** Whether LibRaw has no matrix for the camera, so that one must be fitted to its JPEG. */
+export const lacksColors = (meta: RawMetadata): boolean =>
+  meta.colors > 1 && isIdentity(toSrgbOf(meta)) && (meta.colors > 3 || !meta.dng_version);
+
+/** What the sensor records of white, with 1 in the strongest channel, from gains that balance it. */
+const neutralFor = (gains: number[]): Vector => gains.map((gain) => Math.min(...gains) / gain);
+
+/**
+ * A camera's colour, and what it recorded of white. A sensor with one or four colours counts as sRGB, which it is turned
+ * into. Read this before processing, which overwrites the daylight multipliers.
+ */
+export function cameraColor(
+  meta: RawMetadata,
+  container: Container,
+  warnings: string[],
+): { profile: ColorProfile; neutral: Vector } {
+  if (meta.colors !== 3) return { profile: matrixProfile(IDENTITY, [1, 1, 1]), neutral: [1, 1, 1] };
+  const { pre_mul, cam_mul } = meta.color_data;
+  const daylight = neutralFor(usable(pre_mul) ? pre_mul.slice(0, 3) : [1, 1, 1]);
+  const stated = container.fileType === "dng" ? readColorProfile(container.directories!.main, warnings) : undefined;
+  return {
+    profile: stated ?? matrixProfile(toSrgbOf(meta), daylight),
+    neutral: hasShotBalance(meta) ? neutralFor(cam_mul.slice(0, 3)) : daylight,
   };
-  return { gains, toSrgb, sensor };
 }
 
 /** LibRaw names a camera that it does not recognise by its pixels, as in "2312x1720". */
@@ -110,21 +124,14 @@ function modelOf({ camera_model }: RawMetadata): string | undefined {
 }
 
 /** Why a raw that LibRaw opens would give a wrong picture, or none. */
-function whyUndevelopable(meta: RawMetadata, { unreadCompression, opcodes }: Container): string | undefined {
+function whyUndevelopable(meta: RawMetadata, { unreadCompression }: Container): string | undefined {
   if (unreadCompression) return `it is compressed with ${unreadCompression}, which is not supported`;
-  if (meta.colors !== 1 && meta.colors !== 3) return "its sensor has four colours, which is not supported";
   if (visibleSize(meta).height > meta.raw_height) {
     return "its sensor's pixels lie diagonally (Fujifilm's Super CCD), which is not supported";
   }
-  if (meta.colors === 3 && !meta.dng_version && isIdentity(cameraColor(meta).toSrgb)) {
-    return `LibRaw does not know the colours of the ${
-      modelOf(meta) ?? "camera's sensor"
-    }. Convert the file to DNG first`;
-  }
-  try {
-    readGainMaps(opcodes);
-  } catch (error) {
-    return (error as Error).message;
+  if (lacksColors(meta) && !meta.thumb_width) {
+    const camera = modelOf(meta) ?? "camera's sensor";
+    return `LibRaw does not know the colours of the ${camera}, and it has no JPEG to show them. Convert it to DNG first`;
   }
 }
 
@@ -136,7 +143,9 @@ export function describeRaw(path: string, container: Container): Promise<RawHead
   const describe = (raw: RawFile): RawHeader => {
     const meta = raw.metadata(true);
     const { width, height } = pictureArea(meta);
-    const { temp, tint } = cameraColor(meta).sensor.asShot;
+    const { profile, neutral } = cameraColor(meta, container, []);
+    // A fitted matrix takes whatever the JPEG shows as white for daylight.
+    const { temp, tint } = lacksColors(meta) ? xyzToLight(D65) : lightOf(profile, neutral);
     if (!Number.isFinite(tint)) throw damaged("its white balance or colour matrix makes no sense");
     return defined({
       width,
@@ -147,6 +156,7 @@ export function describeRaw(path: string, container: Container): Promise<RawHead
       camera: modelOf(meta),
       asShot: { temp: Math.round(temp), tint: Math.round(tint) + 0 },
       cannotDevelop: whyUndevelopable(meta, container),
+      demosaicedByLibRaw: !isPlainMosaic(meta) || undefined,
       libRaw: {
         lens: meta.lens.Lens || meta.lens.makernotes.Lens,
         focalRange: [meta.lens.makernotes.MinFocal, meta.lens.makernotes.MaxFocal],
