@@ -28,6 +28,7 @@ const LOADED: Record<string, RegExp> = {
   "@mediapipe/face_mesh": /_packed_assets\.data$/,
   "@modelcontextprotocol/client": MODULES,
   "@modelcontextprotocol/core": MODULES,
+  "@modelcontextprotocol/ext-apps": /^dist\/src\/(app-with-deps|server\/index)\.js$/,
   "@modelcontextprotocol/server": MODULES,
   "dejavu-fonts-ttf": /^ttf\/DejaVuSans\.ttf$/,
   "imagescript": /^wasm\/\w+\/font\./,

@@ -1,6 +1,13 @@
 import { isAbsolute } from "node:path";
 import { type Collection, findCollection } from "../engine/catalog/collection.ts";
-import { type Filter, isWithinDates, NEWEST_FIRST, type Sort } from "../engine/catalog/filter.ts";
+import {
+  type Filter,
+  isWithinDates,
+  nameOrder,
+  NEWEST_FIRST,
+  searchWords,
+  type Sort,
+} from "../engine/catalog/filter.ts";
 import type { Tally } from "../engine/catalog/photo.ts";
 import { containsNames, fold, parsePath, showPath } from "../engine/catalog/tree_path.ts";
 import { userPath } from "../engine/home.ts";
@@ -19,7 +26,7 @@ const SEARCHED_TEXT = ["fileName", "title", "caption", "location", "city", "stat
 const SORTS: Record<string, [key: Key, valueOf: (row: Row) => string | number] | undefined> = {
   captureDate: ["dateTimeOriginalISO8601", (row) => momentOf(capturedOf(row)).local],
   editDate: ["lastEditTime", (row) => row.lastEditTime ?? -Infinity],
-  fileName: ["fileName", (row) => fold(row.fileName!)],
+  fileName: ["fileName", (row) => nameOrder(row.fileName!)],
   rating: ["rating", (row) => row.rating ?? 0],
 };
 
@@ -47,7 +54,7 @@ function postFiltersFor(filter: Filter): PostFilter[] {
     ...containing("fileName", fileName),
   ];
   if (text) {
-    const words = fold(text).split(/\s+/);
+    const words = searchWords(text);
     postFilters.push([[...SEARCHED_TEXT, "keywords"], (row) => {
       const all = fold([...SEARCHED_TEXT.map((key) => row[key]), ...row.keywords?.map(showPath) ?? []].join("\n"));
       return words.every((word) => all.includes(word));

@@ -2,16 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { CatalogWith } from "./catalog.ts";
 import { type Assignment, type Cell, cellName, type Change, photoOf, type Value } from "./cell.ts";
-import { type Actor, Journal, type Watched } from "./journal.ts";
+import { type Author, Journal, type Watched } from "./journal.ts";
 import type { Writer, Written } from "./parts.ts";
 import type { Plan, Remarks, Skipped } from "./plan.ts";
 import type { Task } from "./task.ts";
 import { type WriteResult, writeResult } from "./write_result.ts";
 
 /** Who is changing a catalog, and how. */
-export interface Editing {
+export interface Editing extends Author {
   catalog: CatalogWith<"writer">;
-  actor: Actor;
   task: Task;
   dryRun: boolean;
 }
@@ -33,7 +32,7 @@ export function withJournal<T>(catalog: CatalogWith<"writer">, work: (journal: J
  * function, which runs when no other write can come between.
  */
 export function write(editing: Editing, label: string, plan: Plan | (() => Promise<Plan>)): Promise<WriteResult> {
-  const { catalog, actor, task, dryRun } = editing;
+  const { catalog, task, dryRun } = editing;
   return withJournal(catalog, async (journal) => {
     const planned = typeof plan === "function" ? await plan() : plan;
     const { assignments, warnings = [] } = planned;
@@ -42,7 +41,7 @@ export function write(editing: Editing, label: string, plan: Plan | (() => Promi
     if (dryRun || changes.length === 0) return writeResult(catalog.writer, changes, dryRun, { skipped, warnings });
 
     task.signal.throwIfAborted();
-    const step = journal.begin(label, actor, changes);
+    const step = journal.begin(label, editing, changes);
     const written = await catalog.writer.write(label, changes, task, step);
     const made = whatWasMade(changes, written);
     journal.finish(step, made);
@@ -62,7 +61,7 @@ export function requireWritable(writer: Writer, kind: Cell["kind"]): void {
 
 /** Runs an action of the host that changes develop settings in ways known only afterwards, as one step. */
 export function observe(
-  { catalog, actor, dryRun }: Editing,
+  { catalog, actor, client, dryRun }: Editing,
   label: string,
   photos: number[],
   action: () => Promise<Skipped[]>,
@@ -74,7 +73,8 @@ export function observe(
       return { ...writeResult(catalog.writer, [], dryRun, { skipped, warnings }), changed: photos.length };
     }
     const states = await catalog.developStates(photos);
-    const step = journal.begin(label, actor, [], Object.fromEntries(states.map((it) => [it.id, it.settings])));
+    const watched = Object.fromEntries(states.map((it) => [it.id, it.settings]));
+    const step = journal.begin(label, { actor, client }, [], watched);
     const refused = await action();
     return writeResult(catalog.writer, await settle(catalog, journal, step), false, {
       skipped: [...skipped, ...refused],
@@ -84,9 +84,9 @@ export function observe(
 
 /** Makes one step of changes that have already happened, such as new photos. */
 export function record(editing: Editing, label: string, changes: Change[], remarks?: Remarks): Promise<WriteResult> {
-  const { catalog, actor, dryRun } = editing;
+  const { catalog, dryRun } = editing;
   return withJournal(catalog, (journal) => {
-    if (!dryRun) journal.finish(journal.begin(label, actor, changes), changes);
+    if (!dryRun) journal.finish(journal.begin(label, editing, changes), changes);
     return writeResult(catalog.writer, changes, dryRun, remarks);
   });
 }

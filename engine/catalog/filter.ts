@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { FLAGS, LABELS } from "./photo.ts";
+import { fold } from "./tree_path.ts";
 
 export const FILE_TYPES = ["raw", "dng", "jpeg", "png", "tiff", "webp", "avif", "heic", "psd", "video"] as const;
 const OTHER_SPELLINGS: Record<string, string> = { jpg: "jpeg", tif: "tiff", heif: "heic" };
@@ -63,11 +64,21 @@ export const sortSchema = z.strictObject({
 });
 
 /**
- * Ties go by rising id in either direction. A missing value counts as the lowest, and names are `fold`ed.
+ * Ties go by rising id in either direction. A missing value counts as the lowest, and names go by `nameOrder`.
  * Capture times go as `sortMoments` has them.
  */
 export type Sort = z.output<typeof sortSchema>;
 export const NEWEST_FIRST: Sort = { key: "captureDate", ascending: false };
+
+/** Text that sorts as people expect of a name: without case, and with 2 before 10. Each number follows its length. */
+export function nameOrder(name: string): string {
+  return fold(name).replace(/0*(\d+)/g, (_, digits: string) => String(digits.length).padStart(3, "0") + digits);
+}
+
+/** The words that a filter's `text` looks for. The sign between a keyword's levels is not one. */
+export function searchWords(text: string): string[] {
+  return [...new Set(fold(text).split(/\s+/))].filter((word) => word !== "" && word !== ">");
+}
 
 /** The first and last second that a filter allows, both included. */
 export function timeRange({ dateFrom, dateTo }: Filter): { from?: string; to?: string } {

@@ -6,16 +6,30 @@ import type { Records } from "./records.ts";
 
 /** How far back undo reaches. */
 const KEPT_STEPS = 10_000;
+/** How many of the values that an undo left alone are kept with its step. */
+const KEPT_LEFT = 5;
 
 export type Actor = "agent" | "person";
 
 /** A step is pending from just before its write until we know what came of it. */
 export type StepState = "pending" | "done" | "undone";
 
-export interface Step {
+/** Who makes a step, and the name of the program that they use, if it gave one. */
+export interface Author {
+  actor: Actor;
+  client?: string;
+}
+
+/** A value that undo or redo did not touch. */
+export interface Left {
+  id?: number;
+  what: string;
+  reason: string;
+}
+
+export interface Step extends Author {
   id: number;
   label: string;
-  actor: Actor;
   at: string;
   state: StepState;
   changed: number;
@@ -25,6 +39,7 @@ export interface Step {
 export interface HistoryFilter {
   photo?: number;
   actor?: Actor;
+  client?: string;
   since?: Date;
   until?: Date;
 }
@@ -48,12 +63,13 @@ export class Journal {
   }
 
   /** Saves the old values before anything is changed. */
-  begin(label: string, actor: Actor, changes: Change[], watched?: Watched): number {
+  begin(label: string, { actor, client }: Author, changes: Change[], watched?: Watched): number {
     const { db, catalog } = this.#records;
     return transaction(db, () => {
       const id = Number(
-        db.prepare("INSERT INTO journal (catalog, label, actor, at, state, changed) VALUES (?, ?, ?, ?, 'pending', 0)")
-          .run(catalog, label, actor, new Date().toISOString()).lastInsertRowid,
+        db.prepare(
+          "INSERT INTO journal (catalog, label, actor, client, at, state, changed) VALUES (?, ?, ?, ?, ?, 'pending', 0)",
+        ).run(catalog, label, actor, client ?? null, new Date().toISOString()).lastInsertRowid,
       );
       db.prepare("INSERT INTO journal_changes VALUES (?, ?, ?)")
         .run(id, JSON.stringify(changes), watched ? JSON.stringify(watched) : null);
@@ -98,8 +114,25 @@ export class Journal {
   markPartUndone(step: Step, undone: Change[], rest: Change[]): void {
     transaction(this.#records.db, () => {
       this.mark(step.id, "done", rest);
-      if (undone.length > 0) this.mark(this.begin(`Part of: ${step.label}`, step.actor, undone), "undone", undone);
+      if (undone.length > 0) this.mark(this.begin(`Part of: ${step.label}`, step, undone), "undone", undone);
     });
+  }
+
+  /** Notes what the latest undo or redo of a step left alone. */
+  noteLeft(id: number, left: Left[]): void {
+    const noted = left.length > 0 ? JSON.stringify({ left: left.slice(0, KEPT_LEFT), leftTotal: left.length }) : null;
+    this.#records.db.prepare("UPDATE journal SET left_alone = ?1 WHERE id = ?2 AND left_alone IS NOT ?1").run(
+      noted,
+      id,
+    );
+  }
+
+  /** For a list of steps: the first of a step's photos, and what `noteLeft` noted. */
+  particulars(id: number): { firstPhoto?: number; left?: Left[]; leftTotal?: number } {
+    const sql = `SELECT left_alone, (SELECT photo FROM journal_cells WHERE step = id AND +photo != 0 LIMIT 1) AS photo
+      FROM journal WHERE id = ?`;
+    const { photo, left_alone } = this.#records.db.prepare(sql).get(id)!;
+    return { firstPhoto: photo as number | null ?? undefined, ...JSON.parse(left_alone as string) };
   }
 
   /** Replaces the values in a step's changes, such as paths that have moved. The cells must stay the same. */
@@ -143,10 +176,11 @@ export class Journal {
   }
 
   /** Newest first. */
-  history(offset: number, limit: number, { photo, actor, since, until }: HistoryFilter = {}): Step[] {
+  history(offset: number, limit: number, { photo, actor, client, since, until }: HistoryFilter = {}): Step[] {
     const conditions: [string, string | number | undefined][] = [
       ["id IN (SELECT step FROM journal_cells WHERE photo = ?)", photo],
       ["actor = ?", actor],
+      ["client = ? COLLATE NOCASE", client],
       ["at >= ?", since?.toISOString()],
       ["at <= ?", until?.toISOString()],
     ];
@@ -200,7 +234,7 @@ export class Journal {
 
   #select(condition: string, values: (string | number | null)[]): Step[] {
     const { db, catalog } = this.#records;
-    return db.prepare(`SELECT id, label, actor, at, state, changed FROM journal WHERE catalog = ? AND ${condition}`)
-      .all(catalog, ...values) as unknown as Step[];
+    const sql = `SELECT id, label, actor, client, at, state, changed FROM journal WHERE catalog = ? AND ${condition}`;
+    return db.prepare(sql).all(catalog, ...values).map((row) => ({ ...row, client: row.client ?? undefined }) as Step);
   }
 }

@@ -213,6 +213,11 @@ export interface RenamingRequest {
   order?: SeqOrder;
 }
 
+export interface PhotoFolder {
+  path: string;
+  count: number;
+}
+
 /** A host has this if Lighthand itself keeps the catalog's folder, and so may rename, relink and remove photos. */
 export interface ManagedFiles {
   readonly folder: string;
@@ -222,6 +227,8 @@ export interface ManagedFiles {
   readonly named: boolean;
   /** The folder is deleted when the catalog closes. */
   readonly throwaway: boolean;
+  /** The folders that hold photos, with how many each holds itself. */
+  folders(): Promise<PhotoFolder[]>;
   /** The photos that have been removed and can be restored, the latest imported first. */
   removed(): Promise<number[]>;
   /** The virtual copies of these photos that are in the catalog. */

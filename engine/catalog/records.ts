@@ -39,9 +39,12 @@ export const RECORDS_FORMAT_1 = `
 
 /**
  * Each host makes this part of its second migration. `journal_cells` says which kinds of cell each step changed in which
- * photos, with photo 0 for keywords and collections. The fingerprints identify originals and exports at any path.
+ * photos, with photo 0 for keywords and collections. `left_alone` is what a step's latest undo or redo did not touch.
+ * The fingerprints identify originals and exports at any path.
  */
 export const RECORDS_FORMAT_2 = `
+  ALTER TABLE journal ADD COLUMN client TEXT;
+  ALTER TABLE journal ADD COLUMN left_alone TEXT;
   CREATE TABLE journal_cells (
     step INTEGER NOT NULL REFERENCES journal ON DELETE CASCADE,
     kind TEXT NOT NULL,

@@ -3,7 +3,7 @@ import type { Catalog } from "./catalog.ts";
 import { type Cell, CELL_KINDS, cellGroups, cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { DryRunCells } from "./dry_run_cells.ts";
 import { type Editing, sameValue, whatWasMade, withJournal } from "./editor.ts";
-import { countChanged, type Journal, type Step } from "./journal.ts";
+import { countChanged, type Journal, type Left, type Step } from "./journal.ts";
 import { photosWorkedOn } from "./later_work.ts";
 import { holdsList, mergeList } from "./list_merge.ts";
 import type { Writer } from "./parts.ts";
@@ -13,13 +13,6 @@ const WORKED_ON = "The photo has been worked on since, so it stays. photo.remove
 
 type Direction = "undo" | "redo";
 type Cells = Pick<Writer, "read" | "write">;
-
-/** A value that undo or redo did not touch. */
-export interface Left {
-  id?: number;
-  what: string;
-  reason: string;
-}
 
 export interface UndoResult {
   changed: number;
@@ -261,5 +254,6 @@ async function reverseStep(
   const kept = oriented(wanted.filter((change) => finished.has(change)));
   if (rest.length > 0) journal.markPartUndone(step, kept, rest);
   else journal.mark(step.id, direction === "undo" ? "undone" : "done", kept);
+  journal.noteLeft(step.id, left);
   return { moved: whatWasMade(possible, written), left };
 }

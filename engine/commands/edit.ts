@@ -67,19 +67,20 @@ const history = command({
   id: "edit.history",
   title: "List changes",
   description:
-    "The journal, newest first: each step with who made it and when. With step, that step's values. With id, " +
-    "only what was changed in that photo. actor, since and until narrow the list.",
+    "The journal, newest first: each step with who made it, in which client, and when. With step, that step's " +
+    "values. With id, only what was changed in that photo. actor, client, since and until narrow the list.",
   effect: "read",
   needs: ["writer"],
   params: {
     step: z.int().min(1).optional(),
     id: photoId.optional(),
     actor: z.enum(["agent", "person"]).optional(),
+    client: z.string().min(1).max(200).optional().describe("A name as the steps give it"),
     since: moment.optional().describe("2026-01-14 or 2026-01-14T15:30, on this computer's clock unless it has a zone"),
     until: moment.optional(),
     ...paging,
   },
-  run: ({ step, id: photo, actor, since, until, offset, limit }, { catalog }) =>
+  run: ({ step, id: photo, actor, client, since, until, offset, limit }, { catalog }) =>
     withJournal(catalog, (journal) => {
       if (step === undefined) {
         const times = {
@@ -87,13 +88,16 @@ const history = command({
           until: until ? parseMoment(until, "23:59:59.999") : undefined,
         };
         return {
-          steps: journal.history(offset, limit, { photo, actor, ...times }).map(({ id, ...rest }) => ({
+          steps: journal.history(offset, limit, { photo, actor, client, ...times }).map(({ id, ...rest }) => ({
             step: id,
             ...rest,
+            ...journal.particulars(id),
           })),
         };
       }
-      if (actor ?? since ?? until) throw new Error("actor, since and until choose among the steps, so leave out step.");
+      if (actor ?? client ?? since ?? until) {
+        throw new Error("actor, client, since and until choose among the steps, so leave out step.");
+      }
       const found = journal.step(step);
       if (!found) throw new Error(`There is no step ${step}. Leave out step to list them.`);
       const changes = journal.contents(step).changes.filter(({ cell }) => !photo || photoOf(cell) === photo);

@@ -102,7 +102,7 @@ const exportPhotos = command({
     const { frames, warnings: ofFraming } = await framesFor(catalog, stills, options);
     const request = { photos, where, options, frames, conflict, dryRun };
     const report = await exportPhotos(catalog, request, task);
-    const { files, failed, skipped, existing } = report;
+    const { files, failed, skipped, renamed, existing } = report;
     let page: string | undefined;
     if (gallery && !dryRun && files.length + existing.length > 0) {
       const { writeGallery } = await import("../files/export/write_gallery.ts");
@@ -115,7 +115,7 @@ const exportPhotos = command({
     }
     const asked = args.print ? options : args;
     const small = sizeWarnings(files.filter(({ path }) => !isVideoName(path)), asked);
-    const lists = { files, failed, ...(skipped.length > 0 && { skipped }) };
+    const lists = { files, failed, ...(skipped.length > 0 && { skipped }), ...(renamed.length > 0 && { renamed }) };
     return { ...(dryRun && { dryRun }), gallery: page, ...shortLists(lists, [...warnings, ...ofFraming, ...small]) };
   },
 });

@@ -26,7 +26,7 @@ import { learnWhiteBalances } from "./as_shot.ts";
 import { takeBackUnfinishedMoves } from "./file_moves.ts";
 import { lockLibrary } from "./lock.ts";
 import { namedPeople } from "./named_people.ts";
-import { isOriginal, lookalikes } from "./originals.ts";
+import { isOriginal, lookalikes, photoFolders } from "./originals.ts";
 import {
   libraryDevelopEngine,
   libraryExporter,
@@ -203,6 +203,7 @@ export class LocalLibrary implements Catalog {
       originalsFolder: join(folder, "Originals"),
       named,
       throwaway,
+      folders: () => Promise.try(photoFolders, this.store),
       removed: () => Promise.try(() => store.column<number>(removed)),
       copiesOf: (ids) => Promise.try(() => store.column<number>(copies, JSON.stringify(ids))),
       planRenaming: async (ids, request) => (await import("./renaming.ts")).planRenaming(this, ids, request),

@@ -1,4 +1,5 @@
 import { basename, dirname, sep } from "node:path";
+import type { PhotoFolder } from "../catalog/parts.ts";
 import type { FileSize, OriginalFile } from "../catalog/photo.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { mapInBatches } from "../files/batches.ts";
@@ -20,6 +21,17 @@ export function fileKeys(path: string): [string, string] {
 export function photosAt(store: Store, path: string): AtPath[] {
   const sql = "SELECT id, present, master FROM photos WHERE folder_key = ? AND name_key = ? AND path = ?";
   return store.rows(sql, ...fileKeys(path), path);
+}
+
+/** The folders that hold the library's photos, with how many each holds itself. */
+export function photoFolders(store: Store): PhotoFolder[] {
+  const rows = store.rows<PhotoFolder>(
+    `SELECT path, count FROM (
+       SELECT min(id) AS id, count(*) AS count FROM photos INDEXED BY photos_by_file
+       WHERE id NOT IN (SELECT id FROM photos WHERE NOT present) GROUP BY folder_key
+     ) JOIN photos USING (id)`,
+  );
+  return rows.map(({ path, count }) => ({ path: dirname(path), count }));
 }
 
 /** The photo in the library, other than `except`, whose own original this is. */

@@ -1,3 +1,4 @@
+import { nameOrder } from "../catalog/filter.ts";
 import type {
   DevelopState,
   Flag,
@@ -120,11 +121,11 @@ export function insertPhoto(
   const { path, metadata } = file;
   const { rating, flag, label, gps, ...texts } = { ...NO_FIELDS, ...metadata.fields };
   const id = store.run(
-    `INSERT INTO photos (${FILE_COLUMNS}, path, folder_key, name_key, imported_at, rating, flag, label, gps,
-       settings, texts, synced)
-     VALUES (${FILE_VALUES}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO photos (${FILE_COLUMNS}, path, folder_key, name_key, name_order, imported_at, rating, flag, label,
+       gps, settings, texts, synced)
+     VALUES (${FILE_VALUES}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...fileValues(file),
-    ...[path, ...fileKeys(path), importedAt, rating, flag, label],
+    ...[path, ...fileKeys(path), nameOrder(basename(path)), importedAt, rating, flag, label],
     ...[gps && JSON.stringify(gps), JSON.stringify(metadata.settings ?? {})],
     JSON.stringify(texts, (_, value) => value || undefined),
     baselineText(metadata, file),
@@ -220,7 +221,8 @@ function addFileFacets(store: Store, { info: { camera, lens, utcOffset } }: File
 export function copyPhoto(store: Store, source: number, name: string | undefined): number {
   const master = photoRow(store, source).master ?? source;
   const copies = store.value<number>("SELECT count(*) FROM photos WHERE master = ?", master)!;
-  const shared = `${FILE_COLUMNS}, path, folder_key, name_key, edited_at, rating, flag, label, gps, settings, texts`;
+  const shared = `${FILE_COLUMNS}, path, folder_key, name_key, name_order, edited_at, rating, flag, label, gps,
+    settings, texts`;
   const id = store.run(
     `INSERT INTO photos (master, copy_name, imported_at, ${shared}) SELECT ?, ?, ?, ${shared} FROM photos WHERE id = ?`,
     ...[master, name ?? `Copy ${copies + 1}`, Date.now(), source],
@@ -239,7 +241,8 @@ export function copyPhoto(store: Store, source: number, name: string | undefined
 export function repoint(store: Store, from: string, to: string, only?: number): void {
   for (const { id, master } of photosAt(store, from)) {
     if (only !== undefined && (master ?? id) !== only) continue;
-    store.run("UPDATE photos SET path = ?, folder_key = ?, name_key = ? WHERE id = ?", to, ...fileKeys(to), id);
+    const sql = "UPDATE photos SET path = ?, folder_key = ?, name_key = ?, name_order = ? WHERE id = ?";
+    store.run(sql, to, ...fileKeys(to), nameOrder(basename(to)), id);
     indexWords(store, id);
   }
   addFacet(store, "folder", fileKeys(to)[0]);

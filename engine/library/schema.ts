@@ -1,5 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Migration } from "../catalog/database.ts";
+import { nameOrder } from "../catalog/filter.ts";
 import { RECORDS_FORMAT_1, RECORDS_FORMAT_2 } from "../catalog/records.ts";
 import { upgradeFormat1 } from "./upgrade_format_1.ts";
 
@@ -94,7 +95,7 @@ const FORMAT_1 = `
 
 /**
  * `local_ms` and `offset_ms` are the capture time as a `Moment`, for sorting. `facets` gains the distinct UTC offsets.
- * `photo_people` holds the people whom a photo's files name, and `mattes` what models have found for its masks.
+ * `name_order` sorts file names. `photo_people` holds the people whom a photo's files name, and `mattes` what models have found for its masks.
  * Those that only an imported Lightroom catalog named are not `in_files`.
  *
  * `stack` is the top photo of a photo's stack. `rank` and `removed_tags` are described in keyword_order.ts, and
@@ -103,6 +104,9 @@ const FORMAT_1 = `
 const FORMAT_2 = `
   ${RECORDS_FORMAT_2};
   CREATE INDEX photos_by_name ON photos (name_key);
+  ALTER TABLE photos ADD COLUMN name_order TEXT;
+  UPDATE photos SET name_order = name_order(name_key);
+  CREATE INDEX photos_by_name_order ON photos (name_order) WHERE present;
 
   ALTER TABLE photos DROP COLUMN process_version;
   ALTER TABLE snapshots DROP COLUMN process_version;
@@ -156,6 +160,7 @@ const FORMAT_2 = `
 `;
 
 function toFormat2(db: DatabaseSync): void {
+  db.function("name_order", (name) => nameOrder(name as string));
   db.exec(FORMAT_2);
   upgradeFormat1(db);
 }

@@ -1,7 +1,7 @@
 import { isAbsolute, sep } from "node:path";
 import { chunksOf } from "../catalog/chunks.ts";
 import { type CollectionKind, findCollection, matchCollections } from "../catalog/collection.ts";
-import { type Filter, isWithinDates, type Sort, timeRange } from "../catalog/filter.ts";
+import { type Filter, isWithinDates, searchWords, type Sort, timeRange } from "../catalog/filter.ts";
 import { fold, parsePath, pathKey } from "../catalog/tree_path.ts";
 import { userPath } from "../home.ts";
 import { sortMoments, UNDATED } from "../metadata/capture_order.ts";
@@ -23,7 +23,7 @@ const SORT_COLUMNS = {
   captureDate: "local_ms",
   importDate: "imported_at",
   editDate: "edited_at",
-  fileName: "name_key",
+  fileName: "name_order",
   rating: "rating",
 };
 
@@ -92,7 +92,7 @@ function conditionsOf(store: Store, filter: Filter, entered: number[]): Conditio
   const { text, keywords, folder, collection, camera, lens, fileType, fileName, edited, hasGps } = filter;
   return [
     ...(fileName ? [among(wordHits(fold(fileName), "name"))] : []),
-    ...[...new Set(fold(text ?? "").split(/\s+/))].filter(Boolean).map(hasWord),
+    ...searchWords(text ?? "").map(hasWord),
     ...(keywords ?? []).map((keyword) => among(tagged(`\n${pathKey(parsePath(keyword))}\n`))),
     collection && inNamedCollection(store, collection, entered),
     folder && inFolder(folder),

@@ -118,7 +118,8 @@ export class CommandRunner {
 
     const targets = args as Targets;
     if (command.targets) Object.assign(args, await resolveTargets(catalog, command.targets, targets));
-    const context = { ...workspace, jobs: this.scheduler.jobs, actor: options.actor ?? "agent", task, dryRun };
+    const author = { actor: options.actor ?? "agent", client: options.clientName };
+    const context = { ...workspace, ...author, jobs: this.scheduler.jobs, task, dryRun };
     if (command.effect === "write" && hasParts(catalog, "writer")) {
       Object.assign(context, writesFor({ ...context, catalog }));
     }

@@ -9,10 +9,15 @@ const JOB_AFTER_MS = 45_000;
 /** Work that reports progress but ends this soon keeps its place, so a query sent after a small import sees it. */
 const SHORT_WORK_MS = 1000;
 
+/** Why the calls that are running fail when the program is told to end. */
+export const STOPPING = "Lighthand is stopping.";
+
 /** Who is calling, and how they want to hear back. */
 export interface Call {
   /** Calls with the same client take effect in the order they arrive. */
   client?: string;
+  /** What the client calls itself, for the history. */
+  clientName?: string;
   actor?: Actor;
   signal?: AbortSignal;
   /** A caller that hears progress waits for the result, however long it takes. */
@@ -73,6 +78,6 @@ export class Scheduler {
   }
 
   cancelAll(): void {
-    for (const controller of this.#unfinished.values()) controller.abort(new Error("Lighthand is stopping."));
+    for (const controller of this.#unfinished.values()) controller.abort(new Error(STOPPING));
   }
 }

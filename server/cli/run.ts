@@ -56,7 +56,8 @@ async function readScript(path: string): Promise<string> {
 async function runStep(tools: ToolService, { command, params }: Step): Promise<Outcome> {
   using progress = progressDisplay(command);
   const start = performance.now();
-  const answer = await tools.call("command_run", { id: command, params }, { onProgress: progress.report });
+  const call = { clientName: "lighthand run", onProgress: progress.report };
+  const answer = await tools.call("command_run", { id: command, params }, call);
   const ms = Math.round(performance.now() - start);
   return answer.isError
     ? { command, ok: false, error: textOf(answer), ms }

@@ -1,5 +1,6 @@
-import { createMcpHandler, isJSONRPCRequest, type RequestId } from "@modelcontextprotocol/server";
+import { createMcpHandler, isInitializeRequest, isJSONRPCRequest, type RequestId } from "@modelcontextprotocol/server";
 import { parseBounded } from "../../engine/runtime/bounded_json.ts";
+import { identityInSession, identityOf, newSessionId } from "../mcp/client_identity.ts";
 import { pong } from "../mcp/ping.ts";
 import { unparsed } from "../mcp/refusal.ts";
 import { createServer, type TrackedCall } from "../mcp/server.ts";
@@ -9,7 +10,7 @@ const SESSION = "Mcp-Session-Id";
 
 /**
  * MCP over Streamable HTTP. Nothing is kept between requests, so a restart costs a client nothing. Older clients are
- * still given a session id, which tells whose order a call keeps and whose request a cancellation means.
+ * still given a session id, which tells who they are, whose order a call keeps and what a cancellation means.
  */
 export function mcpRoute(tools: ToolService): { fetch(request: Request): Promise<Response>; close(): Promise<void> } {
   const calls = new Set<{ client: string; id: RequestId; cancel(): Promise<void> }>();
@@ -25,7 +26,8 @@ export function mcpRoute(tools: ToolService): { fetch(request: Request): Promise
       return { signal: cancelled.signal, [Symbol.dispose]: () => calls.delete(call) };
     };
     const compact = new URL(requestInfo!.url).searchParams.has("compact");
-    const server = createServer(tools, { era, client, compact, track: era === "legacy" ? track : undefined });
+    const identity = identityInSession(requestInfo!.headers.get(SESSION));
+    const server = createServer(tools, { era, client, identity, compact, track: era === "legacy" ? track : undefined });
     // The cancellation comes in a request of its own, so it reaches another instance than the call did.
     server.setNotificationHandler("notifications/cancelled", async ({ params }) => {
       const meant = [...calls].filter((call) => call.client === client && call.id === params.requestId);
@@ -48,7 +50,9 @@ export function mcpRoute(tools: ToolService): { fetch(request: Request): Promise
         return Response.json(pong(body.id, true));
       }
       const response = await handler.fetch(request, { parsedBody: body });
-      if ((body as { method?: string })?.method === "initialize") response.headers.set(SESSION, crypto.randomUUID());
+      if (isInitializeRequest(body)) {
+        response.headers.set(SESSION, newSessionId(identityOf(body.params.clientInfo, body.params.capabilities)));
+      }
       return response;
     },
     close: () => handler.close(),

@@ -3,10 +3,9 @@ import pLimit from "p-limit";
 import type { Host } from "../../engine/catalog/catalog.ts";
 import { UnknownName } from "../../engine/runtime/arguments.ts";
 import { checkDepth } from "../../engine/runtime/bounded_json.ts";
-import type { Call } from "../../engine/runtime/scheduler.ts";
 import { VERSION } from "../../engine/version.ts";
 import { lines } from "../mcp/lines.ts";
-import { errorResult, type ToolService } from "../mcp/tool_service.ts";
+import { errorResult, type ToolCall, type ToolService } from "../mcp/tool_service.ts";
 import type { RelayLine, RelayRequest } from "./relay_routes.ts";
 import { sameSecret } from "../../bridge/secret.ts";
 import { CALLER_PROOF, SERVER_PROOF } from "./run_file.ts";
@@ -47,11 +46,14 @@ export class Relay implements ToolService {
     await this.#fetchTools(true);
   }
 
-  async call(name: string, args: Record<string, unknown>, { signal, onProgress }: Call): Promise<CallToolResult> {
+  async call(name: string, args: Record<string, unknown>, call: ToolCall): Promise<CallToolResult> {
+    const { clientName, showsApps, signal, onProgress } = call;
     const request: RelayRequest = {
       name,
       args,
       client: this.#client,
+      clientName,
+      showsApps,
       progress: Boolean(onProgress),
       folder: Deno.cwd(),
     };

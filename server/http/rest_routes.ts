@@ -5,12 +5,14 @@ import type { Call } from "../../engine/runtime/scheduler.ts";
 import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { openApiDocument } from "./openapi.ts";
 
+const REST_CALL = { client: "rest", clientName: "REST" };
+
 /** The registry for scripts: `/commands`, `/commands/<id>` and `/openapi.json`. */
 export function restRoutes(runner: CommandRunner): Hono {
   return new Hono()
     .get("/openapi.json", (c) => c.json(openApiDocument(runner, new URL(c.req.url).origin)))
     .get("/commands", async (c) => c.json({ commands: await runner.list(c.req.query("filter")) }))
-    .post("/commands/:id", (c) => answerCommand(runner, c.req.param("id"), c.req.raw, { client: "rest" }));
+    .post("/commands/:id", (c) => answerCommand(runner, c.req.param("id"), c.req.raw, REST_CALL));
 }
 
 /** Runs a command with a request's body as its parameters. A picture is answered as its bytes. */

@@ -1,5 +1,9 @@
 import {
   type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  type ClientCapabilities,
+  type Implementation,
   ProtocolError,
   ProtocolErrorCode,
   type RequestId,
@@ -11,6 +15,7 @@ import { UnknownName } from "../../engine/runtime/arguments.ts";
 import type { Call } from "../../engine/runtime/scheduler.ts";
 import { VERSION } from "../../engine/version.ts";
 import { LegacyServer } from "../../engine/workarounds/mcp_legacy_server.ts";
+import { type ClientIdentity, identityOf } from "./client_identity.ts";
 import { instructions, PROMPTS } from "./guidance.ts";
 import { RESOURCES, resourceUri } from "./resources.ts";
 import { textOf, type ToolService } from "./tool_service.ts";
@@ -20,6 +25,8 @@ export interface ServerOptions {
   compact: boolean;
   /** Whose order these calls keep. */
   client: string;
+  /** For a client that introduced itself to another instance. */
+  identity?: ClientIdentity;
   /** The connection lasts, so a changed tool list can be announced on it. */
   announces?: boolean;
   /** For a transport that decides itself when a tool call is cancelled. */
@@ -43,11 +50,21 @@ export function createServer(tools: ToolService, options: ServerOptions): Server
     instructions: instructions(tools.host),
   });
 
+  // From 2026, each request says who sends it. Before, only the first did.
+  const identify = ({ mcpReq }: ServerContext): ClientIdentity => {
+    const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+    return options.identity ?? identityOf(
+      envelope[CLIENT_INFO_META_KEY] as Implementation | undefined ?? server.getClientVersion(),
+      envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined ?? server.getClientCapabilities(),
+    );
+  };
+
   server.setRequestHandler("tools/list", async () => ({ tools: await tools.list(compact) }));
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     using tracked = track?.(context.mcpReq.id);
     try {
-      return await tools.call(params.name, params.arguments ?? {}, callOf(context, client, tracked?.signal));
+      const call = { ...callOf(context, client, tracked?.signal), ...identify(context) };
+      return await tools.call(params.name, params.arguments ?? {}, call);
     } catch (error) {
       throw error instanceof UnknownName ? new ProtocolError(ProtocolErrorCode.InvalidParams, error.message) : error;
     }

@@ -1,13 +1,16 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import type { Host } from "../../engine/catalog/catalog.ts";
 import type { Call } from "../../engine/runtime/scheduler.ts";
+import type { ClientIdentity } from "./client_identity.ts";
+
+export type ToolCall = Call & ClientIdentity;
 
 /** Tools, wherever they run: in this process, or behind the relay. */
 export interface ToolService {
   readonly host: Host;
   list(compact: boolean): Promise<Tool[]>;
   /** Throws `UnknownName` for a tool or argument that does not exist. Any other failure is a result with `isError`. */
-  call(name: string, args: Record<string, unknown>, call: Call): Promise<CallToolResult>;
+  call(name: string, args: Record<string, unknown>, call: ToolCall): Promise<CallToolResult>;
   /** Set by whoever announces a changed list. */
   onListChanged?: () => void;
 }

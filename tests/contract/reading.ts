@@ -39,9 +39,10 @@ export const READING: ContractCase[] = [
         newest.toSorted((a: any, b: any) => compare(b.captured ?? "", a.captured ?? "") || a.id - b.id),
       );
       const named = await order({ key: "fileName", ascending: true });
+      const padded = ({ fileName }: any) => fileName.toLowerCase().replace(/\d+/g, (it) => it.padStart(20, "0"));
       assert.deepEqual(
         named,
-        named.toSorted((a: any, b: any) => compare(a.fileName.toLowerCase(), b.fileName.toLowerCase()) || a.id - b.id),
+        named.toSorted((a: any, b: any) => compare(padded(a), padded(b)) || a.id - b.id),
       );
     },
   },

@@ -51,24 +51,27 @@ export class Agent {
   }
 }
 
-async function connected(transport: Transport, modern: boolean): Promise<Client> {
+/** What the client says of itself. */
+type Introduction = { name?: string; capabilities?: object };
+
+async function connected(transport: Transport, modern: boolean, { name, capabilities }: Introduction = {}) {
   const options = modern ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } as const : {};
-  const client = new Client({ name: "lighthand-tests", version: "1" }, options);
+  const client = new Client({ name: name ?? "lighthand-tests", version: "1" }, { ...options, capabilities });
   await client.connect(transport);
   return client;
 }
 
 /** Starts `lighthand mcp` with these arguments, such as `["--library", dir]`, `["--demo"]` or `["--connect"]`. */
-export async function stdioAgent(args: string[], { home, cwd, env }: Launch, modern = false): Promise<Agent> {
+export async function stdioAgent(args: string[], { home, cwd, env }: Launch, modern = false, as?: Introduction) {
   const transport = new StdioClientTransport({
     ...lighthandCommand(["mcp", ...args]),
     cwd,
     env: { ...Deno.env.toObject(), LIGHTHAND_HOME: home, ...env },
   });
-  return new Agent(await connected(transport, modern), transport.pid ?? undefined);
+  return new Agent(await connected(transport, modern, as), transport.pid ?? undefined);
 }
 
-export async function httpAgent({ url, token }: { url: string; token: string }, modern = false): Promise<Agent> {
+export async function httpAgent({ url, token }: { url: string; token: string }, modern = false, as?: Introduction) {
   const requestInit = { headers: { Authorization: `Bearer ${token}` } };
-  return new Agent(await connected(new StreamableHTTPClientTransport(new URL(url), { requestInit }), modern));
+  return new Agent(await connected(new StreamableHTTPClientTransport(new URL(url), { requestInit }), modern, as));
 }

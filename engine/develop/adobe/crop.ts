@@ -1,5 +1,6 @@
 import { isMirrored, orientSize, type Size, toStored, toUpright } from "../../image/orientation.ts";
-import { fitInside, moveRect, tidyRect } from "../crop.ts";
+import { moveRect, tidyRect } from "../crop.ts";
+import { fitInside } from "../fit_inside.ts";
 import type { Rect } from "../settings.ts";
 
 /** A photo's upright size, and the EXIF orientation that makes its stored pixels upright. */

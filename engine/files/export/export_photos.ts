@@ -1,9 +1,10 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { CatalogWith } from "../../catalog/catalog.ts";
 import type { ExportedFile } from "../../catalog/parts.ts";
 import type { PhotoDetails, SeqOrder } from "../../catalog/photo.ts";
 import type { Skipped } from "../../catalog/plan.ts";
 import type { Task } from "../../catalog/task.ts";
+import { fold } from "../../catalog/tree_path.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import type { Rect } from "../../develop/setting_values.ts";
 import { RAW_EXTENSIONS } from "../../image/file_info.ts";
@@ -33,6 +34,8 @@ export interface ExportReport {
   files: (Place & { id: number; width?: number; height?: number; bytes?: number })[];
   failed: Skipped[];
   skipped: Skipped[];
+  /** The files that got another name, because the `wanted` one was taken. */
+  renamed: { id: number; wanted: string; path: string }[];
   /** The files for whose sake photos were skipped. */
   existing: { id: number; path: string }[];
 }
@@ -44,7 +47,7 @@ export async function exportPhotos(
   task: Task,
 ): Promise<ExportReport> {
   const { photos, options, conflict, dryRun } = request;
-  const report: ExportReport = { files: [], failed: [], skipped: [], existing: [] };
+  const report: ExportReport = { files: [], failed: [], skipped: [], renamed: [], existing: [] };
   const advance = (): void =>
     task.progress(report.files.length + report.failed.length + report.skipped.length, photos.length);
   const skip = (id: number, path: string): void => {
@@ -67,7 +70,12 @@ export async function exportPhotos(
       (error) => report.failed.push({ id, reason: reasonOf(error) }),
     );
   }
-  if (dryRun) return { ...report, files: [...chosen].map(([id, place]) => ({ id, ...place })) };
+  const wantedNames = new Map(photos.map(({ id }, index) => [id, basename(wanted[index])]));
+  const withFiles = (files: ExportReport["files"]): ExportReport => {
+    const named = files.map(({ id, path }) => ({ id, wanted: wantedNames.get(id)!, path }));
+    return { ...report, files, renamed: named.filter(({ wanted, path }) => fold(wanted) !== fold(basename(path))) };
+  };
+  if (dryRun) return withFiles([...chosen].map(([id, place]) => ({ id, ...place })));
   if (chosen.size === 0) return report;
 
   const known = new KnownFiles(await catalog.records());
@@ -106,7 +114,7 @@ export async function exportPhotos(
   task.signal.throwIfAborted();
   const order = new Map(photos.map(({ id }, index) => [id, index]));
   for (const list of Object.values(report) as Skipped[][]) list.sort((a, b) => order.get(a.id)! - order.get(b.id)!);
-  return report;
+  return withFiles(report.files);
 }
 
 /** The host renders the photos. Videos are copied, which is the same work on any host. */

@@ -100,8 +100,9 @@ Deno.test("any filter and sort give what a plain reading of the rules gives", as
   await fc.assert(
     fc.asyncProperty(fc.array(conditions, { maxLength: 3 }), sorts, async (entries, sort) => {
       const filter = Object.fromEntries(entries);
+      const padded = (name: string) => fold(name).replace(/\d+/g, (digits) => digits.padStart(20, "0"));
       const value = (it: PhotoDetails) =>
-        ({ captureDate: it.captured ?? "", fileName: fold(it.fileName), rating: it.rating })[sort.key]!;
+        ({ captureDate: it.captured ?? "", fileName: padded(it.fileName), rating: it.rating })[sort.key]!;
       const expected = photos.filter((photo) => passes(photo, filter))
         .sort((a, b) => value(a) === value(b) ? a.id - b.id : value(a) < value(b) === sort.ascending ? -1 : 1);
       assert.deepEqual(await lib.catalog.find(filter, sort as Sort), expected.map(({ id }) => id));
