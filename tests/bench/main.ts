@@ -5,6 +5,7 @@ import type { Row } from "./timing.ts";
 const SUITES = [
   "develop",
   "shoot",
+  "masks",
   "adobe",
   "demosaic",
   "server",

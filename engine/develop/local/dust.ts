@@ -1,6 +1,6 @@
 // Sensor dust casts a soft, round, slightly dark shadow. It is found as a blob (a difference of box filters, at several
 // sizes) in surroundings that are otherwise smooth. In texture it can neither be found nor seen.
-import { boxMean, type Plane } from "../../image/plane.ts";
+import { boxMean, mapPlane, type Plane } from "../../image/plane.ts";
 import type { Segment } from "./segments.ts";
 
 /** Radii to look for, as shares of the long edge. */
@@ -10,6 +10,8 @@ const DEPTH = { least: 0.012, most: 0.35 };
 const DARKEST_SURROUNDINGS = 50;
 /** The surroundings may stray from an even slope by this share of the blob's depth, and by this many levels. */
 const ROUGHNESS = { share: 0.17, levels: 2.5 };
+/** Over this share of the long edge, the mean dip or bump must be this many times fainter than dust, and this faint. */
+const CALM = { radius: 0.03, times: 9, levels: 0.6 };
 const MAX_ELONGATION = 1.7;
 const DIRECTIONS = 16;
 const MAX_DUST = 200;
@@ -51,16 +53,21 @@ function examine(smooth: Plane, x: number, y: number, size: number): Blob | unde
 /** `grey` runs from 0 to 255. The plainest dust comes first. */
 export function findDust(grey: Plane): Segment[] {
   const { width, height } = grey;
+  const long = Math.max(width, height);
   const blobs: Blob[] = [];
   for (const share of SIZES) {
-    const size = Math.max(2, share * Math.max(width, height));
+    const size = Math.max(2, share * long);
     const smooth = boxMean(boxMean(grey, Math.round(size / 2)), 1);
     const inner = smooth.values, outer = boxMean(grey, Math.round(3 * size)).values;
     const dip = (at: number): number => outer[at] - inner[at];
+    // Capped, so that dust adds little to the unrest around itself.
+    const capped = mapPlane(grey, (_, at) => Math.min(3 * CALM.levels, Math.abs(dip(at))));
+    const unrest = boxMean(capped, Math.round(CALM.radius * long + 3 * size)).values;
     for (let y = 1; y < height - 1; y++) {
       for (let x = 1, at = y * width + 1; x < width - 1; x++, at++) {
         const here = outer[at] - inner[at];
         if (here < 0.7 * DEPTH.least * outer[at] || outer[at] < DARKEST_SURROUNDINGS) continue;
+        if (here < CALM.times * unrest[at] || unrest[at] > CALM.levels) continue;
         if (here < dip(at - 1) || here <= dip(at + 1) || here < dip(at - width) || here <= dip(at + width)) continue;
         const blob = examine(smooth, x, y, size);
         if (blob) blobs.push(blob);

@@ -9,11 +9,14 @@ const DIRECTIONS = 32;
 const DISTANCES = [2.1, 2.7, 3.5, 4.6, 6, 8];
 const NUDGED = 4;
 const NUDGES = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
+/** What lies under a blemish is guessed along this many axes. */
+const AXES = 12;
 /** What taking a pixel from a blemish or from beyond the border costs: more than any mismatch. */
 const FORBIDDEN = 1e6;
 
 export class SourceFinder {
   readonly #rgb: Uint8Array;
+  readonly #grey: Float32Array;
   readonly #width: number;
   readonly #height: number;
   /** How much each pixel stands out from its surroundings, as a speck or a line does. */
@@ -23,6 +26,7 @@ export class SourceFinder {
   /** `grey` is the picture's brightness. No source is taken from `blemishes`. */
   constructor({ width, height, buffer }: Raster, grey: Plane, blemishes: Segment[]) {
     this.#rgb = new Uint8Array(buffer, 0, 3 * width * height);
+    this.#grey = grey.values;
     this.#width = width;
     this.#height = height;
     const broad = boxMean(grey, Math.max(4, Math.round(Math.max(width, height) / 100))).values;
@@ -71,6 +75,25 @@ export class SourceFinder {
     return x >= 0 && y >= 0 && x < this.#width && y < this.#height;
   }
 
+  /** Edge-directed interpolation: the level under a blemish, along the axis on which its two sides are most alike. */
+  #guessAt(x: number, y: number, range: number): number | undefined {
+    const firstClean = (angle: number): { level: number; distance: number } | undefined => {
+      for (let distance = 0; distance <= range; distance++) {
+        const u = x + distance * Math.cos(angle), v = y + distance * Math.sin(angle);
+        if (!this.#isInside(u, v)) return undefined;
+        if (!this.#blemished[this.#indexOf(u, v)]) return { level: this.#grey[this.#indexOf(u, v)], distance };
+      }
+    };
+    let guess: number | undefined, leastDoubt = Infinity;
+    for (let axis = 0; axis < AXES; axis++) {
+      const ahead = firstClean(Math.PI * axis / AXES), behind = firstClean(Math.PI * (axis / AXES + 1));
+      if (!ahead || !behind) continue;
+      const doubt = (Math.abs(ahead.level - behind.level) + 4) * (ahead.distance + behind.distance);
+      if (doubt < leastDoubt) [guess, leastDoubt] = [(ahead.level + behind.level) / 2, doubt];
+    }
+    return guess;
+  }
+
   #costFor(segment: Segment, reach: number): (offset: number[]) => number {
     const [rgb, contrast] = [this.#rgb, this.#contrast];
     const spacing = Math.max(1, reach / 8);
@@ -81,6 +104,25 @@ export class SourceFinder {
     const around = rim.map(([x, y]) => contrast[this.#indexOf(x, y)]);
     const usual = around.reduce((sum, it) => sum + it, 0) / (rim.length || 1);
     const strongest = Math.max(0, ...around);
+    // Texture cannot be guessed, so a source may differ from the guess by as much as the texture varies.
+    const grain = rim.map(([x, y]) =>
+      Math.abs(this.#grey[this.#indexOf(x, y)] - this.#grey[this.#indexOf(x + 2, y + 2)])
+    );
+    const leeway = 3 * (grain.sort((a, b) => a - b)[grain.length >> 1] ?? 0);
+    const guessed = inside.flatMap(([x, y]) => {
+      const level = this.#guessAt(x, y, 4 * reach);
+      return level === undefined ? [] : [[x, y, level]];
+    });
+    const spreadAt = (dx: number, dy: number): number => {
+      let sum = 0, squares = 0;
+      for (const [x, y] of rim) {
+        const level = this.#grey[this.#indexOf(x + dx, y + dy)];
+        sum += level / rim.length;
+        squares += level * level / rim.length;
+      }
+      return Math.sqrt(Math.max(0, squares - sum * sum));
+    };
+    const spread = spreadAt(0, 0);
     return ([dx, dy]) => {
       let sum = 0, peak = 0, forbidden = 0;
       for (const [x, y] of inside) {
@@ -99,9 +141,17 @@ export class SourceFinder {
       // Healing takes out most of a difference that is the same all round.
       const count = rim.length || 1;
       const mismatch = (squares / count - 0.85 * (red * red + green * green + blue * blue) / count ** 2) / 3;
-      const texture = (sum / inside.length - usual) ** 2;
+      // A smooth source is nearer to any texture than another piece of that texture is, but would look like a smudge.
+      const texture = (sum / inside.length - usual) ** 2 + 2 * (spreadAt(dx, dy) - spread) ** 2;
       const stranger = Math.max(0, peak - strongest) ** 2;
-      return (mismatch + 2 * texture + 2 * stranger) * (1 + 0.01 * Math.hypot(dx, dy) / reach) + FORBIDDEN * forbidden;
+      const healing = (red + 2 * green + blue) / 4 / count;
+      let surprise = 0;
+      for (const [x, y, level] of guessed) {
+        const error = Math.abs(this.#grey[this.#indexOf(x + dx, y + dy)] + healing - level);
+        surprise += Math.max(0, error - leeway) ** 2 / guessed.length;
+      }
+      const farness = 1 + 0.01 * Math.hypot(dx, dy) / reach;
+      return (mismatch + 2 * texture + 2 * stranger + 4 * surprise) * farness + FORBIDDEN * forbidden;
     };
   }
 }

@@ -58,3 +58,9 @@ Deno.test("a wire is removed by one rough stroke, also where it crosses a pole",
   await assert.rejects(lib.run("spot.add", { id: 1, at: [0.5, 0.5], points: [[0, 0], [1, 1]] }), /either at or points/);
   await assert.rejects(lib.run("spot.add", { id: 1 }), /Give at, points, spots or dust/);
 });
+
+Deno.test("marks on a mottled wall are not dust", async () => {
+  const marks = range(0, 150).map((i) => [WIDTH * Math.abs(hash(i, 1) % 1), HEIGHT * Math.abs(hash(i, 2) % 1)]);
+  await using lib = await painted(withDust((x, y) => 0.3 * (1 + 0.1 * hash(x >> 1, y >> 1)), marks));
+  assert.deepEqual((await lib.run("spot.add", { id: 1, dust: true })).warnings, ["No dust was found."]);
+});
