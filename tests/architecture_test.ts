@@ -17,7 +17,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   "engine/library/": ["engine/files/", "engine/catalog/", "engine/develop/", "engine/metadata/", "engine/image/"],
   "engine/files/": ["engine/catalog/", "engine/develop/", "engine/metadata/", "engine/image/"],
   "engine/index/": ["engine/catalog/", "engine/files/", "engine/vision/", "engine/image/"],
-  "engine/auto/": ["engine/develop/", "engine/vision/", "engine/image/"],
+  "engine/auto/": ["engine/develop/", "engine/metadata/", "engine/vision/", "engine/image/"],
   "engine/vision/": ["engine/image/"],
   "engine/develop/": ["engine/metadata/", "engine/image/", "engine/kernels/"],
   "engine/metadata/": ["engine/image/"],

@@ -1,7 +1,7 @@
-import type { Size } from "../image/orientation.ts";
 import { effectiveCrop, tidyRect } from "../develop/crop.ts";
 import type { Picture } from "../develop/picture.ts";
-import { groupOf, type Rect, type Settings } from "../develop/settings.ts";
+import { FRAMING_GROUPS, groupOf, type Rect, type Settings } from "../develop/settings.ts";
+import type { Size } from "../image/orientation.ts";
 
 /** A picture, and the photo that it shows. */
 export interface PicturedPhoto {
@@ -32,4 +32,10 @@ export function inCommonFrame(a: PicturedPhoto, b: PicturedPhoto): [Picture, Pic
   const part = heldBy(a).map((edge, i) => (i < 2 ? Math.max : Math.min)(edge, heldBy(b)[i])) as Rect;
   if (Math.max(0, part[2] - part[0]) * (part[3] - part[1]) < LEAST_SHARE) return undefined;
   return [cutTo(part, a), cutTo(part, b)];
+}
+
+/** The picture as it is framed, without its other edits. */
+export function framingOnly(picture: Picture): Picture {
+  const framing = Object.entries(picture.settings).filter(([key]) => FRAMING_GROUPS.includes(groupOf(key)));
+  return { ...picture, settings: Object.fromEntries(framing) };
 }

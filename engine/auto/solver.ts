@@ -17,13 +17,16 @@ export interface Correction {
 
 /** Shows a picture with a change on top of its settings. */
 export interface Trial {
-  (change: SliderMoves): Promise<Sample>;
+  (change: SliderMoves, size?: number): Promise<Sample>;
+  raw: boolean;
   /** How far white balance can move. */
   balanceReaches: SliderMoves;
 }
 
 /** Small enough to render in a millisecond or two, and large enough for steady statistics. */
 export const SAMPLE_SIZE = 128;
+/** For judging a picture by its small whites, which the other size would blur away. */
+export const DETAIL_SIZE = 192;
 const PATCH_SIZE = 24;
 
 const ROUNDS = 7;
@@ -41,16 +44,15 @@ const isUnbounded = (id: string, raw: boolean): boolean => raw && id.startsWith(
 
 export async function trialOf(darkroom: Darkroom, { path, settings }: Picture, region?: Rect): Promise<Trial> {
   const { raw } = await darkroom.inspect(path);
-  const show = (change: SliderMoves): Promise<Sample> => {
+  const show = (change: SliderMoves, size = region ? PATCH_SIZE : SAMPLE_SIZE): Promise<Sample> => {
     const moved = Object.entries(change).map(([id, delta]) => {
       const { min, max } = findControl(id);
       const value = sliderValue(settings, id) + delta;
       return [id, isUnbounded(id, raw) ? value : clamp(value, min, max)];
     });
-    const size = region ? PATCH_SIZE : SAMPLE_SIZE;
     return darkroom.sample({ path, settings: { ...settings, ...Object.fromEntries(moved) } }, { size, region });
   };
-  return Object.assign(show, { balanceReaches: { "wb.warmth": raw ? 250 : 100, "wb.tintShift": 100 } });
+  return Object.assign(show, { raw, balanceReaches: { "wb.warmth": raw ? 250 : 100, "wb.tintShift": 100 } });
 }
 
 /**
@@ -71,7 +73,7 @@ export async function solve(
   const errorsAt = async (shares: number[]): Promise<number[]> =>
     errors(await trial(changeOf(shares)), changeOf(shares));
   const dot = (a: number[], b: number[]): number => a.reduce((sum, value, i) => sum + value * b[i], 0);
-  let shares = ids.map(() => 0);
+  let shares = ids.map((id) => (start[id] ?? 0) / reaches[id]);
   let present = await errorsAt(shares);
   for (let round = 0; round < ROUNDS; round++) {
     const slopes = await Promise.all(ids.map(async (_, k) => {

@@ -205,6 +205,12 @@ export class Journal {
     return new Set(rows.map(({ photo }) => photo as number));
   }
 
+  /** The latest step in effect that changed a cell of this kind in the photo. */
+  lastChanging(photo: number, kind: Cell["kind"]): number | undefined {
+    const condition = "state = 'done' AND id IN (SELECT step FROM journal_cells WHERE photo = ? AND kind = ?)";
+    return this.#select(`${condition} ORDER BY id DESC LIMIT 1`, [photo, kind])[0]?.id;
+  }
+
   /** The steps after this one that are in effect, oldest first. */
   doneAfter(id: number): number[] {
     return this.#select("state = 'done' AND id > ? ORDER BY id", [id]).map((step) => step.id);

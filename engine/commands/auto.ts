@@ -1,68 +1,33 @@
 import pLimit from "p-limit";
 import { z } from "zod";
-import { autoTone, autoWhiteBalance, neutralize } from "../auto/corrections.ts";
-import { matchLook } from "../auto/match.ts";
-import { addChange, type Correction, SAMPLE_SIZE, trialOf } from "../auto/solver.ts";
+import { autoWhiteBalance, neutralize } from "../auto/balance.ts";
+import { FACES_SIZE, findSkin } from "../auto/skin.ts";
+import { addChange, type Correction, SAMPLE_SIZE, type Trial, trialOf } from "../auto/solver.ts";
+import { autoTone } from "../auto/tone.ts";
 import { LISTED } from "../catalog/answer_budget.ts";
 import { requirePart } from "../catalog/catalog.ts";
-import type { Skipped } from "../catalog/plan.ts";
+import { photoOf } from "../catalog/cell.ts";
+import { changesFor, withJournal } from "../catalog/editor.ts";
 import type { WriteResult } from "../catalog/write_result.ts";
 import { clamp } from "../develop/curves.ts";
-import { type Measures, percentile } from "../develop/measure.ts";
 import type { Picture } from "../develop/picture.ts";
 import type { Rect, SettingsPatch } from "../develop/settings.ts";
 import { NAMED_LIGHTS } from "../develop/white_balance.ts";
-import { command, ImageResult } from "../runtime/command.ts";
-import type { Context, WriteContext } from "../runtime/context.ts";
-import { photoPage } from "../runtime/page.ts";
-import { paging, photoId } from "../runtime/params.ts";
+import { command } from "../runtime/command.ts";
+import type { WriteContext } from "../runtime/context.ts";
+import { counted } from "../runtime/page.ts";
+import { photoId } from "../runtime/params.ts";
 import { shortLists } from "../runtime/short_lists.ts";
 import { resolvePhoto } from "../runtime/targets.ts";
+import { eachPicture } from "./each_picture.ts";
+import { visionOf } from "./index.ts";
 import { pictureOf } from "./picture.ts";
 
-const MEASURED_SIZE = 1024;
 /** The picture that a host is asked for, to take samples from. */
-const SOLVED_SIZE = 4 * SAMPLE_SIZE;
-const MEASURED_PHOTOS = 48;
-/** Pictures are asked for this many at a time: Lightroom exports each, and progress should not wait for all. */
-const BATCH = 8;
+const SOLVED_SIZE = 640;
+const PICKED_SIZE = 1024;
 /** Half the side of the patch that a picked point stands for. */
 const PICK_REACH = 0.008;
-
-/** Works on each photo's picture. One that fails is skipped, with the reason, unless it is the only one. */
-async function eachPicture<T>(
-  { catalog, task }: Context<"renderer">,
-  photos: number[],
-  size: number,
-  work: (picture: Picture, id: number) => Promise<T>,
-): Promise<{ done: Map<number, T>; skipped: Skipped[]; notes: string[] }> {
-  const notes = new Set<string>();
-  const outcomes = new Map<number, { value: T } | Skipped>();
-  task.progress(0, photos.length);
-  for (let start = 0; start < photos.length; start += BATCH) {
-    const ids = photos.slice(start, start + BATCH);
-    await pLimit(2).map(
-      await catalog.renderer.pictures(ids, size, { ...task, progress: () => {} }),
-      async (picture, i) => {
-        task.signal.throwIfAborted();
-        if ("note" in picture && picture.note) notes.add(picture.note);
-        const failed = (error: Error): Skipped => ({ id: ids[i], reason: error.message });
-        const outcome = "reason" in picture
-          ? picture
-          : await work(picture, ids[i]).then((value) => ({ value }), failed);
-        outcomes.set(ids[i], outcome);
-        task.progress(outcomes.size, photos.length);
-      },
-    );
-  }
-  const ordered = photos.map((id) => ({ id, ...outcomes.get(id)! }));
-  if (ordered.length === 1 && "reason" in ordered[0]) throw new Error(ordered[0].reason);
-  return {
-    done: new Map(ordered.flatMap((it) => "value" in it ? [[it.id, it.value]] : [])),
-    skipped: ordered.filter((it) => "reason" in it),
-    notes: [...notes],
-  };
-}
 
 /** Solves for a change to each photo's picture, and adds it to the photo's settings, all as one step. */
 async function correct(
@@ -88,71 +53,52 @@ async function correct(
   };
 }
 
-const rounded = (value: number, digits = 0): number => Number(value.toFixed(digits)) + 0;
-
-function report({ histograms: [tones], clipped, saturation, sharpness, cast: { warmth, tint } }: Measures): object {
-  return {
-    luminance: {
-      ...Object.fromEntries([1, 5, 25, 50, 75, 95, 99].map((p) => [`p${p}`, rounded(percentile(tones, p / 100))])),
-      mean: rounded(tones.reduce((sum, share, level) => sum + share * level, 0), 1),
-    },
-    clipped: { highlights: rounded(clipped.highlights, 4), shadows: rounded(clipped.shadows, 4) },
-    cast: { warmth: rounded(warmth), tint: rounded(tint) },
-    saturation: rounded(saturation, 2),
-    sharpness: rounded(sharpness, 2),
-  };
+/** The photos whose last develop step is this very correction, and that nobody has changed since in another program. */
+function alreadyCorrected({ catalog }: WriteContext, label: string, photos: number[]): Promise<Set<number>> {
+  return withJournal(catalog, async (journal) => {
+    const corrected = new Set<number>();
+    for (const [step, ids] of Map.groupBy(photos, (id) => journal.lastChanging(id, "develop"))) {
+      if (step === undefined || journal.step(step)!.label !== label) continue;
+      const own = new Set<number | undefined>(ids);
+      const changes = journal.contents(step).changes.filter(({ cell }) => own.has(photoOf(cell)));
+      const moved = await changesFor(catalog, changes.map(({ cell, after }) => ({ cell, value: after })));
+      for (const id of own.difference(new Set(moved.map(({ cell }) => photoOf(cell))))) corrected.add(id!);
+    }
+    return corrected;
+  });
 }
 
-const measure = command({
-  id: "photo.measure",
-  title: "Measure photos",
-  description:
-    "Numbers where eyes are unreliable, with current edits: luminance percentiles (0-255), clipped shares, " +
-    "colour cast (+warmth is yellow, +tint magenta, in wb.warmth and wb.tintShift units), saturation and sharpness " +
-    `(0-1; compare like photos). ${MEASURED_PHOTOS} photos a call.`,
-  effect: "read",
-  needs: ["renderer"],
-  targets: "photos",
-  params: {
-    offset: paging.offset,
-    histogram: z.boolean().optional().describe("Add a picture of the histograms"),
-  },
-  async run({ photos, offset, histogram }, context) {
-    const { items: ids, nextOffset } = photoPage(photos, offset, MEASURED_PHOTOS);
-    const { darkroom } = context;
-    const { done, skipped, notes } = await eachPicture(
-      context,
-      ids,
-      MEASURED_SIZE,
-      (picture) => darkroom.measure(picture, MEASURED_SIZE),
-    );
-    const answer = {
-      photos: [...done].map(([id, measures]) => ({ id, ...report(measures) })),
-      ...(nextOffset && { total: photos.length, nextOffset }),
-      ...(skipped.length > 0 && { skipped }),
-      ...shortLists({}, notes),
-    };
-    if (!histogram || done.size === 0) return answer;
-    const drawn = await darkroom.histograms(
-      [...done].map(([id, it]) => ({ label: String(id), channels: it.histograms.slice(1) })),
-    );
-    return new ImageResult(drawn.bytes, drawn.mimeType, answer);
-  },
-});
+/**
+ * Corrects each photo from its own picture. Where it is unsure it goes only part of the way, so running it again would go
+ * further. A photo that has had the correction is therefore left alone.
+ */
+async function correctOnce(
+  context: WriteContext<"renderer">,
+  label: string,
+  photos: number[],
+  solve: (trial: Trial, skin: Rect[]) => Promise<Correction>,
+): ReturnType<typeof correct> {
+  const [done, vision] = [await alreadyCorrected(context, label, photos), await visionOf(context.home)];
+  const result = await correct(context, label, photos.filter((id) => !done.has(id)), async (picture) => {
+    const trial = await trialOf(context.darkroom, picture);
+    return solve(trial, await findSkin(vision, await trial({}, FACES_SIZE)));
+  });
+  const note = `${counted(done.size, "photo")} had this correction already. Undo it, or edit them, to have another.`;
+  return done.size > 0 ? { ...result, warnings: [...result.warnings ?? [], note] } : result;
+}
 
 const auto = command({
   id: "develop.auto",
   title: "Auto-correct photos",
-  description: "Correct each photo's exposure, tonal range and any plain cool or green cast, on top of its edits. " +
-    "Leaves a sound photo nearly alone, and keeps warm light warm. Look at the result.",
+  description: "Correct each photo's exposure, tone and any plain colour cast, on top of its edits. Exposes for faces, " +
+    "protects highlights, leaves a sound photo nearly alone and keeps a scene's mood. Look at the result.",
   effect: "write",
   needs: ["renderer"],
-  accumulates: true,
   menu: "Develop",
   targets: "photos",
   params: { adobe: z.boolean().optional().describe("Use Lightroom's own Auto instead (up to 12 s a photo)") },
   run({ photos, adobe }, context): Promise<WriteResult> {
-    if (!adobe) return correct(context, "Auto-correct", photos, (it) => trialOf(context.darkroom, it).then(autoTone));
+    if (!adobe) return correctOnce(context, "Auto-correct", photos, autoTone);
     const host = requirePart(context.catalog, "hostDevelop");
     return context.observe("Auto tone", photos, () => host.autoTone(photos, context.task));
   },
@@ -161,7 +107,7 @@ const auto = command({
 const whiteBalance = command({
   id: "develop.wb",
   title: "Set white balance",
-  description: "Set white balance automatically, to a named light, or from a point that should be grey. A photo that " +
+  description: "Set white balance automatically (from skin and true neutrals), to a named light, or from a point that should be grey. A photo that " +
     "is not raw is taken to be balanced for daylight.",
   effect: "write",
   needs: ["renderer"],
@@ -181,11 +127,11 @@ const whiteBalance = command({
         "Pick white balance",
         photos,
         (it) => trialOf(darkroom, it, patch as Rect).then(neutralize),
-        MEASURED_SIZE,
+        PICKED_SIZE,
       );
     }
     if (mode && mode !== "auto") return context.develop(`White balance: ${mode}`, photos, { "wb.mode": mode });
-    return correct(context, "Auto white balance", photos, (it) => trialOf(darkroom, it).then(autoWhiteBalance));
+    return correctOnce(context, "Auto white balance", photos, autoWhiteBalance);
   },
 });
 
@@ -193,7 +139,7 @@ const match = command({
   id: "develop.match",
   title: "Match photos to a reference",
   description: "Solve each photo's exposure, white balance, contrast and saturation so that it looks like the " +
-    "reference. For a series of one subject. If the reference is edited, use develop.copy first.",
+    "reference, by the surfaces or faces that they share. For a series of one scene. If the reference is edited, use develop.copy first.",
   effect: "write",
   needs: ["renderer"],
   menu: "Develop",
@@ -206,15 +152,13 @@ const match = command({
     const picture = await pictureOf(context, await resolvePhoto(catalog, reference), SOLVED_SIZE);
     // A reference that cannot be rendered fails the call, and not each photo in turn.
     await darkroom.sample(picture, { size: SAMPLE_SIZE });
-    const states = new Map((await catalog.developStates([reference, ...others])).map((state) => [state.id, state]));
-    const model = { picture, photo: states.get(reference)! };
-    return correct(
-      context,
-      `Match photo ${reference}`,
-      others,
-      (picture, id) => matchLook(darkroom, { picture, photo: states.get(id)! }, model),
-    );
+    const ids = [reference, ...others];
+    const [states, details] = [await catalog.developStates(ids), await catalog.details(ids)];
+    const frames = new Map(ids.map((id, index) => [id, { photo: states[index], shot: details[index] }]));
+    const { Matcher } = await import("../auto/match.ts");
+    const matcher = new Matcher(darkroom, await visionOf(context.home), { ...frames.get(reference)!, picture });
+    return correct(context, `Match photo ${reference}`, others, (picture, id) => matcher.match({ ...frames.get(id)!, picture }));
   },
 });
 
-export const commands = [measure, auto, whiteBalance, match];
+export const commands = [auto, whiteBalance, match];

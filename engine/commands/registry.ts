@@ -13,6 +13,7 @@ import { commands as auto } from "./auto.ts";
 import { commands as keyword } from "./keyword.ts";
 import { commands as mask } from "./mask.ts";
 import { commands as spot } from "./spot.ts";
+import { commands as measure } from "./measure.ts";
 import { commands as people } from "./people.ts";
 import { commands as photo } from "./photo.ts";
 import { commands as picture } from "./picture.ts";
@@ -21,6 +22,7 @@ import { commands as query } from "./query.ts";
 import { commands as sidecar } from "./sidecar.ts";
 import { commands as snapshot } from "./snapshot.ts";
 import { commands as stack } from "./stack.ts";
+import { commands as style } from "./style.ts";
 import { commands as update } from "./update.ts";
 import { commands as view } from "./view.ts";
 
@@ -36,7 +38,9 @@ const SUBJECTS = [
   develop,
   crop,
   picture,
+  measure,
   auto,
+  style,
   mask,
   spot,
   preset,

@@ -47,6 +47,13 @@ export class Vision {
     return siglipModel(siglip, siglipTokenizer);
   }
 
+  /** The search model, if it needs no download. */
+  async searchModelAtHand(): Promise<SearchModel | undefined> {
+    this.#userModel ??= await userSearchModel();
+    if (!this.#userModel && (await this.models.missing(["siglip", "siglipTokenizer"])).length > 0) return undefined;
+    return this.searchModel({ signal: AbortSignal.abort(), expect() {}, advance() {} });
+  }
+
   async faceModel(downloading: Downloading): Promise<FaceModel> {
     const { yunet, sface } = await this.models.obtain(["yunet", "sface"], downloading);
     return { name: "yunet-2023mar+sface-2021dec", detector: yunet, recogniser: sface };

@@ -8,7 +8,7 @@ import { ContentFinder } from "./content.ts";
 import type { ContentRequest, ContentWeights } from "./content_request.ts";
 import { embedPhoto, embedPhrase } from "./embedding.ts";
 import { type Face, type FaceModel, identifyFaces } from "./face_identity.ts";
-import { type FaceShape, findFaceShapes } from "./face_mesh.ts";
+import { findFaceShapes } from "./face_mesh.ts";
 import { type Graph, loadModel } from "./onnx.ts";
 import { brightened, type Pixels, readPreview } from "./preview.ts";
 import { roughMaps } from "./rough_maps.ts";
@@ -36,8 +36,8 @@ const jobs = {
     const { width, height, values } = orientPlane(found, orientation);
     return { width, height, packed: new Uint8Array(deflateSync(values)) };
   },
-  /** These two read a preview's file. The first needs no download, and the second only DINOv2. */
-  faceShapes: async (preview: string): Promise<FaceShape[]> => findFaceShapes(await readPreview(preview)),
+  /** Needs no download. */
+  findFaceShapes,
   subjectBox: async (preview: string, dino: string): Promise<Box | undefined> =>
     subjectBox((await roughMaps(await readPreview(preview), dino)).subject),
   /** Finds out that a model is unusable before any photo is blamed for it. */

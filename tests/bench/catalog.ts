@@ -7,7 +7,7 @@ import { makeCatalog } from "../support/lrcat.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { type Row, timeOnce } from "./timing.ts";
 
-const PHOTOS = Number(Deno.env.get("PHOTOS") ?? 100_000);
+const PHOTOS = Number(Deno.env.get("COUNT") ?? 100_000);
 
 /** A real catalog's table has about 60 settings for each photo, and its packet about 40 properties. */
 const RESTING = Object.fromEntries(

@@ -8,6 +8,8 @@ const SUITES = [
   "masks",
   "adobe",
   "demosaic",
+  "corrections",
+  "style",
   "server",
   "features",
   "library",

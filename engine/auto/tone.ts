@@ -1,0 +1,115 @@
+// Automatic tone. Each slider has a band of pictures that it leaves alone, so a sound photo gets little or nothing.
+// Tones are on sRGB's scale, from 0 to 1.
+import { chromaOf } from "../develop/cast.ts";
+import { clamp } from "../develop/curves.ts";
+import type { Sample } from "../develop/darkroom.ts";
+import type { Rect } from "../develop/setting_values.ts";
+import { linearToSrgb, luminance, srgbToLinear } from "../image/color_spaces.ts";
+import { autoWhiteBalance, type Tolerance } from "./balance.ts";
+import { colorIn, luminancesOf, mean, peaksOf, quantilesOf, ramp, tonesOf } from "./samples.ts";
+import { type Correction, DETAIL_SIZE, type SliderMoves, solve, type Trial } from "./solver.ts";
+
+
+/** Warm light is usually what the photographer came for, so it takes more of it to count as a fault. */
+const LENIENT: Tolerance = { cool: [0.12, 0.25], warm: [0.2, 0.38] };
+/** Where the brightest things in a finished photo lie. */
+const WHITE = 0.97;
+/** Exposure never takes the middle tone higher than this, and an overexposed one comes back to the other. */
+const MIDDLE = { highest: 0.62, usual: 0.47 };
+/** The brighter part of well exposed skin, from the darkest complexion to the lightest. */
+const SKIN = { darkest: 0.42, lightest: 0.84 };
+const MOST_STOPS = { up: 2.5, down: 1, moody: 0.2 };
+const MOODY = "it is dim and blue all over, which may be its mood, so that was kept.";
+
+const stopsFrom = (tone: number, wanted: number): number => Math.log2(srgbToLinear(wanted) / Math.max(srgbToLinear(tone), 1e-4));
+
+/** The brightest channel of nearly the brightest pixel. Luminance would take a vivid red for a dark tone. */
+const peakOf = (sample: Sample): number => linearToSrgb(quantilesOf(peaksOf(sample))(0.998));
+const clippedShare = (sample: Sample): number => mean(peaksOf(sample).map((peak) => Number(peak > 0.96)));
+
+function skinTone(sample: Sample, skin: Rect[]): number {
+  return linearToSrgb(Math.max(...skin.map((patch) => luminance(...colorIn(sample, patch) as [number, number, number]))));
+}
+
+/** Dusk, fog and storms: dim, blue nearly all over, and with too little detail to hold anything that should be white. */
+function isMoody(sample: Sample): boolean {
+  const lights = luminancesOf(sample);
+  const ambers = lights.map((_, p) => chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)])[0]);
+  const steps = lights.map((light, p) => Math.abs(Math.log((light + 0.004) / ((lights[p + 1] ?? light) + 0.004))));
+  const isBlue = quantilesOf(ambers)(0.8) < -0.35;
+  return isBlue && quantilesOf(steps)(0.8) < 0.05 && tonesOf(sample)(0.5) < 0.5;
+}
+
+/** How many stops the picture asks for. */
+function wantedStops(sample: Sample, skin: Rect[]): number {
+  const tone = tonesOf(sample);
+  // Unused highlights are the surest sign of underexposure. Unlike the mean, they do not mistake snow for grey.
+  const headroom = stopsFrom(peakOf(sample), WHITE);
+  // Snow and sand have no dark tones, and look dull with even a little room left.
+  const isPale = tone(0.05) > 0.7 * tone(0.5);
+  const room = isPale ? headroom : Math.min(headroom, Math.max(0, stopsFrom(tone(0.5), MIDDLE.highest)));
+  let stops = room * (isPale ? ramp(headroom, 0.15, 0.3) : ramp(headroom, 0.28, 0.5));
+  // A picture that is bright throughout and not clipped is meant to be.
+  const excess = ramp(clippedShare(sample), 0.05, 0.12) * ramp(tone(0.5), 0.5, 0.6) * ramp(tone(0.1), 0.1, 0.2);
+  if (excess > 0) stops = excess * stopsFrom(tone(0.5), MIDDLE.usual);
+  if (skin.length > 0) {
+    const face = skinTone(sample, skin);
+    // A backlit face is worth some highlights. How dark its skin really is cannot be known, so this is gentle.
+    const forFace = Math.min(stopsFrom(face, SKIN.darkest), headroom + 0.8);
+    stops = Math.min(Math.max(stops, forFace), stopsFrom(face, SKIN.lightest));
+    if (stops < 0 && excess === 0 && face < SKIN.lightest + 0.03) stops = 0;
+  }
+  return clamp(stops, -MOST_STOPS.down, MOST_STOPS.up);
+}
+
+/** Adobe's Exposure has a shoulder, so the slider is solved for the same change in the middle tones. */
+async function exposureFor(trial: Trial, start: SliderMoves, stops: number): Promise<SliderMoves> {
+  const middleOf = (sample: Sample): number => Math.log2(quantilesOf(luminancesOf(sample))(0.5) + 0.002);
+  const before = await trial(start);
+  const light = quantilesOf(luminancesOf(before))(0.5);
+  if (light < 0.01 || light * 2 ** stops > 0.6) return { ...start, "light.exposure": stops };
+  const wanted = Math.log2(light * 2 ** stops + 0.002);
+  const solved = await solve(trial, { "light.exposure": 5 }, (sample) => [middleOf(sample) - wanted], start);
+  return { ...start, "light.exposure": clamp(solved["light.exposure"], stops - 0.3, stops + 0.3) };
+}
+
+/** The other tone sliders, for the picture at its new exposure. `before` is the picture as it came. */
+function tonalRange(before: Sample, sample: Sample, skin: Rect[], raw: boolean): SliderMoves {
+  const tone = tonesOf(sample);
+  const isHighKey = tone(0.25) > 0.65;
+  const lostHighlights = clippedShare(sample) - clippedShare(before);
+  // A raw has more behind its white. A JPEG's clipped sky would only turn grey.
+  const recoverable = raw ? ramp(tone(0.96), 0.88, 0.98) : 0;
+  // Much of the picture is dark and yet not black, as in a street against the sky.
+  const inShade = ramp(tone(0.7), 0.5, 0.3) * ramp(tone(0.25), 0.04, 0.1) * ramp(tone(0.97), 0.5, 0.8);
+  const darkFace = skin.length > 0 ? ramp(skinTone(sample, skin), SKIN.darkest, 0.25) : 0;
+  const haze = isHighKey ? 0 : ramp(tone(0.005), 0.17, 0.35) * (1 - colorfulness(sample));
+  return {
+    "light.highlights": -Math.max(45 * ramp(lostHighlights, 0.005, 0.06), 45 * recoverable),
+    "light.shadows": 60 * (skin.length > 0 ? darkFace : inShade),
+    "light.whites": isHighKey ? 0 : 25 * ramp(peakOf(sample), 0.86, 0.7),
+    "light.blacks": -70 * haze,
+    "light.contrast": isHighKey ? 0 : 25 * haze * ramp(tone(0.95) - tone(0.05), 0.65, 0.4),
+    "effects.dehaze": 25 * haze,
+  };
+}
+
+/** From 0 to 1. Haze is pale, and a vivid picture without blacks is not hazy. */
+function colorfulness({ pixels }: Sample): number {
+  const floors = new Float32Array(pixels.length / 3).map((_, p) => Math.min(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2]));
+  return ramp(linearToSrgb(quantilesOf(floors)(0.02)), 0.2, 0.08);
+}
+
+/** Corrects a plain colour cast, the exposure and the tonal range. */
+export async function autoTone(trial: Trial, skin: Rect[]): Promise<Correction> {
+  const before = await trial({});
+  const moody = skin.length === 0 && isMoody(before);
+  const balance = moody ? { change: {} } : await autoWhiteBalance(trial, skin, LENIENT);
+  const balanced = await trial(balance.change, DETAIL_SIZE);
+  const stops = Math.min(wantedStops(balanced, skin), moody ? MOST_STOPS.moody : Infinity);
+  const change = Math.abs(stops) < 0.1 ? balance.change : await exposureFor(trial, balance.change, stops);
+  if (moody) return { change, warning: MOODY };
+  const range = tonalRange(before, await trial(change), skin, trial.raw);
+  const noticeable = Object.entries(range).filter(([, move]) => Math.abs(move) >= 4);
+  return { change: { ...change, ...Object.fromEntries(noticeable) }, warning: balance.warning };
+}

@@ -1,0 +1,128 @@
+import pLimit from "p-limit";
+import { z } from "zod";
+import { framingOnly } from "../auto/common_frame.ts";
+import { forModels } from "../auto/samples.ts";
+import type { Scene } from "../auto/scene.ts";
+import { FACES_SIZE, findSkin } from "../auto/skin.ts";
+import { SAMPLE_SIZE } from "../auto/solver.ts";
+import type { Example } from "../auto/style.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { DevelopState, PhotoDetails } from "../catalog/photo.ts";
+import { findControl, onSlider } from "../develop/controls.ts";
+import { groupOf, GROUPS, PER_PHOTO_GROUPS, type SettingsPatch, sliderValue } from "../develop/settings.ts";
+import { presentValue, shiftBetween } from "../develop/white_balance.ts";
+import { command } from "../runtime/command.ts";
+import type { Context } from "../runtime/context.ts";
+import { shortLists } from "../runtime/short_lists.ts";
+import { resolvePhotos } from "../runtime/targets.ts";
+import { visionOf } from "./index.ts";
+
+const FEWEST_EXAMPLES = 3;
+/** Of more than this, an even spread is taken. Each costs as much to look at as a photo that is edited. */
+const MOST_EXAMPLES = 200;
+const WITHOUT_MODEL = "Scenes were compared by their faces, colours and tones alone. Once analyze_photos has " +
+  "downloaded the search model, their content counts too.";
+
+const isLight = (key: string): boolean => key === "light.exposure" || groupOf(key) === "wb";
+const isLook = (key: string): boolean => GROUPS.includes(groupOf(key)) && !PER_PHOTO_GROUPS.includes(groupOf(key)) && !isLight(key);
+
+/** A raw's white balance counts from as shot, so that it carries over to other light. */
+function exampleOf(state: DevelopState, scene: Scene): Example {
+  const { id, settings, asShot } = state;
+  const kelvin = asShot && { temp: Number(presentValue(state, "wb.temp")), tint: Number(presentValue(state, "wb.tint")) };
+  const shift = kelvin ? shiftBetween(asShot, kelvin) : ["wb.warmth", "wb.tintShift"].map((key) => sliderValue(settings, key));
+  const look = Object.fromEntries(Object.entries(settings).filter(([key]) => isLook(key)));
+  return { id, scene, look, light: [sliderValue(settings, "light.exposure"), ...shift] };
+}
+
+function patchFor(state: DevelopState, { look, light }: Pick<Example, "look" | "light">): SettingsPatch {
+  // Raws and other photos have different profiles to choose from.
+  const fits = (key: string): boolean => isLook(key) && (state.raw || !/profile$/i.test(groupOf(key)));
+  // What the examples leave as it starts keeps this camera's own start, such as its sharpening.
+  const startsHere = (key: string): boolean => state.baseline === "unknown" && groupOf(key) === "detail";
+  const start = typeof state.baseline === "object" ? state.baseline : {};
+  const reset = Object.keys(state.settings).filter((key) => fits(key) && !startsHere(key)).map((key) => [key, start[key] ?? null]);
+  const [exposure, warmth, tintShift] = ["light.exposure", "wb.warmth", "wb.tintShift"]
+    .map((id, index) => onSlider(findControl(id), light[index]));
+  const balance = warmth || tintShift ? { "wb.warmth": warmth, "wb.tintShift": tintShift } : { "wb.mode": "asShot" };
+  return { ...Object.fromEntries([...reset, ...Object.entries(look).filter(([key]) => fits(key))]), "light.exposure": exposure, ...balance };
+}
+
+/** Looks at photos without their edits, so that an example and a photo that is yet to be edited can be compared. */
+async function sceneReader(context: Context<"renderer">): Promise<{ read(photo: PhotoDetails): Promise<Scene>; hasModel: boolean }> {
+  const { catalog, darkroom, home, task } = context;
+  const [vision, { sceneOf }] = [await visionOf(home), await import("../auto/scene.ts")];
+  const model = await vision.searchModelAtHand();
+  const read = async ({ id, edited, iso }: PhotoDetails): Promise<Scene> => {
+    const { unedited } = catalog.renderer;
+    const shown = edited && unedited ? await unedited(id) : (await catalog.renderer.pictures([id], FACES_SIZE, { ...task, progress() {} }))[0];
+    if ("reason" in shown) throw new Error(shown.reason);
+    const [large, small] = await Promise.all([FACES_SIZE, SAMPLE_SIZE].map((size) => darkroom.sample(framingOnly(shown), { size })));
+    const embedding = model && await vision.run("embedPhoto", forModels(large), model);
+    return sceneOf(small, await findSkin(vision, large), iso, embedding);
+  };
+  return { read, hasModel: model !== undefined };
+}
+
+async function editedAmong(catalog: Catalog, set: string, except: number[]): Promise<number[]> {
+  const targets = new Set(except);
+  const candidates = (await resolvePhotos(catalog, { set })).filter((id) => !targets.has(id));
+  const edited = (await catalog.summaries(candidates)).filter(({ edited }) => edited).map(({ id }) => id);
+  const spread = Math.max(1, edited.length / MOST_EXAMPLES);
+  return Array.from({ length: Math.min(edited.length, MOST_EXAMPLES) }, (_, index) => edited[Math.floor(index * spread)]);
+}
+
+function requireEnough(examples: number, set: string): void {
+  if (examples >= FEWEST_EXAMPLES) return;
+  throw new Error(
+    `A style needs at least ${FEWEST_EXAMPLES} edited photos besides those that it is for, and "${set}" has ${examples}. ` +
+      "To follow one photo, use develop.copy and then develop.match.",
+  );
+}
+
+const style = command({
+  id: "develop.style",
+  title: "Edit in the user's style",
+  description: "Edit photos as the user edited those in from: each gets the look of the most similar examples, with " +
+    "exposure and white balance solved for its own light. Crops and masks stay. Names the examples that it followed.",
+  effect: "write",
+  needs: ["renderer"],
+  menu: "Develop",
+  targets: "photos",
+  params: { from: z.string().describe('A set of edited photos, such as "s3" from a query with edited: true') },
+  async run({ photos, from }, context) {
+    const { catalog, task } = context;
+    const edited = await editedAmong(catalog, from, photos);
+    const states = (await catalog.developStates(edited))
+      .filter(({ settings, locked }) => !locked && Object.keys(settings).some((key) => isLook(key) || isLight(key)));
+    requireEnough(states.length, from);
+
+    const { read, hasModel } = await sceneReader(context);
+    const ids = [...states.map(({ id }) => id), ...photos];
+    const scenes = new Map<number, Scene | Error>();
+    task.progress(0, ids.length);
+    await pLimit(2).map(await catalog.details(ids), async (photo) => {
+      task.signal.throwIfAborted();
+      scenes.set(photo.id, await read(photo).catch((error) => error));
+      task.progress(scenes.size, ids.length);
+    });
+    const examples = states.flatMap((state) => scenes.get(state.id) instanceof Error ? [] : exampleOf(state, scenes.get(state.id) as Scene));
+    requireEnough(examples.length, from);
+
+    const learnt = new (await import("../auto/style.ts")).Style(examples);
+    const followed: { id: number; examples: number[] }[] = [];
+    const result = await context.develop("Edit in your style", photos, (state) => {
+      const { id } = state;
+      const scene = scenes.get(id)!;
+      if (scene instanceof Error) return { id, reason: scene.message };
+      const edit = learnt.editFor(scene);
+      if (!edit) return { id, reason: "None of the examples is like it. Edit one like it, and add that to the set." };
+      followed.push({ id, examples: edit.examples });
+      return patchFor(state, edit);
+    });
+    const warnings = [...result.warnings ?? [], ...hasModel ? [] : [WITHOUT_MODEL]];
+    return { ...result, ...shortLists({ photos: followed }, warnings) };
+  },
+});
+
+export const commands = [style];
