@@ -50,7 +50,9 @@ function pairsOf(from: Keypoints, to: Keypoints): Pair[] {
       if (likeness[j] > rival && apart(placeOf(to, j), place) > 6 * pixel) rival = likeness[j];
     }
     const ratio = Math.sqrt(Math.max(0, 1 - likeness[best]) / Math.max(1e-6, 1 - rival));
-    if (ratio < DISTINCT) pairs.push({ from: placeOf(from, i), to: place, zoom: pixel / from.places[3 * i + 2], ratio });
+    if (ratio < DISTINCT) {
+      pairs.push({ from: placeOf(from, i), to: place, zoom: pixel / from.places[3 * i + 2], ratio });
+    }
   }
   return pairs.sort((a, b) => a.ratio - b.ratio);
 }
@@ -75,7 +77,9 @@ function agreeing(pairs: Pair[], alignment: Alignment): Pair[] {
   const zoom = Math.hypot(alignment.cos, alignment.sin);
   if (Math.abs(Math.atan2(alignment.sin, alignment.cos)) > MOST_TURN) return [];
   const tolerance = TOLERANCE * Math.min(1, zoom);
-  return pairs.filter((pair) => Math.abs(Math.log(pair.zoom / zoom)) < 0.4 && apart(aligned(alignment, pair.from), pair.to) < tolerance);
+  return pairs.filter((pair) =>
+    Math.abs(Math.log(pair.zoom / zoom)) < 0.4 && apart(aligned(alignment, pair.from), pair.to) < tolerance
+  );
 }
 
 /** What takes a place in the first picture to the same thing in the second. Nothing, if they show too little in common. */

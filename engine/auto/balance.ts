@@ -3,15 +3,19 @@ import { chromaOf, meanColor } from "../develop/cast.ts";
 import type { Sample } from "../develop/darkroom.ts";
 import type { Rect } from "../develop/setting_values.ts";
 import { estimateLight } from "./light_color.ts";
+import { isMoody } from "./mood.ts";
 import { peaksOf, ramp } from "./samples.ts";
 import { skinColor } from "./skin.ts";
 import { type Correction, DETAIL_SIZE, solve, type Trial } from "./solver.ts";
 
-
 /** On `chromaOf`'s scale. */
 const VISIBLE_CAST = 0.08;
-const UNSURE = "it has no clear white, grey or skin, so its colour may be the scene's own, and was changed little or not " +
+const UNSURE =
+  "it has no clear white, grey or skin, so its colour may be the scene's own, and was changed little or not " +
   "at all. To neutralize it, give develop.wb a point that should be grey.";
+const MOODY =
+  "it is dim and blue all over, which may be its mood, so that was kept. To neutralize it, give develop.wb a " +
+  "point that should be grey.";
 
 /** How large a cast must be for any of it to be removed, and for all of it. */
 export interface Tolerance {
@@ -23,17 +27,26 @@ export interface Tolerance {
 const STRICT: Tolerance = { cool: [0.07, 0.16], warm: [0.1, 0.22] };
 
 /** Moves the colour of the weighted pixels by `shift`. */
-async function shiftColor(trial: Trial, shift: (present: number[]) => number[], weights?: Float32Array): Promise<Correction> {
+async function shiftColor(
+  trial: Trial,
+  shift: (present: number[]) => number[],
+  weights?: Float32Array,
+): Promise<Correction> {
   const colorOf = ({ pixels }: Sample): number[] => chromaOf(meanColor(pixels, weights));
   const wanted = shift(colorOf(await trial({})));
   const gap = (sample: Sample): number[] => colorOf(sample).map((it, axis) => it - wanted[axis]);
   const change = await solve(trial, trial.balanceReaches, gap);
   if (Math.hypot(...gap(await trial(change))) < VISIBLE_CAST) return { change };
-  return { change, warning: "white balance could not make it neutral: the colour is too strong, or comes from an edit." };
+  return {
+    change,
+    warning: "white balance could not make it neutral: the colour is too strong, or comes from an edit.",
+  };
 }
 
 /** Removes the light's colour, as far as the picture's greys and skin show it. */
 export async function autoWhiteBalance(trial: Trial, skin: Rect[], tolerance: Tolerance = STRICT): Promise<Correction> {
+  const start = await trial({});
+  if (isMoody(start, skin)) return { change: {}, warning: MOODY };
   const large = await trial({}, DETAIL_SIZE);
   const { cast, doubt } = estimateLight(large, skin.length > 0 ? skinColor(large, skin) : undefined);
   const size = Math.hypot(cast[0], 2 * cast[1]);
@@ -44,7 +57,6 @@ export async function autoWhiteBalance(trial: Trial, skin: Rect[], tolerance: To
   if (needed * sure === 0) return { change: {}, warning };
 
   // The sliders are solved on what is nearest to grey, in tones that no curve has squeezed.
-  const start = await trial({});
   const weights = peaksOf(start).map((peak, p) => {
     const [amber, magenta] = chromaOf([...start.pixels.subarray(3 * p, 3 * p + 3)]);
     return peak > 0.8 ? 1e-6 : 1 / (1 + ((amber - cast[0]) / 0.3) ** 2 + ((magenta - cast[1]) / 0.12) ** 2);

@@ -29,7 +29,8 @@ function blownParts(sample: Sample): Sample {
 }
 
 /** Square roots are near to how different two tones look. */
-const gapsBetween = (color: number[], wanted: number[]): number[] => color.map((it, c) => Math.sqrt(it) - Math.sqrt(wanted[c]));
+const gapsBetween = (color: number[], wanted: number[]): number[] =>
+  color.map((it, c) => Math.sqrt(it) - Math.sqrt(wanted[c]));
 
 /**
  * The same surfaces in both, in a grid of patches over the part that they share. `unedited` is the photo's file, since
@@ -38,22 +39,29 @@ const gapsBetween = (color: number[], wanted: number[]): number[] => color.map((
 export function sameSurfaces(unedited: Sample, reference: Sample, alignment: Alignment): CommonGround | undefined {
   const zoom = Math.hypot(alignment.cos, alignment.sin);
   const side = 1 / PATCHES_ACROSS / Math.max(1, zoom);
-  const squareAt = ({ width, height }: Sample, [x, y]: number[], half: number): Rect =>
-    [x - half, (y - half) * width / height, x + half, (y + half) * width / height];
+  const squareAt = (
+    { width, height }: Sample,
+    [x, y]: number[],
+    half: number,
+  ): Rect => [x - half, (y - half) * width / height, x + half, (y + half) * width / height];
   const isInside = (rect: Rect): boolean => rect.every((edge) => edge >= -0.001 && edge <= 1.001);
   const patches: { own: Rect; theirs: Rect }[] = [];
   for (let y = side / 2; y < unedited.height / unedited.width; y += side) {
     for (let x = side / 2; x < 1; x += side) {
-      const [own, theirs] = [squareAt(unedited, [x, y], side / 2), squareAt(reference, aligned(alignment, [x, y]), zoom * side / 2)];
+      const [own, theirs] = [
+        squareAt(unedited, [x, y], side / 2),
+        squareAt(reference, aligned(alignment, [x, y]), zoom * side / 2),
+      ];
       if (isInside(own) && isInside(theirs)) patches.push({ own, theirs });
     }
   }
   const [ownBlown, theirsBlown] = [unedited, reference].map(blownParts);
-  const sound = patches.filter(({ theirs }) => colorIn(theirsBlown, theirs)[0] < 0.1);
-  const usable = sound.filter(({ own }) => colorIn(ownBlown, own)[0] < 0.1)
+  const usable = patches.filter(({ own }) => colorIn(ownBlown, own)[0] < 0.1)
     .map(({ own, theirs }) => ({ own, wanted: colorIn(reference, theirs) }));
+  const sound = patches.filter(({ theirs }) => colorIn(theirsBlown, theirs)[0] < 0.1);
   if (usable.length < 12) return undefined;
-  const gaps = (sample: Sample): number[] => usable.flatMap(({ own, wanted }) => gapsBetween(colorIn(sample, own), wanted));
+  const gaps = (sample: Sample): number[] =>
+    usable.flatMap(({ own, wanted }) => gapsBetween(colorIn(sample, own), wanted));
   return { gaps, left: usable.length / sound.length };
 }
 
@@ -75,7 +83,9 @@ export function sameDistribution(unedited: Sample, reference: Sample): CommonGro
   const quantiles = ({ pixels }: Sample, chosen: Uint32Array): number[] => {
     const channels = [0, 1, 2].map((c) => Float32Array.from(chosen, (p) => Math.sqrt(pixels[3 * p + c])).sort());
     return QUANTILE_EDGES.slice(1).flatMap((edge, i) =>
-      channels.map((values) => mean(values.subarray(Math.floor(QUANTILE_EDGES[i] * values.length), Math.ceil(edge * values.length))))
+      channels.map((values) =>
+        mean(values.subarray(Math.floor(QUANTILE_EDGES[i] * values.length), Math.ceil(edge * values.length)))
+      )
     );
   };
   const [chosen, wanted] = [darkest(unedited), quantiles(reference, darkest(reference))];

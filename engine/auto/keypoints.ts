@@ -28,7 +28,9 @@ const LEAST_STRENGTH = 2e-5;
 function smoothed({ values, width, height }: Plane): Plane {
   const [across, result] = [values.slice(), values.slice()];
   for (let at = 1; at < values.length - 1; at++) across[at] = (values[at - 1] + 2 * values[at] + values[at + 1]) / 4;
-  for (let at = width; at < values.length - width; at++) result[at] = (across[at - width] + 2 * across[at] + across[at + width]) / 4;
+  for (let at = width; at < values.length - width; at++) {
+    result[at] = (across[at - width] + 2 * across[at] + across[at + width]) / 4;
+  }
   return { values: result, width, height };
 }
 
@@ -90,7 +92,10 @@ export function findKeypoints(light: Plane): Keypoints {
   const [places, descriptors]: [number[], Float32Array[]] = [[], []];
   for (let pixel = 1 / light.width; Math.min(plane.width, plane.height) > 3 * RADIUS; pixel *= LEVEL_STEP) {
     const { values, width } = plane;
-    const slope = (step: number): Plane => ({ ...plane, values: values.map((value, at) => (values[at + step] ?? value) - (values[at - step] ?? value)) });
+    const slope = (step: number): Plane => ({
+      ...plane,
+      values: values.map((value, at) => (values[at + step] ?? value) - (values[at - step] ?? value)),
+    });
     const [dx, dy] = [slope(1), slope(width)];
     for (const at of cornersOf(dx, dy)) {
       places.push((at % width + 0.5) * pixel, (Math.floor(at / width) + 0.5) * pixel, pixel);

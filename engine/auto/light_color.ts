@@ -5,7 +5,6 @@ import { chromaOf } from "../develop/cast.ts";
 import type { Sample } from "../develop/darkroom.ts";
 import { luminancesOf, mean, peaksOf, quantilesOf } from "./samples.ts";
 
-
 export interface LightColor {
   cast: number[];
   /** The standard deviation of the estimate, on the amber axis. */
@@ -50,7 +49,10 @@ function byShareOf(colors: number[][], blur: number, floor: number): (cell: numb
   }
   const shares = new Float32Array(CASTS.length);
   const reach = Math.ceil(3 * blur);
-  const bell = Array.from({ length: reach + 1 }, (_, at) => Math.exp(-0.5 * (at / blur) ** 2) / blur / Math.sqrt(2 * Math.PI));
+  const bell = Array.from(
+    { length: reach + 1 },
+    (_, at) => Math.exp(-0.5 * (at / blur) ** 2) / blur / Math.sqrt(2 * Math.PI),
+  );
   for (const [cell, count] of counts) {
     const [column, row] = [cell % COLUMNS, Math.floor(cell / COLUMNS)];
     for (let y = Math.max(0, row - reach); y <= Math.min(ROWS - 1, row + reach); y++) {
@@ -69,13 +71,17 @@ function signsOfGrey(sample: Sample, peaks: Float32Array): Sign[] {
   const lights = luminancesOf(sample);
   const usable = [...peaks.keys()].filter((p) => peaks[p] < 0.95 && lights[p] > 0.008);
   if (usable.length < 50) return [];
-  const colorsOf = (chosen: number[] = []): number[][] => chosen.map((p) => chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)]));
+  const colorsOf = (chosen: number[] = []): number[][] =>
+    chosen.map((p) => chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)]));
   const quantile = quantilesOf(Float32Array.from(usable, (p) => lights[p]));
   const [bright, top] = [quantile(0.99), quantile(0.995)];
   const bands = Map.groupBy(usable, (p) => Math.max(0, Math.floor(Math.log2(top / lights[p]) / STOPS_PER_BAND)));
   return [
     [WEIGHTS.brightest, byShareOf(colorsOf(usable.filter((p) => lights[p] >= bright)), 1.5, 3e-4)],
-    ...Array.from({ length: BANDS }, (_, band): Sign => [WEIGHTS.toneBands / BANDS, byShareOf(colorsOf(bands.get(band)), 1.2, 2e-4)]),
+    ...Array.from(
+      { length: BANDS },
+      (_, band): Sign => [WEIGHTS.toneBands / BANDS, byShareOf(colorsOf(bands.get(band)), 1.2, 2e-4)],
+    ),
   ];
 }
 
@@ -85,16 +91,23 @@ export function estimateLight(sample: Sample, skin?: number[]): LightColor {
   const signs = signsOfGrey(sample, peaks);
   if (mean(peaks.map((peak) => Number(peak > 0.98))) < TOO_CLIPPED) {
     // In most scenes something reflects nearly all of the red, something the green and something the blue.
-    const channelPeak = (channel: number): number => quantilesOf(peaks.map((_, p) => sample.pixels[3 * p + channel]))(0.999);
+    const channelPeak = (channel: number): number =>
+      quantilesOf(peaks.map((_, p) => sample.pixels[3 * p + channel]))(0.999);
     signs.push([WEIGHTS.channelPeaks, around(chromaOf([0, 1, 2].map(channelPeak)), [0.08, 0.03])]);
   }
   if (skin) signs.push([WEIGHTS.skin, around(chromaOf(skin).map((it, axis) => it - SKIN.color[axis]), SKIN.spread)]);
 
   const odds = CASTS.map((cast, cell) =>
-    Math.exp(signs.reduce((sum, [weight, score]) => sum + weight * score(cell), -distanceSquared(cast, [0, 0], USUAL_CASTS) / 2))
+    Math.exp(
+      signs.reduce(
+        (sum, [weight, score]) => sum + weight * score(cell),
+        -distanceSquared(cast, [0, 0], USUAL_CASTS) / 2,
+      ),
+    )
   );
   const total = odds.reduce((sum, it) => sum + it, 0);
-  const expected = (valueOf: (cast: number[]) => number): number => CASTS.reduce((sum, cast, cell) => sum + odds[cell] * valueOf(cast), 0) / total;
+  const expected = (valueOf: (cast: number[]) => number): number =>
+    CASTS.reduce((sum, cast, cell) => sum + odds[cell] * valueOf(cast), 0) / total;
   const cast = [0, 1].map((axis) => expected((it) => it[axis]));
   return { cast, doubt: Math.sqrt(expected((it) => distanceSquared(it, cast, [1, 0.5]))) };
 }

@@ -56,7 +56,8 @@ export class Matcher {
     const fit = await this.#bySurfaces(picture) ?? await this.#byDistribution(frame) ?? await this.#bySkin(picture) ??
       bySettings(frame, this.reference) ??
       { change: {}, warning: "it is too unlike the reference to be matched, and was left as it is." };
-    const isSeen = ([id, move]: [string, number]): boolean => Math.abs(move) >= UNSEEN[id === "light.exposure" ? "exposure" : "others"];
+    const isSeen = ([id, move]: [string, number]): boolean =>
+      Math.abs(move) >= UNSEEN[id === "light.exposure" ? "exposure" : "others"];
     return { change: Object.entries(fit.change).some(isSeen) ? fit.change : {}, warning: fit.warning };
   }
 
@@ -65,7 +66,10 @@ export class Matcher {
     const own = await this.#keypointsOf(framingOnly(picture), KEYPOINT_SIZES.photo);
     const alignment = await workers.run("align", own, await theirs);
     if (!alignment) return undefined;
-    const reference = await this.#sample(this.reference.picture, KEYPOINT_SIZES.reference);
+    // Small samples lose contrast in their fine detail, so the reference is shrunk to the scale of the trials.
+    const [small, whole] = [await this.#sample(framingOnly(picture)), await this.#sample(this.reference.picture)];
+    const size = SAMPLE_SIZE * small.width / whole.width / Math.hypot(alignment.cos, alignment.sin);
+    const reference = await this.#sample(this.reference.picture, Math.min(Math.round(size), KEYPOINT_SIZES.reference));
     const ground = sameSurfaces(await this.#sample(framingOnly(picture), DETAIL_SIZE), reference, alignment);
     return ground && this.#fit(picture, ground, STYLE_REACHES);
   }
@@ -73,10 +77,12 @@ export class Matcher {
   /** Unlike crops may each follow the subject, or show different parts of one scene. Both readings are tried. */
   async #byDistribution(frame: Frame): Promise<Correction | undefined> {
     const readings = [[frame.picture, this.reference.picture], inCommonFrame(frame, this.reference)];
-    const outcomes = await Promise.allSettled(readings.filter((it) => it !== undefined).map(async ([picture, reference]) => {
-      const ground = sameDistribution(await this.#sample(framingOnly(picture)), await this.#sample(reference));
-      return this.#fit(picture, ground, {});
-    }));
+    const outcomes = await Promise.allSettled(
+      readings.filter((it) => it !== undefined).map(async ([picture, reference]) => {
+        const ground = sameDistribution(await this.#sample(framingOnly(picture)), await this.#sample(reference));
+        return this.#fit(picture, ground, {});
+      }),
+    );
     const fits = outcomes.flatMap((it) => it.status === "fulfilled" ? it.value : []).sort((a, b) => a.apart - b.apart);
     if (fits.length === 0) throw (outcomes[0] as PromiseRejectedResult).reason;
     return fits[0].apart < SAME_DISTRIBUTION ? fits[0] : undefined;
@@ -89,11 +95,16 @@ export class Matcher {
     if (own.length === 0) return undefined;
     const ground = sameSkin(own, await this.#sample(this.reference.picture, DETAIL_SIZE), theirs);
     const { change } = await this.#fit(picture, ground, {});
-    return { change, warning: "it shares only faces with the reference, so its skin was matched. If they are other people, undo." };
+    return {
+      change,
+      warning: "it shares only faces with the reference, so its skin was matched. If they are other people, undo.",
+    };
   }
 
   async #fit(picture: Picture, ground: CommonGround, styleReaches: SliderMoves): Promise<Fit> {
-    const blown = `${Math.round(100 * (1 - unblownShare(await this.#sample(framingOnly(picture)))))}% of it is blown out`;
+    const blown = `${
+      Math.round(100 * (1 - unblownShare(await this.#sample(framingOnly(picture)))))
+    }% of it is blown out`;
     if (ground.left < LEFT.tooLittle) throw new Error(`This photo cannot be matched: ${blown}. Edit it by eye.`);
     const trial = await trialOf(this.darkroom, picture);
     // A style fitted to the dark end alone would wash out the rest.
@@ -147,6 +158,7 @@ function bySettings(frame: Frame, reference: Frame): Correction | undefined {
   if (!isSameLight || !(Math.abs(stops) <= 2)) return undefined;
   return {
     change: { "light.exposure": stops },
-    warning: "it shares nothing visible with the reference, so only its exposure was matched, by the camera's settings.",
+    warning:
+      "it shares nothing visible with the reference, so only its exposure was matched, by the camera's settings.",
   };
 }

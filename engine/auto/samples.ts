@@ -12,11 +12,15 @@ export function mean(values: ArrayLike<number>): number {
 
 /** Each pixel's brightest channel. */
 export function peaksOf({ pixels }: Sample): Float32Array {
-  return new Float32Array(pixels.length / 3).map((_, p) => Math.max(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2]));
+  return new Float32Array(pixels.length / 3).map((_, p) =>
+    Math.max(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2])
+  );
 }
 
 export function luminancesOf({ pixels }: Sample): Float32Array {
-  return new Float32Array(pixels.length / 3).map((_, p) => luminance(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2]));
+  return new Float32Array(pixels.length / 3).map((_, p) =>
+    luminance(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2])
+  );
 }
 
 /** Gives the value below which a share of these lie. */

@@ -13,10 +13,12 @@ const LEAST_SHARE = 0.25;
 /** For each of the picture's main faces, its cheeks and nose. No model is downloaded for this. */
 export async function findSkin(vision: Vision, sample: Sample): Promise<Rect[]> {
   const faces = await vision.run("findFaceShapes", forModels(sample));
-  return faces.filter(({ box }) => areaOf(box) >= LEAST_SHARE * areaOf(faces[0].box)).map(({ box: [x0, y0, x1, y1] }) => {
-    const [width, height] = [x1 - x0, y1 - y0];
-    return [x0 + 0.22 * width, y0 + 0.42 * height, x1 - 0.22 * width, y0 + 0.64 * height];
-  });
+  return faces.filter(({ box }) => areaOf(box) >= LEAST_SHARE * areaOf(faces[0].box)).map(
+    ({ box: [x0, y0, x1, y1] }) => {
+      const [width, height] = [x1 - x0, y1 - y0];
+      return [x0 + 0.22 * width, y0 + 0.42 * height, x1 - 0.22 * width, y0 + 0.64 * height];
+    },
+  );
 }
 
 /** The mean colour of all the skin. */

@@ -55,6 +55,21 @@ export async function trialOf(darkroom: Darkroom, { path, settings }: Picture, r
   return Object.assign(show, { raw, balanceReaches: { "wb.warmth": raw ? 250 : 100, "wb.tintShift": 100 } });
 }
 
+function sumOf(a: SliderMoves, b: SliderMoves): SliderMoves {
+  return Object.fromEntries(Object.keys({ ...a, ...b }).map((id) => [id, (a[id] ?? 0) + (b[id] ?? 0)]));
+}
+
+/** Finds a correction for the picture as it would be after `first`, and answers both moves together. */
+export async function solveAfter(
+  trial: Trial,
+  first: SliderMoves,
+  correct: (trial: Trial) => Promise<Correction>,
+): Promise<Correction> {
+  const moved = Object.assign((change: SliderMoves, size?: number) => trial(sumOf(first, change), size), { ...trial });
+  const { change, warning } = await correct(moved);
+  return { change: sumOf(first, change), warning };
+}
+
 /**
  * The moves that bring `errors` nearest to zero, by damped Gauss-Newton steps on real renderings. `reaches` names the
  * sliders, each with the furthest that it may move.

@@ -82,19 +82,31 @@ export class Style {
     this.#traits = Object.keys(examples[0].scene.traits);
     this.#lookDistances = examples.map((a) => examples.map((b) => lookDistance(a.look, b.look)));
     const distances = examples.map(({ scene }) => this.#distancesFrom(scene));
-    const neighboursOfEach = (weights: Weights): Neighbour[][] => distances.map((row, own) => this.#neighbours(row, weights, own));
+    const neighboursOfEach = (weights: Weights): Neighbour[][] =>
+      distances.map((row, own) => this.#neighbours(row, weights, own));
     const lookError = (weights: Weights): number =>
-      mean(neighboursOfEach(weights).map((neighbours, own) =>
-        neighbours.reduce((sum, { example, weight }) => sum + weight * this.#lookDistances[own][examples.indexOf(example)], 0)
-      ));
+      mean(
+        neighboursOfEach(weights).map((neighbours, own) =>
+          neighbours.reduce(
+            (sum, { example, weight }) => sum + weight * this.#lookDistances[own][examples.indexOf(example)],
+            0,
+          )
+        ),
+      );
     for (const trait of examples.length >= FEWEST_TO_LEARN_FROM ? [...this.#traits, ...this.#traits] : []) {
-      this.#weights = clearlyBest([this.#weights, ...TRIED_WEIGHTS.map((weight) => ({ ...this.#weights, [trait]: weight }))], lookError);
+      this.#weights = clearlyBest([
+        this.#weights,
+        ...TRIED_WEIGHTS.map((weight) => ({ ...this.#weights, [trait]: weight })),
+      ], lookError);
     }
     const neighbours = neighboursOfEach(this.#weights);
     this.#meters = METERS.map((meters, slider) =>
       clearlyBest(
         meters.flatMap((meter) => TRIED_SHARES.map((share) => ({ meter, share }))),
-        (way) => mean(examples.map(({ scene, light }, own) => Math.abs(lightFor(scene, neighbours[own], slider, way) - light[slider]))),
+        (way) =>
+          mean(examples.map(({ scene, light }, own) =>
+            Math.abs(lightFor(scene, neighbours[own], slider, way) - light[slider])
+          )),
       )
     );
   }
@@ -102,7 +114,8 @@ export class Style {
   /** Nothing, if no example is of the same kind. */
   editFor(scene: Scene): StyledEdit | undefined {
     const distances = this.#distancesFrom(scene);
-    const isUnlike = (row: Weights): boolean => row.colors > UNLIKE.colors ** 2 && (row.content ?? Infinity) > UNLIKE.content ** 2;
+    const isUnlike = (row: Weights): boolean =>
+      row.colors > UNLIKE.colors ** 2 && (row.content ?? Infinity) > UNLIKE.content ** 2;
     if (distances.every(isUnlike)) return undefined;
     const neighbours = this.#neighbours(distances, this.#weights);
     return {
@@ -122,7 +135,10 @@ export class Style {
   /** Of the nearest examples, those with the look that most of them share. Half of one look and half of another is neither. */
   #neighbours(distances: Weights[], weights: Weights, except = -1): Neighbour[] {
     const nearest = distances
-      .map((row, index) => ({ index, distance: this.#traits.reduce((sum, trait) => sum + weights[trait] * row[trait], 1e-3) }))
+      .map((row, index) => ({
+        index,
+        distance: this.#traits.reduce((sum, trait) => sum + weights[trait] * row[trait], 1e-3),
+      }))
       .filter(({ index }) => index !== except).sort((a, b) => a.distance - b.distance).slice(0, NEIGHBOURS)
       .map(({ index, distance }) => ({ index, weight: distance ** -4 }));
     const apart = (a: { index: number }, b: { index: number }): number => this.#lookDistances[a.index][b.index];
@@ -135,9 +151,15 @@ export class Style {
 }
 
 /** Each example's value, moved by a share of how much darker, bluer or greener this frame is. */
-function lightFor(scene: Scene, neighbours: Neighbour[], slider: number, { meter, share }: { meter: Meter; share: number }): number {
+function lightFor(
+  scene: Scene,
+  neighbours: Neighbour[],
+  slider: number,
+  { meter, share }: { meter: Meter; share: number },
+): number {
   return neighbours.reduce(
-    (sum, { example, weight }) => sum + weight * (example.light[slider] + share * (meter(example.scene) - meter(scene))),
+    (sum, { example, weight }) =>
+      sum + weight * (example.light[slider] + share * (meter(example.scene) - meter(scene))),
     0,
   );
 }
@@ -148,7 +170,10 @@ function blend(neighbours: Neighbour[]): Settings {
   for (const key of new Set(neighbours.flatMap(({ example }) => Object.keys(example.look)))) {
     const control = controlNamed(key);
     if (!control || control.isSwitch || control.max === 360 || control.rawDefault !== undefined) continue;
-    look[key] = onSlider(control, neighbours.reduce((sum, { example, weight }) => sum + weight * sliderValue(example.look, key), 0));
+    look[key] = onSlider(
+      control,
+      neighbours.reduce((sum, { example, weight }) => sum + weight * sliderValue(example.look, key), 0),
+    );
   }
   return look;
 }

@@ -1,14 +1,13 @@
 // Automatic tone. Each slider has a band of pictures that it leaves alone, so a sound photo gets little or nothing.
 // Tones are on sRGB's scale, from 0 to 1.
-import { chromaOf } from "../develop/cast.ts";
 import { clamp } from "../develop/curves.ts";
 import type { Sample } from "../develop/darkroom.ts";
 import type { Rect } from "../develop/setting_values.ts";
 import { linearToSrgb, luminance, srgbToLinear } from "../image/color_spaces.ts";
 import { autoWhiteBalance, type Tolerance } from "./balance.ts";
+import { isMoody } from "./mood.ts";
 import { colorIn, luminancesOf, mean, peaksOf, quantilesOf, ramp, tonesOf } from "./samples.ts";
 import { type Correction, DETAIL_SIZE, type SliderMoves, solve, type Trial } from "./solver.ts";
-
 
 /** Warm light is usually what the photographer came for, so it takes more of it to count as a fault. */
 const LENIENT: Tolerance = { cool: [0.12, 0.25], warm: [0.2, 0.38] };
@@ -19,25 +18,18 @@ const MIDDLE = { highest: 0.62, usual: 0.47 };
 /** The brighter part of well exposed skin, from the darkest complexion to the lightest. */
 const SKIN = { darkest: 0.42, lightest: 0.84 };
 const MOST_STOPS = { up: 2.5, down: 1, moody: 0.2 };
-const MOODY = "it is dim and blue all over, which may be its mood, so that was kept.";
 
-const stopsFrom = (tone: number, wanted: number): number => Math.log2(srgbToLinear(wanted) / Math.max(srgbToLinear(tone), 1e-4));
+const stopsFrom = (tone: number, wanted: number): number =>
+  Math.log2(srgbToLinear(wanted) / Math.max(srgbToLinear(tone), 1e-4));
 
 /** The brightest channel of nearly the brightest pixel. Luminance would take a vivid red for a dark tone. */
 const peakOf = (sample: Sample): number => linearToSrgb(quantilesOf(peaksOf(sample))(0.998));
 const clippedShare = (sample: Sample): number => mean(peaksOf(sample).map((peak) => Number(peak > 0.96)));
 
 function skinTone(sample: Sample, skin: Rect[]): number {
-  return linearToSrgb(Math.max(...skin.map((patch) => luminance(...colorIn(sample, patch) as [number, number, number]))));
-}
-
-/** Dusk, fog and storms: dim, blue nearly all over, and with too little detail to hold anything that should be white. */
-function isMoody(sample: Sample): boolean {
-  const lights = luminancesOf(sample);
-  const ambers = lights.map((_, p) => chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)])[0]);
-  const steps = lights.map((light, p) => Math.abs(Math.log((light + 0.004) / ((lights[p + 1] ?? light) + 0.004))));
-  const isBlue = quantilesOf(ambers)(0.8) < -0.35;
-  return isBlue && quantilesOf(steps)(0.8) < 0.05 && tonesOf(sample)(0.5) < 0.5;
+  return linearToSrgb(
+    Math.max(...skin.map((patch) => luminance(...colorIn(sample, patch) as [number, number, number]))),
+  );
 }
 
 /** How many stops the picture asks for. */
@@ -96,19 +88,21 @@ function tonalRange(before: Sample, sample: Sample, skin: Rect[], raw: boolean):
 
 /** From 0 to 1. Haze is pale, and a vivid picture without blacks is not hazy. */
 function colorfulness({ pixels }: Sample): number {
-  const floors = new Float32Array(pixels.length / 3).map((_, p) => Math.min(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2]));
+  const floors = new Float32Array(pixels.length / 3).map((_, p) =>
+    Math.min(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2])
+  );
   return ramp(linearToSrgb(quantilesOf(floors)(0.02)), 0.2, 0.08);
 }
 
 /** Corrects a plain colour cast, the exposure and the tonal range. */
 export async function autoTone(trial: Trial, skin: Rect[]): Promise<Correction> {
   const before = await trial({});
-  const moody = skin.length === 0 && isMoody(before);
-  const balance = moody ? { change: {} } : await autoWhiteBalance(trial, skin, LENIENT);
+  const moody = isMoody(before, skin);
+  const balance = await autoWhiteBalance(trial, skin, LENIENT);
   const balanced = await trial(balance.change, DETAIL_SIZE);
   const stops = Math.min(wantedStops(balanced, skin), moody ? MOST_STOPS.moody : Infinity);
   const change = Math.abs(stops) < 0.1 ? balance.change : await exposureFor(trial, balance.change, stops);
-  if (moody) return { change, warning: MOODY };
+  if (moody) return { change, warning: balance.warning };
   const range = tonalRange(before, await trial(change), skin, trial.raw);
   const noticeable = Object.entries(range).filter(([, move]) => Math.abs(move) >= 4);
   return { change: { ...change, ...Object.fromEntries(noticeable) }, warning: balance.warning };

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import { autoWhiteBalance, neutralize } from "../auto/balance.ts";
 import { FACES_SIZE, findSkin } from "../auto/skin.ts";
-import { addChange, type Correction, SAMPLE_SIZE, type Trial, trialOf } from "../auto/solver.ts";
+import { addChange, type Correction, SAMPLE_SIZE, solveAfter, type Trial, trialOf } from "../auto/solver.ts";
 import { autoTone } from "../auto/tone.ts";
 import { LISTED } from "../catalog/answer_budget.ts";
 import { requirePart } from "../catalog/catalog.ts";
@@ -12,7 +12,7 @@ import type { WriteResult } from "../catalog/write_result.ts";
 import { clamp } from "../develop/curves.ts";
 import type { Picture } from "../develop/picture.ts";
 import type { Rect, SettingsPatch } from "../develop/settings.ts";
-import { NAMED_LIGHTS } from "../develop/white_balance.ts";
+import { NAMED_LIGHTS, shiftFromAsShot } from "../develop/white_balance.ts";
 import { command } from "../runtime/command.ts";
 import type { WriteContext } from "../runtime/context.ts";
 import { counted } from "../runtime/page.ts";
@@ -76,21 +76,33 @@ async function correctOnce(
   context: WriteContext<"renderer">,
   label: string,
   photos: number[],
-  solve: (trial: Trial, skin: Rect[]) => Promise<Correction>,
+  solve: (trial: Trial, skin: Rect[], id: number) => Promise<Correction>,
 ): ReturnType<typeof correct> {
   const [done, vision] = [await alreadyCorrected(context, label, photos), await visionOf(context.home)];
-  const result = await correct(context, label, photos.filter((id) => !done.has(id)), async (picture) => {
+  const result = await correct(context, label, photos.filter((id) => !done.has(id)), async (picture, id) => {
     const trial = await trialOf(context.darkroom, picture);
-    return solve(trial, await findSkin(vision, await trial({}, FACES_SIZE)));
+    return solve(trial, await findSkin(vision, await trial({}, FACES_SIZE)), id);
   });
   const note = `${counted(done.size, "photo")} had this correction already. Undo it, or edit them, to have another.`;
   return done.size > 0 ? { ...result, warnings: [...result.warnings ?? [], note] } : result;
 }
 
+/** A new white balance replaces the one that was set. The camera's own is the better place to start from. */
+async function fromAsShot(
+  { catalog }: WriteContext,
+  id: number,
+  trial: Trial,
+  balance: (trial: Trial) => Promise<Correction>,
+): Promise<Correction> {
+  const [warmth, tintShift] = shiftFromAsShot((await catalog.developStates([id]))[0]);
+  return solveAfter(trial, { "wb.warmth": -warmth, "wb.tintShift": -tintShift }, balance);
+}
+
 const auto = command({
   id: "develop.auto",
   title: "Auto-correct photos",
-  description: "Correct each photo's exposure, tone and any plain colour cast, on top of its edits. Exposes for faces, " +
+  description:
+    "Correct each photo's exposure, tone and any plain colour cast, on top of its edits. Exposes for faces, " +
     "protects highlights, leaves a sound photo nearly alone and keeps a scene's mood. Look at the result.",
   effect: "write",
   needs: ["renderer"],
@@ -107,7 +119,8 @@ const auto = command({
 const whiteBalance = command({
   id: "develop.wb",
   title: "Set white balance",
-  description: "Set white balance automatically (from skin and true neutrals), to a named light, or from a point that should be grey. A photo that " +
+  description:
+    "Set white balance automatically (from skin and true neutrals), to a named light, or from a point that should be grey. A photo that " +
     "is not raw is taken to be balanced for daylight.",
   effect: "write",
   needs: ["renderer"],
@@ -120,18 +133,19 @@ const whiteBalance = command({
   run({ photos, mode, point }, context): Promise<WriteResult> {
     const { darkroom } = context;
     if (mode && point) throw new Error("Give mode or point, not both.");
-    if (point) {
-      const patch = [-PICK_REACH, PICK_REACH].flatMap((reach) => point.map((at) => clamp(at + reach, 0, 1)));
-      return correct(
+    if (mode && mode !== "auto") return context.develop(`White balance: ${mode}`, photos, { "wb.mode": mode });
+    if (!point) {
+      return correctOnce(
         context,
-        "Pick white balance",
+        "Auto white balance",
         photos,
-        (it) => trialOf(darkroom, it, patch as Rect).then(neutralize),
-        PICKED_SIZE,
+        (trial, skin, id) => fromAsShot(context, id, trial, (it) => autoWhiteBalance(it, skin)),
       );
     }
-    if (mode && mode !== "auto") return context.develop(`White balance: ${mode}`, photos, { "wb.mode": mode });
-    return correctOnce(context, "Auto white balance", photos, autoWhiteBalance);
+    const patch = [-PICK_REACH, PICK_REACH].flatMap((reach) => point.map((at) => clamp(at + reach, 0, 1))) as Rect;
+    const pick = async (picture: Picture, id: number): Promise<Correction> =>
+      fromAsShot(context, id, await trialOf(darkroom, picture, patch), neutralize);
+    return correct(context, "Pick white balance", photos, pick, PICKED_SIZE);
   },
 });
 
@@ -157,7 +171,12 @@ const match = command({
     const frames = new Map(ids.map((id, index) => [id, { photo: states[index], shot: details[index] }]));
     const { Matcher } = await import("../auto/match.ts");
     const matcher = new Matcher(darkroom, await visionOf(context.home), { ...frames.get(reference)!, picture });
-    return correct(context, `Match photo ${reference}`, others, (picture, id) => matcher.match({ ...frames.get(id)!, picture }));
+    return correct(
+      context,
+      `Match photo ${reference}`,
+      others,
+      (picture, id) => matcher.match({ ...frames.get(id)!, picture }),
+    );
   },
 });
 

@@ -10,7 +10,15 @@ import { controlNamed, CONTROLS, findControl } from "../develop/controls.ts";
 import type { Mask } from "../develop/masks.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
 import { SETTINGS } from "../develop/setting_table.ts";
-import { defaultValue, groupOf, GROUPS, nestSettings, PER_PHOTO_GROUPS, type Settings, type SettingsPatch } from "../develop/settings.ts";
+import {
+  defaultValue,
+  groupOf,
+  GROUPS,
+  nestSettings,
+  PER_PHOTO_GROUPS,
+  type Settings,
+  type SettingsPatch,
+} from "../develop/settings.ts";
 import { presentValue, shiftFromPresent } from "../develop/white_balance.ts";
 import { command } from "../runtime/command.ts";
 import { findPendingMasks } from "./content_masks.ts";
@@ -86,7 +94,10 @@ const get = command({
 const sliderValues = z.record(z.string(), z.union([z.number(), z.boolean()]));
 
 /** Each row's own values, over those for all. */
-function patchesOf(rows: { id: number; values?: object; settings?: object }[], shared: SettingsPatch): Map<number, SettingsPatch> {
+function patchesOf(
+  rows: { id: number; values?: object; settings?: object }[],
+  shared: SettingsPatch,
+): Map<number, SettingsPatch> {
   const patches = new Map<number, SettingsPatch>();
   for (const { id, values = {}, settings = {} } of rows) {
     if (patches.has(id)) throw new Error(`each names photo ${id} twice. Merge its rows.`);
@@ -114,13 +125,22 @@ const set = command({
     settings: z.record(z.string(), z.unknown()).optional().describe(
       "Nested, merged deeply; null resets. Also takes point curves: {curve: {master: [[0,0],[255,255]]}}",
     ),
-    each: z.array(z.strictObject({ id: photoId, values: sliderValues.optional(), settings: z.record(z.string(), z.unknown()).optional() }))
+    each: z.array(
+      z.strictObject({
+        id: photoId,
+        values: sliderValues.optional(),
+        settings: z.record(z.string(), z.unknown()).optional(),
+      }),
+    )
       .min(1).max(10_000).optional().describe("Different values per photo, as one step"),
     control: z.string().optional(),
     value: z.number().optional(),
     label: z.string().min(1).max(200).optional().describe("The step's name in the history"),
   },
-  async run({ id, ids: listed, set, each, values = {}, settings = {}, control, value, label }, { catalog, develop, dryRun }) {
+  async run(
+    { id, ids: listed, set, each, values = {}, settings = {}, control, value, label },
+    { catalog, develop, dryRun },
+  ) {
     if ((control === undefined) !== (value === undefined)) throw new Error("control and value go together.");
     const single = control === undefined ? {} : { [control]: value };
     const patch = parseSettings(settings, values, single);
@@ -128,7 +148,11 @@ const set = command({
       if ((id ?? listed ?? set) !== undefined) throw new Error("each names its own photos: leave out id, ids and set.");
       const patches = patchesOf(each, patch);
       const photos = await requireKnown(catalog, [...patches.keys()]);
-      const result = await develop(label ?? `Develop ${counted(photos.length, "photo")}`, photos, ({ id }) => patches.get(id)!);
+      const result = await develop(
+        label ?? `Develop ${counted(photos.length, "photo")}`,
+        photos,
+        ({ id }) => patches.get(id)!,
+      );
       return { ok: !result.skipped, ...result };
     }
     const photos = await resolvePhotos(catalog, { id, ids: listed, set });

@@ -41,4 +41,3 @@ export async function eachPicture<T>(
     notes: [...notes],
   };
 }
-

@@ -10,7 +10,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { DevelopState, PhotoDetails } from "../catalog/photo.ts";
 import { findControl, onSlider } from "../develop/controls.ts";
 import { groupOf, GROUPS, PER_PHOTO_GROUPS, type SettingsPatch, sliderValue } from "../develop/settings.ts";
-import { presentValue, shiftBetween } from "../develop/white_balance.ts";
+import { shiftFromAsShot } from "../develop/white_balance.ts";
 import { command } from "../runtime/command.ts";
 import type { Context } from "../runtime/context.ts";
 import { shortLists } from "../runtime/short_lists.ts";
@@ -24,15 +24,14 @@ const WITHOUT_MODEL = "Scenes were compared by their faces, colours and tones al
   "downloaded the search model, their content counts too.";
 
 const isLight = (key: string): boolean => key === "light.exposure" || groupOf(key) === "wb";
-const isLook = (key: string): boolean => GROUPS.includes(groupOf(key)) && !PER_PHOTO_GROUPS.includes(groupOf(key)) && !isLight(key);
+const isLook = (key: string): boolean =>
+  GROUPS.includes(groupOf(key)) && !PER_PHOTO_GROUPS.includes(groupOf(key)) && !isLight(key);
 
 /** A raw's white balance counts from as shot, so that it carries over to other light. */
 function exampleOf(state: DevelopState, scene: Scene): Example {
-  const { id, settings, asShot } = state;
-  const kelvin = asShot && { temp: Number(presentValue(state, "wb.temp")), tint: Number(presentValue(state, "wb.tint")) };
-  const shift = kelvin ? shiftBetween(asShot, kelvin) : ["wb.warmth", "wb.tintShift"].map((key) => sliderValue(settings, key));
+  const { id, settings } = state;
   const look = Object.fromEntries(Object.entries(settings).filter(([key]) => isLook(key)));
-  return { id, scene, look, light: [sliderValue(settings, "light.exposure"), ...shift] };
+  return { id, scene, look, light: [sliderValue(settings, "light.exposure"), ...shiftFromAsShot(state)] };
 }
 
 function patchFor(state: DevelopState, { look, light }: Pick<Example, "look" | "light">): SettingsPatch {
@@ -41,23 +40,35 @@ function patchFor(state: DevelopState, { look, light }: Pick<Example, "look" | "
   // What the examples leave as it starts keeps this camera's own start, such as its sharpening.
   const startsHere = (key: string): boolean => state.baseline === "unknown" && groupOf(key) === "detail";
   const start = typeof state.baseline === "object" ? state.baseline : {};
-  const reset = Object.keys(state.settings).filter((key) => fits(key) && !startsHere(key)).map((key) => [key, start[key] ?? null]);
+  const reset = Object.keys(state.settings).filter((key) => fits(key) && !startsHere(key)).map((
+    key,
+  ) => [key, start[key] ?? null]);
   const [exposure, warmth, tintShift] = ["light.exposure", "wb.warmth", "wb.tintShift"]
     .map((id, index) => onSlider(findControl(id), light[index]));
   const balance = warmth || tintShift ? { "wb.warmth": warmth, "wb.tintShift": tintShift } : { "wb.mode": "asShot" };
-  return { ...Object.fromEntries([...reset, ...Object.entries(look).filter(([key]) => fits(key))]), "light.exposure": exposure, ...balance };
+  return {
+    ...Object.fromEntries([...reset, ...Object.entries(look).filter(([key]) => fits(key))]),
+    "light.exposure": exposure,
+    ...balance,
+  };
 }
 
 /** Looks at photos without their edits, so that an example and a photo that is yet to be edited can be compared. */
-async function sceneReader(context: Context<"renderer">): Promise<{ read(photo: PhotoDetails): Promise<Scene>; hasModel: boolean }> {
+async function sceneReader(
+  context: Context<"renderer">,
+): Promise<{ read(photo: PhotoDetails): Promise<Scene>; hasModel: boolean }> {
   const { catalog, darkroom, home, task } = context;
   const [vision, { sceneOf }] = [await visionOf(home), await import("../auto/scene.ts")];
   const model = await vision.searchModelAtHand();
   const read = async ({ id, edited, iso }: PhotoDetails): Promise<Scene> => {
     const { unedited } = catalog.renderer;
-    const shown = edited && unedited ? await unedited(id) : (await catalog.renderer.pictures([id], FACES_SIZE, { ...task, progress() {} }))[0];
+    const shown = edited && unedited
+      ? await unedited(id)
+      : (await catalog.renderer.pictures([id], FACES_SIZE, { ...task, progress() {} }))[0];
     if ("reason" in shown) throw new Error(shown.reason);
-    const [large, small] = await Promise.all([FACES_SIZE, SAMPLE_SIZE].map((size) => darkroom.sample(framingOnly(shown), { size })));
+    const [large, small] = await Promise.all(
+      [FACES_SIZE, SAMPLE_SIZE].map((size) => darkroom.sample(framingOnly(shown), { size })),
+    );
     const embedding = model && await vision.run("embedPhoto", forModels(large), model);
     return sceneOf(small, await findSkin(vision, large), iso, embedding);
   };
@@ -69,7 +80,10 @@ async function editedAmong(catalog: Catalog, set: string, except: number[]): Pro
   const candidates = (await resolvePhotos(catalog, { set })).filter((id) => !targets.has(id));
   const edited = (await catalog.summaries(candidates)).filter(({ edited }) => edited).map(({ id }) => id);
   const spread = Math.max(1, edited.length / MOST_EXAMPLES);
-  return Array.from({ length: Math.min(edited.length, MOST_EXAMPLES) }, (_, index) => edited[Math.floor(index * spread)]);
+  return Array.from(
+    { length: Math.min(edited.length, MOST_EXAMPLES) },
+    (_, index) => edited[Math.floor(index * spread)],
+  );
 }
 
 function requireEnough(examples: number, set: string): void {
@@ -106,7 +120,9 @@ const style = command({
       scenes.set(photo.id, await read(photo).catch((error) => error));
       task.progress(scenes.size, ids.length);
     });
-    const examples = states.flatMap((state) => scenes.get(state.id) instanceof Error ? [] : exampleOf(state, scenes.get(state.id) as Scene));
+    const examples = states.flatMap((state) =>
+      scenes.get(state.id) instanceof Error ? [] : exampleOf(state, scenes.get(state.id) as Scene)
+    );
     requireEnough(examples.length, from);
 
     const learnt = new (await import("../auto/style.ts")).Style(examples);

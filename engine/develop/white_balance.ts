@@ -49,6 +49,12 @@ export function presentValue(
   return settings[key] ?? defaultValue(key, defaults) ?? shot ?? null;
 }
 
+/** How far a photo's white balance is from as shot, whichever terms it is kept in. */
+export function shiftFromAsShot(photo: EditedPhoto): [warmth: number, tintShift: number] {
+  const [temp, tint, warmth, tintShift] = VALUE_KEYS.map((key) => Number(presentValue(photo, key)));
+  return photo.asShot ? shiftBetween(photo.asShot, { temp, tint }) : [warmth, tintShift];
+}
+
 /** On a raw, turns a patch's warmth and tint shift into Kelvin and tint, counting from the present white balance. */
 export function shiftFromPresent(patch: SettingsPatch, photo: EditedPhoto): SettingsPatch {
   const { "wb.warmth": warmth, "wb.tintShift": tintShift, ...others } = patch;

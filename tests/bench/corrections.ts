@@ -18,9 +18,14 @@ const darkroom = new Darkroom();
 /** Warmer or cooler by 20 to 40 mireds, with some green or magenta. */
 function spoiler(stops: number, random: () => number) {
   const [amber, magenta] = [(random() < 0.5 ? -1 : 1) * (0.3 + 0.3 * random()), 0.2 * (random() - 0.5)];
-  const gains = [amber / 2 + magenta / 3, -2 * magenta / 3, -amber / 2 + magenta / 3].map((it) => Math.exp(it) * 2 ** stops);
+  const gains = [amber / 2 + magenta / 3, -2 * magenta / 3, -amber / 2 + magenta / 3].map((it) =>
+    Math.exp(it) * 2 ** stops
+  );
   const tables = gains.map((gain) =>
-    Array.from({ length: 256 }, (_, level) => Math.round(255 * linearToSrgb(Math.min(1, gain * srgbToLinear(level / 255)))))
+    Array.from(
+      { length: 256 },
+      (_, level) => Math.round(255 * linearToSrgb(Math.min(1, gain * srgbToLinear(level / 255)))),
+    )
   );
   return (color: number[]) => color.map((level, channel) => tables[channel][level]);
 }
@@ -29,7 +34,8 @@ async function meanDifference(a, b) {
   const [first, second] = await Promise.all([a, b].map((picture) => darkroom.sample(picture, { size: 64 })));
   const labAt = ({ pixels }, p: number) => labOf([...pixels.subarray(3 * p, 3 * p + 3)].map(linearToSrgb));
   const count = first.pixels.length / 3;
-  return Array.from({ length: count }, (_, p) => deltaE00(labAt(first, p), labAt(second, p))).reduce((a, b) => a + b) / count;
+  return Array.from({ length: count }, (_, p) => deltaE00(labAt(first, p), labAt(second, p))).reduce((a, b) => a + b) /
+    count;
 }
 
 export async function* measure(): AsyncGenerator<Row> {
@@ -45,7 +51,9 @@ export async function* measure(): AsyncGenerator<Row> {
       const size = [Math.floor((x1 - x0) * width), Math.floor((y1 - y0) * height)] as const;
       return paintPng(lib.at(), ...size, (x, y) => change(at(left + x, top + y)));
     };
-    const add = async (path: string) => (await lib.run("set.get", await lib.run("library.import", { paths: [path] }).then(({ set }) => ({ set })))).photos[0].id;
+    const add = async (path: string) =>
+      (await lib.run("set.get", await lib.run("library.import", { paths: [path] }).then(({ set }) => ({ set }))))
+        .photos[0].id;
     let ms = 0;
     /** The difference from the picture in `truth`, before and after the command. */
     const outcome = async (path: string, truth: string, command: string, params = {}) => {
@@ -53,23 +61,39 @@ export async function* measure(): AsyncGenerator<Row> {
       let answer;
       ms = await timeOnce(async () => answer = await lib.run(command, { id, ...params }).catch(() => {}));
       const [before, after] = await Promise.all(
-        [{}, await lib.settings(id)].map((settings) => meanDifference({ path, settings }, { path: truth, settings: {} })),
+        [{}, await lib.settings(id)].map((settings) =>
+          meanDifference({ path, settings }, { path: truth, settings: {} })
+        ),
       );
       if (Deno.env.get("VERBOSE")) {
         const said = JSON.stringify([await lib.settings(id), answer?.warnings?.[0].slice(0, 60)]).replaceAll('"', "");
-        console.log(basename(source), command, path === truth ? "good" : stops, before.toFixed(1), after.toFixed(1), said);
+        console.log(
+          basename(source),
+          command,
+          path === truth ? "good" : stops,
+          before.toFixed(1),
+          after.toFixed(1),
+          said,
+        );
       }
       await lib.run("photo.remove", { id });
       return { after, removed: 1 - after / before, ms };
     };
-    const [whole, tighter, other, closeUp] = [[0, 0, 1, 1], [0.2, 0.15, 0.95, 0.9], [0, 0, 0.8, 0.85], [0.35, 0.3, 0.7, 0.65]];
+    const [whole, tighter, other, closeUp] = [[0, 0, 1, 1], [0.2, 0.15, 0.95, 0.9], [0, 0, 0.8, 0.85], [
+      0.35,
+      0.3,
+      0.7,
+      0.65,
+    ]];
     const [good, crop] = [await framed(whole), await framed(closeUp)];
     const result = {
       stops,
       autoOnGood: await outcome(good, good, "develop.auto"),
       balanceOnGood: await outcome(good, good, "develop.wb"),
       auto: await outcome(await framed(whole, spoil), good, "develop.auto"),
-      match: await outcome(await framed(tighter, spoil), await framed(tighter), "develop.match", { reference: await add(await framed(other)) }),
+      match: await outcome(await framed(tighter, spoil), await framed(tighter), "develop.match", {
+        reference: await add(await framed(other)),
+      }),
       matchOnGood: await outcome(crop, crop, "develop.match", { reference: await add(good) }),
     };
     results.push(result);
@@ -77,10 +101,22 @@ export async function* measure(): AsyncGenerator<Row> {
 
   const note = `${results.length} photos`;
   const left = (job: string, name: string, target?: number, among = results): Row => (
-    { job, ours: 100 * (1 - median(among.map((it) => it[name].removed))), unit: "% left", target, note: `median of ${among.length}` }
+    {
+      job,
+      ours: 100 * (1 - median(among.map((it) => it[name].removed))),
+      unit: "% left",
+      target,
+      note: `median of ${among.length}`,
+    }
   );
   const changed = (job: string, name: string): Row => (
-    { job, ours: 100 * results.filter((it) => it[name].after > NEARLY_ALONE).length / results.length, unit: "%", target: 10, note }
+    {
+      job,
+      ours: 100 * results.filter((it) => it[name].after > NEARLY_ALONE).length / results.length,
+      unit: "%",
+      target: 10,
+      note,
+    }
   );
   yield left("A known exposure and cast, after auto", "auto", 50);
   yield left("The same, underexposed only", "auto", undefined, results.filter(({ stops }) => stops < 0));

@@ -33,7 +33,9 @@ export async function* measure(): AsyncGenerator<Row> {
   await lib.run("develop.set", { each: examples });
   const { set: from } = await lib.run("catalog.query", { filter: { edited: true } });
   let answer;
-  const ms = await timeOnce(async () => answer = await lib.run("develop.style", { ids: unseen.map(({ id }) => id), from }));
+  const ms = await timeOnce(async () =>
+    answer = await lib.run("develop.style", { ids: unseen.map(({ id }) => id), from })
+  );
 
   const keys = [...new Set(examples.flatMap(({ values }) => Object.keys(values)))];
   const average = Object.fromEntries(keys.map((key) => [key, mean(examples.map(({ values }) => values[key] ?? 0))]));
@@ -44,7 +46,17 @@ export async function* measure(): AsyncGenerator<Row> {
   }
   const [ours, theirs] = [0, 1].map((side) => 100 * mean(errors.map((pair) => pair[side])));
   const model = answer.warnings ? "without the search model" : "with the search model";
-  const note = `${unseen.length} unseen photos of ${kinds.length} kinds, ${answer.skipped?.length ?? 0} skipped, ${model}`;
-  yield { job: "Error of develop.style", ours, unit: "% of a slider", against: "the average edit", theirs, target: 0.5, note };
+  const note = `${unseen.length} unseen photos of ${kinds.length} kinds, ${
+    answer.skipped?.length ?? 0
+  } skipped, ${model}`;
+  yield {
+    job: "Error of develop.style",
+    ours,
+    unit: "% of a slider",
+    against: "the average edit",
+    theirs,
+    target: 0.5,
+    note,
+  };
   yield { job: "Its time, for each photo and example", ours: ms / edits.length };
 }
