@@ -1,4 +1,3 @@
-import pLimit from "p-limit";
 import { z } from "zod";
 import { autoWhiteBalance, neutralize } from "../auto/balance.ts";
 import { FACES_SIZE, findSkin } from "../auto/skin.ts";

@@ -1,4 +1,3 @@
-import pLimit from "p-limit";
 import { z } from "zod";
 import { type Measures, percentile } from "../develop/measure.ts";
 import { command, ImageResult } from "../runtime/command.ts";
