@@ -1,5 +1,4 @@
 import pLimit from "p-limit";
-import { z } from "zod";
 import type { Skipped } from "../catalog/plan.ts";
 import type { Picture } from "../develop/picture.ts";
 import type { Context } from "../runtime/context.ts";
