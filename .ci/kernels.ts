@@ -6,8 +6,13 @@ import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
 
 const FOLDER = new URL("../engine/kernels/", import.meta.url);
-const OPTIONS = "index.ts -o out.wasm -O3 --noAssert --runtime stub --enable simd,threads --noExportMemory " +
+const OPTIONS =
+  "index.ts -o out.wasm -O3 --noAssert --runtime stub --enable simd,relaxed-simd,threads --noExportMemory " +
   "--importMemory --sharedMemory --initialMemory 1 --maximumMemory 32768";
+const { SIMD128, RelaxedSIMD, Atomics, BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SignExt } = binaryen.Features;
+const FEATURES = SIMD128 | RelaxedSIMD | Atomics | BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SignExt;
+/** As in kernels.ts. */
+const CONSTANT_BYTES = 4096;
 const readSource = (name: string): string => readFileSync(new URL(`assembly/${name}`, FOLDER), "utf8");
 
 async function compile(): Promise<Uint8Array> {
@@ -20,13 +25,26 @@ async function compile(): Promise<Uint8Array> {
   if (error) throw new Error(stderr.toString());
   // A helper that is not inlined costs more than its work. `@inline` would say so, but is not valid TypeScript.
   const module = binaryen.readBinary(binary);
-  module.setFeatures(
-    binaryen.Features.SIMD128 | binaryen.Features.Atomics | binaryen.Features.BulkMemory |
-      binaryen.Features.BulkMemoryOpt | binaryen.Features.NontrappingFPToInt | binaryen.Features.SignExt,
-  );
+  module.setFeatures(FEATURES);
   binaryen.setOptimizeLevel(3);
   binaryen.setAlwaysInlineMaxSize(2000);
   module.optimize();
+  return withConstantsInMemory(module.emitText());
+}
+
+/** V8 builds a vector constant anew at each use, from two integer registers. Loading it from memory is quicker. */
+function withConstantsInMemory(text: string): Uint8Array {
+  const offsets = new Map<string, number>();
+  const loading = text.replace(/\(v128\.const i32x4 ([^)]+)\)/g, (constant, lanes: string) => {
+    if (lanes.split(" ").every((lane) => Number(lane) === 0)) return constant;
+    if (!offsets.has(lanes)) offsets.set(lanes, 16 * offsets.size);
+    return `(v128.load (i32.const ${offsets.get(lanes)}))`;
+  });
+  const words = Uint32Array.from([...offsets.keys()].flatMap((lanes) => lanes.split(" ").map(Number)));
+  if (words.byteLength > CONSTANT_BYTES) throw new Error("The kernels have more constants than there is room for.");
+  const bytes = Buffer.from(words.buffer).toString("hex").replace(/../g, "\\$&");
+  const module = binaryen.parseText(loading.replace(/\)\s*$/, `(data (i32.const 0) "${bytes}"))`));
+  module.setFeatures(FEATURES);
   return module.emitBinary();
 }
 

@@ -48,8 +48,8 @@ export function reference(): string {
       rows.length > 0 && ["| Parameter | Value | Default | |", "|---|---|---|---|", ...rows].join("\n"),
     ].filter(Boolean).join("\n\n");
   });
-  const controls = CONTROLS.map(({ id, min, max, default: initial, adobe }) =>
-    `| \`${id}\` | ${min} to ${max} | ${initial ?? "as shot"} | \`${adobe}\` |`
+  const controls = CONTROLS.map(({ id, min, max, default: initial, adobe, effect }) =>
+    `| \`${id}\` | ${min} to ${max} | ${initial ?? "as shot"} | \`${adobe}\` | ${effect} |`
   );
   return [
     "# Reference",
@@ -57,7 +57,7 @@ export function reference(): string {
     "## Commands",
     ...commands,
     "## Develop controls",
-    ["| Id | Range | Default | Adobe's name |", "|---|---|---|---|", ...controls].join("\n"),
+    ["| Id | Range | Default | Adobe's name | Effect |", "|---|---|---|---|---|", ...controls].join("\n"),
   ].join("\n\n") + "\n";
 }
 

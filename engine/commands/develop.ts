@@ -274,7 +274,7 @@ const copy = command({
 const controls = command({
   id: "develop.controls",
   title: "List develop controls",
-  description: "Every slider's id, range and default, and its value on the given or active photo.",
+  description: "Every slider's id, effect, range and default, and its value on the given or active photo.",
   effect: "read",
   params: { section: z.enum(SECTIONS).optional(), id: photoId.optional() },
   async run({ section, id }, { catalog }) {
@@ -284,6 +284,7 @@ const controls = command({
       id: photo,
       controls: CONTROLS.filter((control) => !section || control.section === section).map((control) => ({
         id: control.id,
+        effect: control.effect,
         min: control.min,
         max: control.max,
         step: control.step === 1 ? undefined : control.step,

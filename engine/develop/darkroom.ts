@@ -19,6 +19,7 @@ import type { SpotRequest, SpotSearch } from "./local/spot_search.ts";
 import { withoutUnfoundMasks } from "./mattes.ts";
 import { type OutputOptions, outputSize } from "./output_options.ts";
 import type { Picture } from "./picture.ts";
+import { withLookSliders } from "./look.ts";
 import { chooseProfileFile } from "./profile_files.ts";
 import { definitionOf } from "./setting_table.ts";
 import {
@@ -296,7 +297,7 @@ export class Darkroom {
     const layout = planLayout(info, settings, frameFor(developedSize(info, settings)), region);
     return {
       original,
-      settings: withFileDefaults(withoutUnfoundMasks(settings, mattes), info),
+      settings: withLookSliders(withFileDefaults(withoutUnfoundMasks(settings, mattes), info)),
       mattes,
       layout,
       profile,

@@ -41,7 +41,8 @@ async function decodeRaw(
 ): Promise<Keyed<DecodedImage & { aberration?: number[][] }>> {
   const { pool, lease } = resources;
   const { original: { path, info, key }, layout } = request;
-  const binning = Math.max(1, 2 * Math.floor(oversize(layout) / 2.02));
+  // A few per cent short of the size that is wanted does not show, and saves most of the work.
+  const binning = Math.max(1, 2 * Math.floor(oversize(layout) / 1.9));
   const halfSize = binning > 1 && info.demosaicedByLibRaw === true;
   const stage = `${key} raw/${halfSize ? "half" : binning}`;
   const value = await lease.stage(stage, async (take) => {

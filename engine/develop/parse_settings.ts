@@ -1,3 +1,4 @@
+import { isAdobeSetting } from "./adobe/unrendered.ts";
 import { type Control, controlNamed, unknownControl } from "./controls.ts";
 import { definitionOf, isControl, SETTINGS, type StructuredSetting } from "./setting_table.ts";
 import { numeric } from "./setting_values.ts";
@@ -59,6 +60,10 @@ function collect(found: Collected, name: string, value: unknown): void {
     }
     given[key] = parsed;
     return;
+  }
+  // Adobe's names from before 2012, such as Exposure, are better met with the name of today's control.
+  if (isAdobeSetting(name) && !controlNamed(`${name}2012`)) {
+    throw new Error(`Adobe's ${name} is not supported as a control. list_controls shows those that are.`);
   }
   const members = KEYS.filter((known) => known.startsWith(`${name}.`));
   const children = fromJsonText(value);

@@ -4,8 +4,9 @@ import { IDENTITY, type Matrix, multiply, transform } from "../image/matrix.ts";
 import { chain, type Curve, inverseOf } from "./curves.ts";
 import { MaskStages } from "./local/mask_stage.ts";
 import type { Adjustments, Mask } from "./masks.ts";
+import { pointCurves, pointCurvesOf } from "./look.ts";
 import type { Scene } from "./scene.ts";
-import { type CurvePoints, type Settings, sliderValue } from "./settings.ts";
+import { type Settings, sliderValue } from "./settings.ts";
 import { blownWhiteStage, calibrationMatrix, matrixStage, shadowTintStage } from "./stages/balance.ts";
 import { balanceMatrix, lightFor, shiftMatrix } from "./stages/balance.ts";
 import { defaultCurve, TYPICAL_CURVE_INVERSE, TYPICAL_WHITE } from "./stages/default_curve.ts";
@@ -21,7 +22,7 @@ import { blackAndWhiteStage, mixerStage } from "./stages/mixer.ts";
 import { deepBlueStage, gainTableStage, hueTableAt, hueTableStage, profileCurve } from "./stages/profile.ts";
 import type { RowStage } from "./stages/row.ts";
 import { saturationStage, vibranceStage } from "./stages/saturation.ts";
-import { channelCurveStages, onLinearLight, pointCurves, shoulder, toneStage, unfoldShoulder } from "./stages/tone.ts";
+import { channelCurveStages, onLinearLight, shoulder, toneStage, unfoldShoulder } from "./stages/tone.ts";
 import { endpointCurve, parametricCurves, shownCurves, type ToneAmounts } from "./stages/tone_sliders.ts";
 import { vignetteStage } from "./stages/vignette.ts";
 
@@ -137,7 +138,7 @@ function toneStages(scene: Scene, detail: Detail, light: RowLight, masking: Mask
     some.map((mask) => adjustmentStage(masking, detail, { ...light, white }, mask));
   const amounts = toneAmounts(adjustmentsOf(settings));
   const calibration = pointCurves(profile?.curve.map((y, i) => [255 * i / (profile.curve.length - 1), 255 * y]));
-  const curves = [...parametricCurves(settings), ...pointCurves(settings["curve.master"] as CurvePoints | undefined)];
+  const curves = [...parametricCurves(settings), ...pointCurvesOf(settings, "curve.master")];
   if (light.isScene) {
     const shown = onLinearLight([...calibration, ...shownCurves(amounts, statistics), ...curves]);
     const tone = toneStage(white, [

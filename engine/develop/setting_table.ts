@@ -3,7 +3,15 @@
 import { z } from "zod";
 import { maskSchema, MAX_MASKS, MAX_SPOTS, spotSchema } from "./masks.ts";
 import type { SettingValue } from "./setting_values.ts";
-import { cropRectSchema, curveSchema, MIN_CROP_SHARE, numeric, PROFILES, WB_MODES } from "./setting_values.ts";
+import {
+  cropRectSchema,
+  curveSchema,
+  lookSchema,
+  MIN_CROP_SHARE,
+  numeric,
+  PROFILES,
+  WB_MODES,
+} from "./setting_values.ts";
 
 /**
  * The stage of the pipeline that reads a setting, in the order they run. A stage whose result is cached is given its own
@@ -31,6 +39,8 @@ interface Definition {
 /** One slider. */
 export interface Control extends Definition {
   adobe: string;
+  /** What it does and which way it goes, for an agent. */
+  effect: string;
   min: number;
   max: number;
   /** `null` means "as shot": the default belongs to the photo. */
@@ -62,8 +72,19 @@ const capital = (word: string): string => word[0].toUpperCase() + word.slice(1);
 const distinctIds = (items: { id: number }[]): boolean => new Set(items.map(({ id }) => id)).size === items.length;
 
 /** A slider from -100 to 100 that rests at 0, unless `more` says otherwise. */
-function slider(id: string, adobe: string, more: Partial<Control> = {}): Control {
-  return { id, section: sectionOf(id), adobe, min: -100, max: 100, default: 0, step: 1, stage: "rows", ...more };
+function slider(id: string, adobe: string, effect: string, more: Partial<Control> = {}): Control {
+  return {
+    id,
+    section: sectionOf(id),
+    adobe,
+    effect,
+    min: -100,
+    max: 100,
+    default: 0,
+    step: 1,
+    stage: "rows",
+    ...more,
+  };
 }
 
 function setting(
@@ -90,94 +111,192 @@ const BOOLEAN = { schema: z.boolean(), expects: "true or false" };
 const SWITCH = { min: 0, max: 1, isSwitch: true };
 const LENS_AMOUNT = { min: 0, max: 200, default: 100, stage: "lens" } as const;
 const AUTOMATIC_UPRIGHT = ["off", "auto", "level", "vertical", "full"] as const;
+const WHEEL_EFFECTS = {
+  hue: "The tint's colour: 0 red, 40 orange, 120 green, 220 blue",
+  sat: "Higher tints more strongly",
+  lum: "Higher is brighter",
+};
 const HUE = { min: 0, max: 360 };
 
 /** Every setting. The sliders come first, in the order of Lightroom's panels. */
 export const SETTINGS: readonly SettingDefinition[] = [
-  slider("light.exposure", "Exposure2012", { min: -5, max: 5, step: 0.01 }),
-  ...["contrast", "highlights", "shadows", "whites", "blacks"].map((name) =>
-    slider(`light.${name}`, `${capital(name)}2012`)
+  slider("light.exposure", "Exposure2012", "Higher is brighter; 1 is one stop", { min: -5, max: 5, step: 0.01 }),
+  slider("light.contrast", "Contrast2012", "Higher darkens darks and brightens lights"),
+  slider("light.highlights", "Highlights2012", "Lower brings back bright areas"),
+  slider("light.shadows", "Shadows2012", "Higher opens dark areas"),
+  slider("light.whites", "Whites2012", "Higher brightens the brightest tones, until they clip"),
+  slider("light.blacks", "Blacks2012", "Lower deepens the darkest tones, until they clip"),
+
+  slider("wb.temp", "Temperature", "The light that a raw is balanced for, in Kelvin; higher is warmer", {
+    min: 2000,
+    max: 50000,
+    default: null,
+    needsPhoto: true,
+  }),
+  slider("wb.tint", "Tint", "A raw's balance; higher is more magenta, lower greener", {
+    min: -150,
+    max: 150,
+    default: null,
+    needsPhoto: true,
+  }),
+  slider("wb.warmth", "IncrementalTemperature", "Higher is yellower, lower bluer", { needsPhoto: true }),
+  slider("wb.tintShift", "IncrementalTint", "Higher is more magenta, lower greener", { needsPhoto: true }),
+
+  slider("color.vibrance", "Vibrance", "Higher strengthens dull colours most, and spares skin"),
+  slider("color.saturation", "Saturation", "Higher strengthens all colours; -100 is grey"),
+
+  ...["highlights", "lights", "darks", "shadows"].map((name) =>
+    slider(`curve.${name}`, `Parametric${capital(name)}`, `Higher brightens the ${name}`)
+  ),
+  slider("curve.splitShadows", "ParametricShadowSplit", "Higher widens what curve.shadows reaches", {
+    min: 10,
+    max: 70,
+    default: 25,
+  }),
+  slider("curve.splitMid", "ParametricMidtoneSplit", "Higher widens darks and narrows lights", {
+    min: 20,
+    max: 80,
+    default: 50,
+  }),
+  slider("curve.splitHighlights", "ParametricHighlightSplit", "Higher narrows what curve.highlights reaches", {
+    min: 30,
+    max: 90,
+    default: 75,
+  }),
+
+  ...BANDS.flatMap((band, index) => [
+    slider(
+      `mixer.${band}.hue`,
+      `HueAdjustment${capital(band)}`,
+      `Higher turns it towards ${BANDS[(index + 1) % BANDS.length]}`,
+    ),
+    slider(`mixer.${band}.sat`, `SaturationAdjustment${capital(band)}`, "Higher is more vivid"),
+    slider(`mixer.${band}.lum`, `LuminanceAdjustment${capital(band)}`, "Higher is brighter"),
+  ]),
+  ...BANDS.map((band) =>
+    slider(`bw.${band}`, `GrayMixer${capital(band)}`, "Higher is a lighter grey, with bw.enabled")
   ),
 
-  slider("wb.temp", "Temperature", { min: 2000, max: 50000, default: null, needsPhoto: true }),
-  slider("wb.tint", "Tint", { min: -150, max: 150, default: null, needsPhoto: true }),
-  slider("wb.warmth", "IncrementalTemperature", { needsPhoto: true }),
-  slider("wb.tintShift", "IncrementalTint", { needsPhoto: true }),
+  slider("grading.shadows.hue", "SplitToningShadowHue", WHEEL_EFFECTS.hue, HUE),
+  slider("grading.shadows.sat", "SplitToningShadowSaturation", WHEEL_EFFECTS.sat, { min: 0 }),
+  slider("grading.shadows.lum", "ColorGradeShadowLum", WHEEL_EFFECTS.lum),
+  slider("grading.midtones.hue", "ColorGradeMidtoneHue", WHEEL_EFFECTS.hue, HUE),
+  slider("grading.midtones.sat", "ColorGradeMidtoneSat", WHEEL_EFFECTS.sat, { min: 0 }),
+  slider("grading.midtones.lum", "ColorGradeMidtoneLum", WHEEL_EFFECTS.lum),
+  slider("grading.highlights.hue", "SplitToningHighlightHue", WHEEL_EFFECTS.hue, HUE),
+  slider("grading.highlights.sat", "SplitToningHighlightSaturation", WHEEL_EFFECTS.sat, { min: 0 }),
+  slider("grading.highlights.lum", "ColorGradeHighlightLum", WHEEL_EFFECTS.lum),
+  slider("grading.global.hue", "ColorGradeGlobalHue", WHEEL_EFFECTS.hue, HUE),
+  slider("grading.global.sat", "ColorGradeGlobalSat", WHEEL_EFFECTS.sat, { min: 0 }),
+  slider("grading.global.lum", "ColorGradeGlobalLum", WHEEL_EFFECTS.lum),
+  slider("grading.balance", "SplitToningBalance", "Higher gives more tones the highlights' tint"),
+  slider("grading.blending", "ColorGradeBlending", "Higher overlaps the wheels more", { min: 0, default: 50 }),
 
-  slider("color.vibrance", "Vibrance"),
-  slider("color.saturation", "Saturation"),
+  slider("effects.texture", "Texture", "Higher brings out fine detail, lower smooths skin"),
+  slider("effects.clarity", "Clarity2012", "Higher adds local contrast, lower softens"),
+  slider("effects.dehaze", "Dehaze", "Higher removes haze and darkens, lower adds mist"),
 
-  ...["highlights", "lights", "darks", "shadows"].map((name) => slider(`curve.${name}`, `Parametric${capital(name)}`)),
-  slider("curve.splitShadows", "ParametricShadowSplit", { min: 10, max: 70, default: 25 }),
-  slider("curve.splitMid", "ParametricMidtoneSplit", { min: 20, max: 80, default: 50 }),
-  slider("curve.splitHighlights", "ParametricHighlightSplit", { min: 30, max: 90, default: 75 }),
+  slider("vignette.amount", "PostCropVignetteAmount", "Lower darkens the edges of the crop, higher lightens them"),
+  slider("vignette.roundness", "PostCropVignetteRoundness", "Higher is rounder, lower squarer"),
+  slider("vignette.midpoint", "PostCropVignetteMidpoint", "Higher keeps it nearer the corners", {
+    min: 0,
+    default: 50,
+  }),
+  slider("vignette.feather", "PostCropVignetteFeather", "Higher softens its edge", { min: 0, default: 50 }),
+  slider("vignette.highlights", "PostCropVignetteHighlightContrast", "Higher spares highlights from a dark vignette", {
+    min: 0,
+  }),
 
-  ...BANDS.flatMap((band) => [
-    slider(`mixer.${band}.hue`, `HueAdjustment${capital(band)}`),
-    slider(`mixer.${band}.sat`, `SaturationAdjustment${capital(band)}`),
-    slider(`mixer.${band}.lum`, `LuminanceAdjustment${capital(band)}`),
-  ]),
-  ...BANDS.map((band) => slider(`bw.${band}`, `GrayMixer${capital(band)}`)),
+  slider("grain.amount", "GrainAmount", "Higher adds film grain", { min: 0 }),
+  slider("grain.size", "GrainSize", "Higher is coarser", { min: 0, default: 25 }),
+  slider("grain.roughness", "GrainFrequency", "Higher is more uneven", { min: 0, default: 50 }),
 
-  slider("grading.shadows.hue", "SplitToningShadowHue", HUE),
-  slider("grading.shadows.sat", "SplitToningShadowSaturation", { min: 0 }),
-  slider("grading.shadows.lum", "ColorGradeShadowLum"),
-  slider("grading.midtones.hue", "ColorGradeMidtoneHue", HUE),
-  slider("grading.midtones.sat", "ColorGradeMidtoneSat", { min: 0 }),
-  slider("grading.midtones.lum", "ColorGradeMidtoneLum"),
-  slider("grading.highlights.hue", "SplitToningHighlightHue", HUE),
-  slider("grading.highlights.sat", "SplitToningHighlightSaturation", { min: 0 }),
-  slider("grading.highlights.lum", "ColorGradeHighlightLum"),
-  slider("grading.global.hue", "ColorGradeGlobalHue", HUE),
-  slider("grading.global.sat", "ColorGradeGlobalSat", { min: 0 }),
-  slider("grading.global.lum", "ColorGradeGlobalLum"),
-  slider("grading.balance", "SplitToningBalance"),
-  slider("grading.blending", "ColorGradeBlending", { min: 0, default: 50 }),
+  slider("detail.sharpenAmount", "Sharpness", "Higher is sharper", { min: 0, max: 150, rawDefault: 40 }),
+  slider("detail.sharpenRadius", "SharpenRadius", "Higher sharpens wider edges, in pixels", {
+    min: 0.5,
+    max: 3,
+    default: 1,
+    step: 0.1,
+  }),
+  slider("detail.sharpenDetail", "SharpenDetail", "Higher lets sharpening go further", { min: 0, default: 25 }),
+  slider("detail.sharpenMasking", "SharpenEdgeMasking", "Higher sharpens only edges", { min: 0 }),
+  slider("detail.nrLuminance", "LuminanceSmoothing", "Higher smooths grainy noise", { min: 0, stage: "noise" }),
+  slider("detail.nrDetail", "LuminanceNoiseReductionDetail", "Higher keeps more detail under nrLuminance", {
+    min: 0,
+    default: 50,
+    stage: "noise",
+  }),
+  slider("detail.nrColor", "ColorNoiseReduction", "Higher removes more colour speckle", {
+    min: 0,
+    rawDefault: 25,
+    stage: "noise",
+  }),
 
-  slider("effects.texture", "Texture"),
-  slider("effects.clarity", "Clarity2012"),
-  slider("effects.dehaze", "Dehaze"),
+  slider(
+    "optics.lensProfile",
+    "LensProfileEnable",
+    "1 corrects the lens's distortion and vignetting; unset, a raw follows its camera",
+    { ...SWITCH, rawDefault: null, stage: "lens" },
+  ),
+  slider(
+    "optics.lensDistortion",
+    "LensProfileDistortionScale",
+    "Percent of the profile's distortion correction",
+    LENS_AMOUNT,
+  ),
+  slider(
+    "optics.lensVignetting",
+    "LensProfileVignettingScale",
+    "Percent of the profile's vignetting correction",
+    LENS_AMOUNT,
+  ),
+  slider("optics.lateralCA", "AutoLateralCA", "1 removes colour fringes towards the corners", {
+    ...SWITCH,
+    rawDefault: 1,
+    stage: "lens",
+  }),
+  slider(
+    "optics.distortion",
+    "LensManualDistortionAmount",
+    "Higher straightens lines that bulge outwards, lower inwards",
+    { stage: "layout" },
+  ),
+  slider("optics.vignetting", "VignetteAmount", "Higher brightens the uncropped photo's corners"),
+  slider("optics.defringePurple", "DefringePurpleAmount", "Higher removes purple fringes at edges", {
+    min: 0,
+    max: 20,
+    stage: "noise",
+  }),
+  slider("optics.defringeGreen", "DefringeGreenAmount", "Higher removes green fringes at edges", {
+    min: 0,
+    max: 20,
+    stage: "noise",
+  }),
 
-  slider("vignette.amount", "PostCropVignetteAmount"),
-  slider("vignette.roundness", "PostCropVignetteRoundness"),
-  slider("vignette.midpoint", "PostCropVignetteMidpoint", { min: 0, default: 50 }),
-  slider("vignette.feather", "PostCropVignetteFeather", { min: 0, default: 50 }),
-  slider("vignette.highlights", "PostCropVignetteHighlightContrast", { min: 0 }),
+  slider("geometry.vertical", "PerspectiveVertical", "Lower widens the top, for buildings that lean inwards", FRAMING),
+  slider("geometry.horizontal", "PerspectiveHorizontal", "Lower enlarges the left side, higher the right", FRAMING),
+  slider("geometry.aspect", "PerspectiveAspect", "Higher stretches upwards, lower sideways", FRAMING),
+  slider("geometry.offsetX", "PerspectiveX", "Higher moves the picture right", { ...FRAMING, step: 0.1 }),
+  slider("geometry.offsetY", "PerspectiveY", "Higher moves the picture up", { ...FRAMING, step: 0.1 }),
+  slider("geometry.rotate", "PerspectiveRotate", "Higher turns the picture clockwise, in degrees", {
+    ...FRAMING,
+    min: -10,
+    max: 10,
+    step: 0.1,
+  }),
+  slider("geometry.scale", "PerspectiveScale", "Higher zooms in", { ...FRAMING, min: 50, max: 150, default: 100 }),
+  slider("crop.angle", "CropAngle", "Higher turns the picture anticlockwise, in degrees", {
+    ...FRAMING,
+    min: -45,
+    max: 45,
+    step: 0.01,
+    needsPhoto: true,
+  }),
 
-  slider("grain.amount", "GrainAmount", { min: 0 }),
-  slider("grain.size", "GrainSize", { min: 0, default: 25 }),
-  slider("grain.roughness", "GrainFrequency", { min: 0, default: 50 }),
-
-  slider("detail.sharpenAmount", "Sharpness", { min: 0, max: 150, rawDefault: 40 }),
-  slider("detail.sharpenRadius", "SharpenRadius", { min: 0.5, max: 3, default: 1, step: 0.1 }),
-  slider("detail.sharpenDetail", "SharpenDetail", { min: 0, default: 25 }),
-  slider("detail.sharpenMasking", "SharpenEdgeMasking", { min: 0 }),
-  slider("detail.nrLuminance", "LuminanceSmoothing", { min: 0, stage: "noise" }),
-  slider("detail.nrDetail", "LuminanceNoiseReductionDetail", { min: 0, default: 50, stage: "noise" }),
-  slider("detail.nrColor", "ColorNoiseReduction", { min: 0, rawDefault: 25, stage: "noise" }),
-
-  slider("optics.lensProfile", "LensProfileEnable", { ...SWITCH, rawDefault: null, stage: "lens" }),
-  slider("optics.lensDistortion", "LensProfileDistortionScale", LENS_AMOUNT),
-  slider("optics.lensVignetting", "LensProfileVignettingScale", LENS_AMOUNT),
-  slider("optics.lateralCA", "AutoLateralCA", { ...SWITCH, rawDefault: 1, stage: "lens" }),
-  slider("optics.distortion", "LensManualDistortionAmount", { stage: "layout" }),
-  slider("optics.vignetting", "VignetteAmount"),
-  slider("optics.defringePurple", "DefringePurpleAmount", { min: 0, max: 20, stage: "noise" }),
-  slider("optics.defringeGreen", "DefringeGreenAmount", { min: 0, max: 20, stage: "noise" }),
-
-  slider("geometry.vertical", "PerspectiveVertical", FRAMING),
-  slider("geometry.horizontal", "PerspectiveHorizontal", FRAMING),
-  slider("geometry.aspect", "PerspectiveAspect", FRAMING),
-  slider("geometry.offsetX", "PerspectiveX", { ...FRAMING, step: 0.1 }),
-  slider("geometry.offsetY", "PerspectiveY", { ...FRAMING, step: 0.1 }),
-  slider("geometry.rotate", "PerspectiveRotate", { ...FRAMING, min: -10, max: 10, step: 0.1 }),
-  slider("geometry.scale", "PerspectiveScale", { ...FRAMING, min: 50, max: 150, default: 100 }),
-  slider("crop.angle", "CropAngle", { ...FRAMING, min: -45, max: 45, step: 0.01, needsPhoto: true }),
-
-  slider("calibration.shadowsTint", "ShadowTint"),
-  ...["red", "green", "blue"].flatMap((primary) => [
-    slider(`calibration.${primary}Hue`, `${capital(primary)}Hue`),
-    slider(`calibration.${primary}Sat`, `${capital(primary)}Saturation`),
+  slider("calibration.shadowsTint", "ShadowTint", "Higher makes shadows more magenta, lower greener"),
+  ...[["red", "orange"], ["green", "aqua"], ["blue", "purple"]].flatMap(([primary, next]) => [
+    slider(`calibration.${primary}Hue`, `${capital(primary)}Hue`, `Higher turns this primary towards ${next}`),
+    slider(`calibration.${primary}Sat`, `${capital(primary)}Saturation`, "Higher makes this primary more vivid"),
   ]),
 
   setting("crop.rect", [0, 0, 1, 1], {
@@ -210,6 +329,7 @@ export const SETTINGS: readonly SettingDefinition[] = [
     schema: z.union([z.enum(PROFILES), z.string().max(200).regex(/^[^/\\]+\.dcp$/i)]),
     expects: `one of ${PROFILES.join(", ")}, or the name of a .dcp file`,
   }),
+  setting("look", { name: "", amount: 100, settings: {} }, { savedAs: "own", schema: lookSchema }),
   setting("cameraProfile", "", { lightroomOnly: ["CameraProfile", "Look"], schema: z.string().min(1).max(200) }),
   setting("upright", "off", {
     lightroomOnly: ["PerspectiveUpright"],

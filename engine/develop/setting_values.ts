@@ -5,7 +5,7 @@ import type { Mask, Spot } from "./masks.ts";
 export type Rect = [number, number, number, number];
 /** `[input, output]` pairs, from 0 to 255. */
 export type CurvePoints = number[][];
-export type SettingValue = number | boolean | string | number[] | CurvePoints | Mask[] | Spot[];
+export type SettingValue = number | boolean | string | number[] | CurvePoints | Mask[] | Spot[] | Look;
 
 export const WB_MODES = [
   "asShot",
@@ -37,3 +37,11 @@ const wideEnough = ([x0, y0, x1, y1]: number[]): boolean => Math.min(x1 - x0, y1
 const curvePoint = z.array(numeric.pipe(z.number().min(0).max(255))).length(2);
 export const curveSchema = z.array(curvePoint).min(2).max(256).refine(rising);
 export const cropRectSchema = z.array(numeric.pipe(z.number().min(0).max(1))).length(4).refine(wideEnough);
+
+/** Settings that lie under the user's own, by id. `amount` is in percent. */
+export const lookSchema = z.strictObject({
+  name: z.string().max(200),
+  amount: z.number().min(0).max(200),
+  settings: z.record(z.string().max(40), z.union([z.number(), curveSchema])),
+});
+export type Look = z.infer<typeof lookSchema>;

@@ -13,7 +13,8 @@ export interface Kernels {
   mixChannels(r: number, g: number, b: number, count: number, matrix: number, fromR: number, fromG: number, fromB: number): void;
   mixGrey(r: number, g: number, b: number, count: number, stops: number): void;
   saturate(r: number, g: number, b: number, count: number, factor: number): void;
-  vibrate(r: number, g: number, b: number, count: number, amounts: number, raises: boolean): void;
+  vibrate(r: number, g: number, b: number, count: number, vibrance: number): void;
+  amplifyValues(values: number, count: number, above: number, below: number, share: number, blacks: number, whites: number): void;
   binRow(mosaic: number, stride: number, shrink: number, firstIsGreen: number, redRow: number, levels: number, work: number, r: number, g: number, b: number, count: number): void;
   demosaicTile(mosaic: number, mosaicStride: number, width: number, height: number, firstIsGreen: number, redRow: number, levels: number, work: number, out: number, outStride: number): void;
   storeBinned(r: number, g: number, b: number, count: number, greenAbove: number, greenBelow: number, across: number, down: number, levels: number, out: number): void;

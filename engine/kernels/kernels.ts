@@ -4,6 +4,8 @@ import type { Kernels } from "./kernel_types.ts";
 const PAGE = 65536;
 /** Room on both sides of each allocation, since kernels work on whole vectors. */
 const SLACK = 64;
+/** The memory starts with the kernels' own constants. */
+const CONSTANT_BYTES = 4096;
 
 // Only a shared memory can grow without detaching the arrays that look into it.
 const memory = new WebAssembly.Memory({ initial: 1, maximum: 32768, shared: true });
@@ -15,7 +17,7 @@ export const kernels = new WebAssembly.Instance(module, { env: { memory } }).exp
 /** The memory has a new buffer object each time it grows. */
 const buffers = new WeakSet<ArrayBufferLike>();
 const named = new Map<string, Float32Array>();
-let used = SLACK;
+let used = CONSTANT_BYTES + SLACK;
 
 /** Floats in the kernels' memory, valid until this thread's job ends. They are not cleared. */
 export function allocate(length: number): Float32Array {
@@ -64,5 +66,5 @@ export function copyIn(name: string, { buffer, byteOffset, byteLength }: ArrayBu
 /** Takes back all that has been handed out. A worker calls it between jobs. */
 export function releaseKernelMemory(): void {
   named.clear();
-  used = SLACK;
+  used = CONSTANT_BYTES + SLACK;
 }

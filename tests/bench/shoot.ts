@@ -21,16 +21,11 @@ const FINISHED = { "optics.lensProfile": 1 };
 /** The time for six photos less that for one, over five. `prepare` returns the work to time, for a folder. */
 async function further(folders: () => string[], prepare: (folder: string) => Promise<() => Promise<unknown>>) {
   const times = [];
-  for (const folder of folders()) {
-    times.push(await timeOnce(await prepare(folder)));
-    Deno.removeSync(folder, { recursive: true });
-  }
+  for (const folder of folders()) times.push(await timeOnce(await prepare(folder)));
   return (times[1] - times[0]) / 5;
 }
 
 export async function* measure(): AsyncGenerator<Row> {
-  using scratch = scratchFolder();
-  await using agent = await serve(scratch.path);
   const jobs = [
     ...Object.entries(RAWS).flatMap(([name, path]) => [
       { name, path, size: 0, edits: [["reference edit", BARE, 0.4], ["finished", FINISHED, 0.5]] },
@@ -40,6 +35,8 @@ export async function* measure(): AsyncGenerator<Row> {
   ];
   const only = Deno.env.get("BENCH_ONLY") ?? "";
   for (const { name, path, size, edits } of jobs.filter((it) => existsSync(it.path) && it.name.includes(only))) {
+    using scratch = scratchFolder();
+    await using agent = await serve(scratch.path);
     const folders = () => [1, 6].map((count) => freshCopies(scratch.path, [path], count));
     const ours = (values: object) => async (folder: string) => {
       const ids = await importEdited(agent, folder, values);

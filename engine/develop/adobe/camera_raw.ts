@@ -1,6 +1,6 @@
 import { combineOrientations } from "../../image/orientation.ts";
 import type { XmpPacket } from "../../metadata/xmp/packet.ts";
-import { type AdobeValues, fromAdobe, type OrientedPhoto, toAdobe, turned } from "./convert.ts";
+import { type AdobeReading, type AdobeValues, fromAdobe, type OrientedPhoto, toAdobe, turned } from "./convert.ts";
 import { LOCAL_KEYS, type LocalEdit, reconcile, unsharedEdits, writeAdobeLists } from "./local/sidecar_edits.ts";
 import { hasOldProcess, needsProcess2012, oldToneInEffect } from "./process.ts";
 import { switchingOn } from "./switches.ts";
@@ -19,6 +19,8 @@ import {
   userOrientation,
 } from "../settings.ts";
 import { isBakedIn, type XmpOrigin } from "./baked_in.ts";
+import { DEFAULT_LOOK, withFlatCurves, withLook } from "./look.ts";
+import type { Look } from "../setting_values.ts";
 
 export type XmpPhoto = OrientedPhoto & { raw: boolean };
 export type { XmpOrigin };
@@ -35,15 +37,9 @@ const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.str
 
 /** A packet's `crs:` values in the form that `fromAdobe` takes. */
 export function adobeValues(packet: XmpPacket): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(packet.all("crs")).map(([name, value]) => {
-      if (typeof value === "string") return [name, value.trim()];
-      const isCurve = name.startsWith("ToneCurve") && Array.isArray(value);
-      return [
-        name,
-        isCurve ? value.flatMap((point) => typeof point === "string" ? point.split(",").map(Number) : NaN) : value,
-      ];
-    }),
+  const entries = Object.entries(packet.all("crs"));
+  return withFlatCurves(
+    Object.fromEntries(entries.map(([name, value]) => [name, typeof value === "string" ? value.trim() : value])),
   );
 }
 
@@ -51,6 +47,11 @@ export function adobeValues(packet: XmpPacket): Record<string, unknown> {
 function pendingValues(packet: XmpPacket, photo: XmpPhoto, origin: XmpOrigin): Record<string, unknown> {
   const values = adobeValues(packet);
   return isBakedIn(values, photo.raw, origin) ? {} : values;
+}
+
+function readPending(packet: XmpPacket, photo: XmpPhoto, origin: XmpOrigin, orientation: number): AdobeReading {
+  const values = pendingValues(packet, photo, origin);
+  return withLook(fromAdobe(values, photo, orientation), values);
 }
 
 /**
@@ -65,7 +66,7 @@ export function readSettings(
   const own = ownSettings(packet);
   // Inside a file, `tiff:Orientation` is often stale.
   const oriented = origin === "sidecar" ? orientationSettings(packet, photo) : {};
-  const { patch, unsupported } = fromAdobe(pendingValues(packet, photo, origin), photo, userOrientation(oriented));
+  const { patch, unsupported } = readPending(packet, photo, origin, userOrientation(oriented));
   if (!photo.raw && patch["wb.temp"] !== undefined) {
     unsupported.push("Temperature");
     for (const key of ["wb.temp", "wb.tint", "wb.mode"]) delete patch[key];
@@ -90,10 +91,12 @@ export function readSettings(
   return { settings, patch: { ...patch, ...ours }, unsupported };
 }
 
-/** Adobe's values as settings. An untouched raw has its lens corrections off in Lightroom, which is no edit. */
+/** Adobe's values as settings. An untouched raw has Lightroom's default look and its lens corrections off, which is no edit. */
 export function editsIn(patch: SettingsPatch, photo: XmpPhoto): Settings {
   const settings = applyPatch({}, patch, defaultsOf(photo));
-  const untouched = Object.entries(settings).every(([key, value]) => controlNamed(key)?.isSwitch && value === 0);
+  const untouched = Object.entries(settings).every(([key, value]) =>
+    key === "look" ? (value as Look).name === DEFAULT_LOOK : controlNamed(key)?.isSwitch && value === 0
+  );
   return untouched ? {} : settings;
 }
 
@@ -201,7 +204,7 @@ function writeValue(packet: XmpPacket, name: string, value: number | boolean | s
 
 /** Keeps what `crs:` cannot: keys that Adobe lacks, and the exact form of each value that it rounded. */
 function writeOwnSettings(packet: XmpPacket, settings: Settings, photo: XmpPhoto): void {
-  const { patch } = fromAdobe(pendingValues(packet, photo, "sidecar"), photo, userOrientation(settings));
+  const { patch } = readPending(packet, photo, "sidecar", userOrientation(settings));
   const read = { ...editsIn(patch, photo), ...orientationSettings(packet, photo) };
   const keys = Object.keys({ ...read, ...settings })
     .filter((key) =>

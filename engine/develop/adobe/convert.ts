@@ -54,7 +54,7 @@ export function toAdobe(
     else if (Array.isArray(value)) {
       values[name] = (value as CurvePoints).flat();
       values.ToneCurveName2012 = CURVES.some(({ id }) => id in after) ? "Custom" : "Linear";
-    } else values[name] = value;
+    } else values[name] = value as number | boolean | string;
   }
   // Lightroom ignores white balance values while the mode is "As Shot".
   if (Object.keys(patch).some((key) => key.startsWith("wb.") && patch[key] !== null)) values.WhiteBalance ??= "Custom";

@@ -2,6 +2,7 @@ import { basename, extname } from "node:path";
 import { fromAdobe } from "./convert.ts";
 import type { SettingsPatch } from "../settings.ts";
 import { adobeValues } from "./camera_raw.ts";
+import { withLook } from "./look.ts";
 import { readLuaTable } from "./lrtemplate.ts";
 import { XmpPacket } from "../../metadata/xmp/packet.ts";
 
@@ -27,7 +28,7 @@ const ANY_PHOTO = { width: 1, height: 1, orientation: 1 };
 export function readPreset(text: string, fileName: string): ImportedPreset {
   try {
     const { name, group, values } = extname(fileName).toLowerCase() === ".lrtemplate" ? fromLua(text) : fromXmp(text);
-    const { patch, unsupported } = fromAdobe({ ...values, HasCrop: false }, ANY_PHOTO);
+    const { patch, unsupported } = withLook(fromAdobe({ ...values, HasCrop: false }, ANY_PHOTO), values);
     if (/^true$/i.test(String(values.HasCrop))) unsupported.push("Crop");
     if (Object.keys(patch).length === 0) {
       throw new Error(

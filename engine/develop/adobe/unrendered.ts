@@ -42,6 +42,16 @@ const DEFAULTS = new Map(Object.entries({
   PointColors: /^[-1.0, ]+$/,
 }));
 
+/** Real settings of Adobe's that have no control, besides the refinements and defaults above. */
+const WITHOUT_CONTROL =
+  /^(Defringe|PointColors|LensBlur|HDREditMode|Look|AutoTone|ChromaticAberration[RB]|RedEyeInfo|PerspectiveUpright|LensProfile\w+|\w+Corrections|Retouch\w+|ToneCurve\w*)$/;
+
+/** Whether a name is one of Adobe's settings that cannot be set by that name, rather than a mistake. */
+export function isAdobeSetting(name: string): boolean {
+  return WITHOUT_CONTROL.test(name) || isOldTone(name) || DEFAULTS.has(name) ||
+    /^(SDR[A-Z]|HDRMax|LuminanceNoiseReductionContrast$)/.test(name);
+}
+
 /** The settings that change the picture in Adobe's programs, less those that `isRendered` claims. */
 export function unrenderedSettings(values: Record<string, unknown>, isRendered: (name: string) => boolean): string[] {
   return Object.keys(values).filter((name) => {

@@ -22,7 +22,7 @@ export function hueChannel(hue: number, peak: number): number {
 }
 
 /** A function of hue in degrees as the kernels' `byHue` reads it, by its address. */
-export function hueTable(valueAt: Curve): number {
+function hueTable(valueAt: Curve): number {
   return upload(Array.from({ length: 362 }, (_, degree) => valueAt(degree % 360)));
 }
 

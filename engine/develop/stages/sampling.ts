@@ -126,13 +126,14 @@ function cellCorners(layout: Layout, view: Size, tile: Area): Float32Array[] {
 /** The area that bicubic interpolation reads for these places. It overhangs the source by a few pixels at most. */
 function areaAround(corners: Float32Array[], { width, height }: Size): Area {
   const [[left, right], [top, bottom]] = [width, height].map((side, axis) => {
-    let [least, most] = [Infinity, -Infinity];
+    let least = Infinity, most = -Infinity;
     for (const places of corners) {
       for (let i = axis; i < places.length; i += 2) {
-        [least, most] = [Math.min(least, places[i]), Math.max(most, places[i])];
+        if (places[i] < least) least = places[i];
+        if (places[i] > most) most = places[i];
       }
     }
-    return [Math.floor(clamp(least, -1, side - 1)) - 1, Math.ceil(clamp(most, 0, side)) + 3];
+    return [Math.floor(clamp(least, -1, side - 1)) - 2, Math.ceil(clamp(most, 0, side)) + 4];
   });
   return { left, top, width: right - left, height: bottom - top };
 }

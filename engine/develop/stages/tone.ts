@@ -1,7 +1,8 @@
 import { linearToSrgb, srgbToLinear } from "../../image/color_spaces.ts";
 import { kernels, upload } from "../../kernels/kernels.ts";
-import { chain, clamp, type Curve, naturalSpline } from "../curves.ts";
-import type { CurvePoints, Settings } from "../settings.ts";
+import { chain, clamp, type Curve } from "../curves.ts";
+import { pointCurvesOf } from "../look.ts";
+import type { Settings } from "../settings.ts";
 import { addressOf, pixelsOf, type RowStage } from "./row.ts";
 
 const STEPS = 1024;
@@ -22,11 +23,6 @@ export function unfoldShoulder(white: number, stops: number): Curve | undefined 
   if (stops >= 0 || white >= 1) return undefined;
   const knee = 0.55 * white, rise = Math.min(1, white * 2 ** (-0.65 * stops)) - white;
   return (light) => light + rise * clamp((light - knee) / (white - knee), 0, 1) ** 2;
-}
-
-/** A point curve, on sRGB's scale; none if the key is at its default. */
-export function pointCurves(points: CurvePoints | undefined): Curve[] {
-  return points ? [naturalSpline(points.map(([x, y]) => [x / 255, y / 255]))] : [];
 }
 
 /** Chains curves on sRGB's scale into one on linear light. Light above white keeps its distance from white. */
@@ -58,7 +54,7 @@ export function toneStage(white: number, curves: (Curve | undefined)[]): RowStag
 /** The red, green and blue point curves. */
 export function channelCurveStages(settings: Settings): RowStage[] {
   return ([["red", "r"], ["green", "g"], ["blue", "b"]] as const).flatMap(([name, plane]): RowStage[] => {
-    const curve = onLinearLight(pointCurves(settings[`curve.${name}`] as CurvePoints | undefined));
+    const curve = onLinearLight(pointCurvesOf(settings, `curve.${name}`));
     if (!curve) return [];
     const table = lightTable(1, curve);
     return [(row) => kernels.curveChannel(addressOf(row[plane], row.from), row.to - row.from, table)];

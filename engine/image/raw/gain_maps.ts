@@ -1,4 +1,5 @@
 // A DNG's gain maps, with which phones and drones correct lens shading.
+import { allocate, copyIn, kernels, upload } from "../../kernels/kernels.ts";
 import { doublesOf, type Opcode, wordsOf } from "./opcodes.ts";
 import type { SensorPlace } from "./sensor_place.ts";
 import type { SensorValues } from "./sensor_values.ts";
@@ -52,62 +53,6 @@ function gridPlaces(map: GainMap, axis: number, count: number, { active, picture
   });
 }
 
-/** Some samples of each row: `first` and then every `step`th, which belong to every `pixelStep`th pixel from `pixel`. */
-interface Run {
-  first: number;
-  step: number;
-  pixel: number;
-  pixelStep: number;
-  black: number;
-  white: number;
-}
-
-/** One plane's gains along the grid, between two of its rows. */
-function gainsAt({ points, mapPlanes, gains }: GainMap, plane: number, down: number, power: number): Float32Array {
-  const [above, below] = [Math.floor(down), Math.ceil(down)].map((row) => row * points[1] * mapPlanes);
-  return new Float32Array(points[1] + 1).map((_, column) => {
-    const i = Math.min(column, points[1] - 1) * mapPlanes + Math.min(plane, mapPlanes - 1);
-    const gain = gains[above + i] + down % 1 * (gains[below + i] - gains[above + i]);
-    return power === 1 ? gain : gain ** power;
-  });
-}
-
-function amplifyRun(samples: Uint16Array, run: Run, across: Float32Array, gains: Float32Array): void {
-  const { step, pixelStep, black, white } = run;
-  for (let x = run.pixel, i = run.first; x < across.length; x += pixelStep, i += step) {
-    const place = across[x], column = place | 0;
-    if (place < 0) continue;
-    const value = black +
-      (samples[i] - black) * (gains[column] + (place - column) * (gains[column + 1] - gains[column]));
-    samples[i] = value > white ? white : value > 0 ? value + 0.5 : 0;
-  }
-}
-
-/** The value at which a colour saturates. What is blown must stay at one level, or it would take on the map's tint. */
-const whiteOf = ({ limits, scales }: SensorValues, color: number): number =>
-  Math.min(65535, limits[color] / scales[color]);
-
-function applyToMosaic(map: GainMap, mosaic: SensorValues, place: SensorPlace): void {
-  const { width, height, pattern, blacks } = mosaic;
-  const { start, pitch } = map;
-  const samples = new Uint16Array(mosaic.buffer);
-  const [down, across] = [height, width].map((count, axis) => gridPlaces(map, axis, count, place));
-  const first = (axis: number, edge: number): number =>
-    start[axis] + Math.max(0, Math.ceil((edge - start[axis]) / pitch[axis])) * pitch[axis] - edge;
-  // An odd pitch reaches both colours of a row, which are then two runs.
-  const step = pitch[1] % 2 ? 2 * pitch[1] : pitch[1];
-  const left = first(1, place.picture.left);
-  for (let y = first(0, place.picture.top); y < height; y += pitch[0]) {
-    for (let x = left; x < left + step && down[y] >= 0; x += pitch[1]) {
-      const site = (y & 1) * 2 + (x & 1), color = pattern![site], plane = map.byColor ? color : 0;
-      if (!hasPlane(map, plane)) continue;
-      const [black, white] = [blacks[site], Math.min(65535, blacks[site] + whiteOf(mosaic, color))];
-      const run = { first: y * width + x, step, pixel: x, pixelStep: step, black, white };
-      amplifyRun(samples, run, across, gainsAt(map, plane, down[y], 1));
-    }
-  }
-}
-
 /** The sensor that LibRaw has demosaiced. */
 export interface DemosaicedSensor {
   /** Whether it recorded one colour at each pixel. */
@@ -127,31 +72,89 @@ function colorShares({ start, pitch }: GainMap, colorAt: DemosaicedSensor["color
   return shares;
 }
 
-function applyToFullColor(map: GainMap, values: SensorValues, place: SensorPlace, sensor: DemosaicedSensor): void {
-  const { width, height } = values;
-  const samples = new Uint16Array(values.buffer);
-  const [down, across] = [height, width].map((count, axis) => gridPlaces(map, axis, count, place));
+/** For a value in a row: which of the map's planes it takes, and to what power. Nothing, if the map passes it by. */
+type Reach = (index: number, y: number) => { plane: number; power: number } | undefined;
+
+function reachOf(map: GainMap, { pattern }: SensorValues, { picture }: SensorPlace, sensor: DemosaicedSensor): Reach {
+  const taking = (plane: number, power: number): ReturnType<Reach> =>
+    power > 0 && hasPlane(map, plane) ? { plane, power } : undefined;
+  if (pattern) {
+    const isOnPitch = (x: number): boolean => (picture.left + x - map.start[1]) % map.pitch[1] === 0;
+    return (x, y) => taking(map.byColor ? pattern[(y & 1) * 2 + (x & 1)] : 0, Number(isOnPitch(x)));
+  }
   const onMosaic = sensor.wasMosaic && !map.byColor;
   // A map that reaches half of a colour's pixels gives the square root of its gain, so two such maps average.
-  colorShares(map, onMosaic ? sensor.colorAt : undefined).forEach((share, color) => {
-    const plane = onMosaic ? 0 : color;
-    if (share === 0 || !hasPlane(map, plane)) return;
-    for (let y = 0; y < height; y++) {
-      const run = {
-        first: 3 * y * width + color,
-        step: 3,
-        pixel: 0,
-        pixelStep: 1,
-        black: 0,
-        white: whiteOf(values, color),
-      };
-      if (down[y] >= 0) amplifyRun(samples, run, across, gainsAt(map, plane, down[y], share));
-    }
-  });
+  const shares = colorShares(map, onMosaic ? sensor.colorAt : undefined);
+  return (index) => taking(onMosaic ? 0 : index % 3, shares[index % 3]);
 }
 
-/** Applies a map in place. */
-export function applyGainMap(map: GainMap, values: SensorValues, place: SensorPlace, sensor: DemosaicedSensor): void {
-  if (values.pattern) applyToMosaic(map, values, place);
-  else applyToFullColor(map, values, place, sensor);
+/** Returns a function that gives the address of the gain of each value in a row, for one row of the map's grid. */
+function gainRows(
+  map: GainMap,
+  across: Float32Array,
+  channels: number,
+  reach: Reach,
+  y: number,
+): (row: number) => number {
+  const { points: [, columns], mapPlanes, gains } = map;
+  const reached = Array.from(
+    { length: across.length * channels },
+    (_, i) => across[i / channels | 0] < 0 ? undefined : reach(i, y),
+  );
+  const slots = [0, 1].map(() => ({ row: -1, gains: allocate(reached.length) }));
+  return (row) => {
+    const slot = slots[row % 2];
+    for (let i = 0; slot.row !== row && i < reached.length; i++) {
+      const taken = reached[i], place = across[i / channels | 0], column = place | 0;
+      slot.gains[i] = 1;
+      if (!taken) continue;
+      const at = (row * columns + column) * mapPlanes + Math.min(taken.plane, mapPlanes - 1);
+      const gain = place > column ? gains[at] + (place - column) * (gains[at + mapPlanes] - gains[at]) : gains[at];
+      slot.gains[i] = taken.power === 1 ? gain : gain ** taken.power;
+    }
+    slot.row = row;
+    return slot.gains.byteOffset;
+  };
+}
+
+/** The black and the white level of each value in a row. What is blown must stay level, or it would take the map's tint. */
+function levelRows(
+  { width, pattern, blacks, limits, scales }: SensorValues,
+  y: number,
+): [blacks: number, whites: number] {
+  const length = pattern ? width : 3 * width;
+  const site = (i: number): number => (y & 1) * 2 + (i & 1);
+  const white = (i: number, color = pattern?.[site(i)] ?? i % 3): number =>
+    Math.min(65535, blacks[site(i)] + limits[color] / scales[color]);
+  return [
+    upload(Array.from({ length }, (_, i) => blacks[site(i)])),
+    upload(Array.from({ length }, (_, i) => white(i))),
+  ];
+}
+
+/** Applies maps in place. */
+export function applyGainMaps(
+  maps: GainMap[],
+  values: SensorValues,
+  place: SensorPlace,
+  sensor: DemosaicedSensor,
+): void {
+  if (maps.length === 0) return;
+  const { width, height, pattern } = values;
+  const channels = pattern ? 1 : 3, length = width * channels;
+  const levels = [0, 1].map((y) => levelRows(values, y));
+  const prepared = maps.map((map) => {
+    const [down, across] = [height, width].map((count, axis) => gridPlaces(map, axis, count, place));
+    const reach = reachOf(map, values, place, sensor);
+    return { map, down, gainsOf: [0, 1].map((y) => gainRows(map, across, channels, reach, y)) };
+  });
+  for (let y = 0; y < height; y++) {
+    const row = new Uint8Array(values.buffer, 2 * y * length, 2 * length), copy = copyIn("shaded row", row);
+    for (const { map, down, gainsOf } of prepared) {
+      if (down[y] < 0 || (pattern && (place.picture.top + y - map.start[0]) % map.pitch[0] !== 0)) continue;
+      const [above, below] = [Math.floor(down[y]), Math.ceil(down[y])].map(gainsOf[y & 1]);
+      kernels.amplifyValues(copy.byteOffset, length, above, below, down[y] % 1, ...levels[y & 1]);
+    }
+    row.set(copy);
+  }
 }

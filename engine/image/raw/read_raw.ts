@@ -10,7 +10,7 @@ import { fixBadPixels, fixMarkedPixels } from "./bad_pixels.ts";
 import { type ColorProfile, lightOf, matrixProfile } from "./color_profile.ts";
 import { JPEG_XL } from "./compression.ts";
 import { fitMatrix, jpegCells, sensorCells } from "./fit_color.ts";
-import { applyGainMap, type GainMap, readGainMap } from "./gain_maps.ts";
+import { applyGainMaps, type GainMap, readGainMap } from "./gain_maps.ts";
 import { GAIN_TABLE_TAGS, type GainTable, readGainTable } from "./gain_table.ts";
 import { measureLateralAberration, measureNoise, sensorPatches } from "./inspect_patches.ts";
 import { withoutJpegXl } from "./jpeg_xl.ts";
@@ -112,7 +112,7 @@ function applyOpcodes(
   // Panasonic marks dead pixels with zeros.
   if (values.pattern && !meta.dng_version && /Panasonic|Leica/i.test(meta.camera_make)) fixMarkedPixels(values, 0);
   const sensor = { wasMosaic: meta.filters > 0, colorAt: hasBayerPattern(meta) ? colorAt.bind(null, meta) : undefined };
-  for (const map of maps) applyGainMap(map, values, place, sensor);
+  applyGainMaps(maps, values, place, sensor);
 }
 
 function gainTableOf({ directories }: Container, place: SensorPlace, warnings: string[]): GainTable | undefined {

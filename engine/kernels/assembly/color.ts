@@ -89,14 +89,23 @@ export function saturate(r: usize, g: usize, b: usize, count: i32, factor: f32):
   }
 }
 
-/** Vibrance, with an amount from -1 to 1 for each hue. It acts most on dull colours, and changes their value a little. */
-export function vibrate(r: usize, g: usize, b: usize, count: i32, amounts: usize, raises: bool): void {
-  const one = all(1);
+/** How like skin a colour is, from 0 to 1: its largest channel is red, and its hue is near 20 degrees. */
+function skinLikeness(r: v128, g: v128, b: v128, chroma: v128): v128 {
+  const hue = over(minus(g, b), plus(chroma, all(1e-12)));
+  const near = upTo(scaled(minus(all(0.683), distance(hue, all(0.333))), 2.4), all(1));
+  return v128.and(times(squared(near), plusTimes(all(3), near, all(-2))), f32x4.ge(r, most(g, b)));
+}
+
+/** Vibrance, from -1 to 1. It acts most on dull colours, and changes their value a little. A rise spares skin. */
+export function vibrate(r: usize, g: usize, b: usize, count: i32, vibrance: f32): void {
+  const one = all(1), raises = vibrance > 0;
   for (let i = 0; i < count * FLOAT; i += VECTOR) {
     const red = positive(read(r + i)), green = positive(read(g + i)), blue = positive(read(b + i));
     const high = most(most(red, green), blue), chroma = minus(high, least(least(red, green), blue));
     const saturation = over(chroma, plus(high, all(1e-12))), room = minus(one, saturation);
-    const amount = byHue(amounts, hueOf(red, green, blue, high, chroma));
+    const amount = raises
+      ? scaled(plusTimes(one, skinLikeness(red, green, blue, chroma), all(-0.6)), vibrance)
+      : all(vibrance);
     const reach = raises ? room : minus(all(0.913), scaled(times(saturation, squared(saturation)), 0.771));
     const lift = raises ? all(0.55) : over(all(1.9), plusTimes(one, high, all(1.47)));
     const gain = plusTimes(one, times(amount, lift), times(saturation, room));

@@ -262,3 +262,24 @@ export function storeFullColor(
     storeRecovered(out, red, green, root(plusTimes(pedestal, read(b + i), item(scales, 2))), levels);
   }
 }
+
+/**
+ * Multiplies a row of 16-bit values above their black by gains that are `share` of the way between two rows of gains,
+ * and clips them at their white.
+ */
+export function amplifyValues(
+  values: usize,
+  count: i32,
+  above: usize,
+  below: usize,
+  share: f32,
+  blacks: usize,
+  whites: usize,
+): void {
+  for (let i = 0; i < count * FLOAT; i += VECTOR, values += 8) {
+    const light = minus(f32x4.convert_i32x4_s(v128.load16x4_u(values)), read(blacks + i));
+    const value = plusTimes(read(blacks + i), light, mix(read(above + i), read(below + i), all(share)));
+    const whole = integers(upTo(value, read(whites + i)));
+    v128.store64_lane(values, i16x8.narrow_i32x4_u(whole, whole), 0);
+  }
+}

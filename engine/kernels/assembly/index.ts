@@ -5,7 +5,7 @@
 // pixels at a time, so they may read and write up to three past `count`. `allocate` leaves room for that.
 export { boxBlur, convolve, doubleRow, halve, padRow } from "./blur.ts";
 export { liftDeepBlues, mapHues, mixBands, mixChannels, mixGrey, saturate, vibrate } from "./color.ts";
-export { binRow, demosaicTile, storeBinned, storeFullColor } from "./demosaic.ts";
+export { amplifyValues, binRow, demosaicTile, storeBinned, storeFullColor } from "./demosaic.ts";
 export { addDetail, isolateDetail, rootLuminance } from "./detail.ts";
 export { afterWeighted, blendPlane, coverHue, coverLinear, coverLuminance, coverRadial } from "./masks.ts";
 export { fillFromKnots, firstWeighted, joinCover } from "./masks.ts";

@@ -12,34 +12,44 @@ import {
   plus,
   plusTimes,
 } from "./simd.ts";
-import { read, scaled, upTo, VECTOR, write } from "./simd.ts";
+import { read, scaled, times, upTo, VECTOR, write } from "./simd.ts";
 
 /** The side, in output pixels, of the cells whose corners have exact positions. Between them, positions are linear. */
 const CELL = 16;
 
+/** Where the source runs alongside the output to within this many pixels a pixel, `gentleBicubic` is near enough. */
+const GENTLE: f32 = 0.09;
+
 /** Catmull-Rom's cubic through four even samples, at `t` between the middle two. */
 function cubic(a: v128, b: v128, c: v128, d: v128, t: v128): v128 {
-  const slope = minus(c, a);
-  const third = plus(minus(d, a), scaled(minus(b, c), 3));
-  const second = minus(minus(plus(a, c), plus(b, b)), third);
-  return plusTimes(b, scaled(t, 0.5), plusTimes(slope, t, plusTimes(second, t, third)));
+  const rest = minus(all(1), t), dip = scaled(times(t, rest), -0.5);
+  const first = times(dip, rest), last = times(dip, t);
+  const second = plusTimes(plus(rest, last), first, all(-2)), third = plusTimes(plus(t, first), last, all(-2));
+  return plus(plusTimes(times(a, first), b, second), plusTimes(times(c, third), d, last));
 }
 
 function cubicDown(at: usize, stride: i32, t: v128): v128 {
   return cubic(read(at), read(at + stride), read(at + 2 * stride), read(at + 3 * stride), t);
 }
 
-/** Bicubic interpolation at four places. `corner` is the byte offset of the top left of each place's 4 x 4 pixels. */
-function bicubic(source: usize, stride: i32, corner: v128, across: v128, down: v128): v128 {
-  const first = i32x4.extract_lane(corner, 0);
-  // Most warps are gentle, so that four neighbours come from four neighbours, and whole vectors can be read.
-  if (i32x4.all_true(i32x4.eq(corner, i32x4.add(i32x4.splat(first), i32x4(0, 4, 8, 12))))) {
-    const at = source + first;
-    const left = cubicDown(at, stride, down);
-    const right = cubicDown(at + 3 * FLOAT, stride, down);
-    return cubic(left, cubicDown(at + FLOAT, stride, down), cubicDown(at + 2 * FLOAT, stride, down), right, across);
-  }
-  const a = cubicDown(source + first, stride, v128.shuffle<f32>(down, down, 0, 0, 0, 0));
+/**
+ * Bicubic interpolation at four places that are nearly side by side, so that whole vectors can be read. All four take
+ * their pixels from where the middle of them lies, and a lane's cubic may be followed a little past its span.
+ */
+function gentleBicubic(source: usize, stride: i32, column: i32, row: i32, u: v128, v: v128): v128 {
+  const at = source + row * stride + column * FLOAT;
+  const across = minus(u, plus(f32x4.convert_i32x4_s(i32x4.splat(column)), f32x4(0, 1, 2, 3)));
+  const down = minus(v, f32x4.convert_i32x4_s(i32x4.splat(row)));
+  const first = cubicDown(at, stride, down), second = cubicDown(at + FLOAT, stride, down);
+  return cubic(first, second, cubicDown(at + 2 * FLOAT, stride, down), cubicDown(at + 3 * FLOAT, stride, down), across);
+}
+
+/** Bicubic interpolation at any four places. */
+function bicubic(source: usize, stride: i32, u: v128, v: v128): v128 {
+  const column = i32x4.relaxed_trunc_f32x4_s(u), row = i32x4.relaxed_trunc_f32x4_s(v);
+  const corner = i32x4.add(i32x4.mul(row, i32x4.splat(stride)), i32x4.shl(column, 2));
+  const down = minus(v, f32x4.convert_i32x4_s(row));
+  const a = cubicDown(source + i32x4.extract_lane(corner, 0), stride, v128.shuffle<f32>(down, down, 0, 0, 0, 0));
   const b = cubicDown(source + i32x4.extract_lane(corner, 1), stride, v128.shuffle<f32>(down, down, 1, 1, 1, 1));
   const c = cubicDown(source + i32x4.extract_lane(corner, 2), stride, v128.shuffle<f32>(down, down, 2, 2, 2, 2));
   const d = cubicDown(source + i32x4.extract_lane(corner, 3), stride, v128.shuffle<f32>(down, down, 3, 3, 3, 3));
@@ -50,7 +60,7 @@ function bicubic(source: usize, stride: i32, corner: v128, across: v128, down: v
     lastHalves(leftAB, leftCD),
     firstHalves(rightAB, rightCD),
     lastHalves(rightAB, rightCD),
-    across,
+    minus(u, f32x4.convert_i32x4_s(column)),
   );
 }
 
@@ -69,24 +79,35 @@ export function warpTile(
   height: i32,
 ): void {
   const cornerRow = ((width + CELL - 1) / CELL + 1) * 2 * FLOAT;
-  const lastX = all(f32(sourceWidth - 4)), lastY = all(f32(sourceHeight - 4));
+  const stride = sourceWidth * FLOAT, lastX = f32(sourceWidth - 4), lastY = f32(sourceHeight - 4);
   for (let y = 0; y < height; y++) {
     const above = corners + (y / CELL) * cornerRow;
     const depth = all(f32(y % CELL) / f32(CELL));
     for (let left = 0; left < width; left += CELL) {
       const cell = above + (left / CELL) * 2 * FLOAT;
       const ends = mix(read(cell), read(cell + cornerRow), depth);
-      const startX = v128.shuffle<f32>(ends, ends, 0, 0, 0, 0), startY = v128.shuffle<f32>(ends, ends, 1, 1, 1, 1);
-      const spanX = minus(v128.shuffle<f32>(ends, ends, 2, 2, 2, 2), startX);
-      const spanY = minus(v128.shuffle<f32>(ends, ends, 3, 3, 3, 3), startY);
-      let share = scaled(f32x4(0, 1, 2, 3), 1 / f32(CELL));
-      for (let x = left, end = min(width, left + CELL); x < end; x += 4) {
-        const u = upTo(plusTimes(startX, spanX, share), lastX), v = upTo(plusTimes(startY, spanY, share), lastY);
-        const column = f32x4.floor(u), row = f32x4.floor(v);
-        const index = i32x4.add(i32x4.mul(integers(row), i32x4.splat(sourceWidth)), integers(column));
-        const value = bicubic(source, sourceWidth * FLOAT, i32x4.shl(index, 2), minus(u, column), minus(v, row));
-        write(out + (y * outWidth + x) * FLOAT, value);
-        share = plus(share, all(4 / f32(CELL)));
+      const startX = f32x4.extract_lane(ends, 0), startY = f32x4.extract_lane(ends, 1);
+      const endX = f32x4.extract_lane(ends, 2), endY = f32x4.extract_lane(ends, 3);
+      const stepX = (endX - startX) / f32(CELL), stepY = (endY - startY) / f32(CELL);
+      let u = plusTimes(all(startX), all(stepX), f32x4(0, 1, 2, 3)),
+        v = plusTimes(all(startY), all(stepY), f32x4(0, 1, 2, 3));
+      let to = out + (y * outWidth + left) * FLOAT;
+      const end = to + min(width - left, CELL) * FLOAT;
+      const isInside = startX > 0.5 && endX < lastX && startY > 0 && endY > 0 && startY < lastY && endY < lastY;
+      if (isInside && abs(stepX - 1) < GENTLE && abs(stepY) < GENTLE) {
+        // In 16 bits of fraction. The first lane's place is counted back from the middle of the four.
+        let column = i32((startX + 1.5 * (stepX - 1)) * 65536), row = i32((startY + 1.5 * stepY) * 65536);
+        const columnStep = i32(stepX * 4 * 65536), rowStep = i32(stepY * 4 * 65536);
+        for (; to < end; to += VECTOR, column += columnStep, row += rowStep) {
+          write(to, gentleBicubic(source, stride, column >> 16, row >> 16, u, v));
+          u = plus(u, all(4 * stepX));
+          v = plus(v, all(4 * stepY));
+        }
+      }
+      for (; to < end; to += VECTOR) {
+        write(to, bicubic(source, stride, upTo(u, all(lastX)), upTo(v, all(lastY))));
+        u = plus(u, all(4 * stepX));
+        v = plus(v, all(4 * stepY));
       }
     }
   }

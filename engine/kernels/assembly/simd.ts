@@ -46,9 +46,9 @@ export function squared(a: v128): v128 {
   return times(a, a);
 }
 
-/** `a + b * c` */
+/** `a + b * c`, in one step where the processor has one. */
 export function plusTimes(a: v128, b: v128, c: v128): v128 {
-  return plus(a, times(b, c));
+  return f32x4.relaxed_madd(b, c, a);
 }
 
 export function least(a: v128, b: v128): v128 {
@@ -84,7 +84,7 @@ export function mix(a: v128, b: v128, share: v128): v128 {
 
 /** `yes` in the lanes where a comparison held, and `no` in the others. */
 export function choose(held: v128, yes: v128, no: v128): v128 {
-  return v128.bitselect(yes, no, held);
+  return i32x4.relaxed_laneselect(yes, no, held);
 }
 
 export function weighted(r: v128, g: v128, b: v128, red: v128, green: v128, blue: v128): v128 {
@@ -136,6 +136,6 @@ export function between(table: usize, index: v128, share: v128): v128 {
 /** A table's value at a fractional place, which is held between 0 and `last`. It reads one entry past `last`. */
 export function lookUp(table: usize, place: v128, last: v128): v128 {
   const inside = upTo(place, last);
-  const below = f32x4.floor(inside);
-  return between(table, integers(below), minus(inside, below));
+  const below = i32x4.relaxed_trunc_f32x4_s(inside);
+  return between(table, below, minus(inside, f32x4.convert_i32x4_s(below)));
 }

@@ -61,7 +61,7 @@ Deno.test("what changes the picture and is not rendered is named, even if Adobe 
 
 withShared("Adobe's own sidecars name what they have in effect, and nothing else", () => {
   const expected = {
-    "lightroom-classic-8.xmp": ["Look"],
+    "lightroom-classic-8.xmp": ["LookTable"],
     "camera-raw-9.xmp": [],
     "lightroom-4-local-corrections.xmp": [],
     "lightroom-6-retouch.xmp": [],

@@ -157,8 +157,16 @@ Deno.test("twenty presets give valid settings at any amount", () => {
 });
 
 Deno.test("every setting has a place in XMP, and a default that its own schema takes", () => {
-  for (const { id, adobe, savedAs, default: initial } of SETTINGS) {
+  for (const { id, adobe, savedAs, default: initial } of SETTINGS.filter((it) => !it.lightroomOnly)) {
     assert(Boolean(adobe) !== Boolean(savedAs), id);
     assert.deepEqual(parseSettings({ [id]: initial }), { [id]: initial });
   }
+});
+
+Deno.test("a real setting of Adobe's that has no control is called unsupported, not misspelt", () => {
+  for (const name of ["Defringe", "PointColors", "LensBlur", "HDREditMode", "DefringePurpleHueLo"]) {
+    assert.throws(() => parseSettings({ [name]: 1 }), new RegExp(`Adobe's ${name} is not supported`));
+  }
+  assert.throws(() => parseSettings({ LensBlur: { Active: true } }), /is not supported/);
+  assert.throws(() => parseSettings({ Exposure: 1 }), /Did you mean/);
 });

@@ -136,7 +136,7 @@ Deno.test(
       return lib.write(`${name}.dng`, new Uint8Array([...raw, ...Array(index).fill(0)]));
     });
     const { warnings } = await lib.run("library.import", { paths });
-    assert.deepEqual(warnings, ["lightroom-classic-8.dng has settings that Lighthand does not use: Look."]);
+    assert.deepEqual(warnings, ["lightroom-classic-8.dng has settings that Lighthand does not use: LookTable."]);
     assert.partialDeepStrictEqual(await lib.settings(1), { "light.exposure": -0.25, "light.shadows": 22 });
     assert.partialDeepStrictEqual(await lib.details(5), {
       copyright: "Klaus@SBiB",
