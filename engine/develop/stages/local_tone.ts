@@ -44,8 +44,8 @@ export function regionGain(
   return (value) => {
     const light = Math.max(1e-6, toScene(value));
     const [bright, dark] = [Math.log2(light) - highlightsShift, Math.log2(light) - shadowsShift];
-    const highlightStops = onPhotos(0.3) * HIGHLIGHTS_SLOPE(bright) + onPhotos(0.8) * HIGHLIGHTS_KNEE(bright);
-    const shadowStops = onPhotos(0.7) * SHADOWS(dark) * onPhotos(smoothstep(0, -4.5, dark));
+    const highlightStops = onPhotos(0.2) * HIGHLIGHTS_SLOPE(bright) + onPhotos(0.65) * HIGHLIGHTS_KNEE(bright);
+    const shadowStops = onPhotos(0.7) * SHADOWS(dark) * onPhotos(smoothstep(-0.8, -4.8, dark));
     const gain = 2 ** ((highlights * highlightStops + shadows * shadowStops) / 100);
     return headroom * gain + (1 - headroom) * fromScene(light * gain) / fromScene(light);
   };

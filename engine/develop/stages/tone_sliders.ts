@@ -59,11 +59,13 @@ function lowerBlacks(black: number, white: number): Curve {
  */
 export function endpointCurve(
   { whites, blacks }: ToneAmounts,
-  { high }: Statistics,
+  { high, mean }: Statistics,
   white: number,
   gain: number,
 ): Curve {
-  const black = blacks < 0 ? Math.min(white / 4, 0.043 * gain * (-blacks) ** 1.85) : 0;
+  // Adobe's black follows the photo. The measured chart has a mean of 0.2, and a darker photo loses less.
+  const deepest = 0.043 * clamp(mean / 0.2, 0.15, 1.5) ** 0.7;
+  const black = blacks < 0 ? Math.min(white / 4, deepest * gain * (-blacks) ** 1.85) : 0;
   const lowered = black > 0 ? lowerBlacks(black, white) : (light: number): number => light;
   if (whites <= 0) {
     const curve = defaultCurve(white);
