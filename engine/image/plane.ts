@@ -19,6 +19,13 @@ export function mapPlane(
   return result;
 }
 
+/** 0 up to `low`, 1 from `high` on, and `between` for the rest. It is several times quicker than `mapPlane`. */
+export function thresholded({ width, height, values }: Plane, low: number, high = low, between = 0.5): Plane {
+  const result = new Float32Array(values.length);
+  for (let at = 0; at < values.length; at++) if (values[at] > low) result[at] = values[at] < high ? between : 1;
+  return { width, height, values: result };
+}
+
 export function meanOf({ values }: Plane<Float32Array | Uint8Array>): number {
   let sum = 0;
   for (let at = 0; at < values.length; at++) sum += values[at];
@@ -55,7 +62,7 @@ export function resizePlane({ width, height, values }: Plane<Float32Array | Uint
 
 /** The mean of the square around each pixel, by running sums. Beyond its border the plane repeats its edge. */
 export function boxMean({ width, height, values }: Plane, radius: number): Plane {
-  const result = newPlane({ width, height });
+  const means = new Float32Array(width * height);
   const columns = new Float64Array(width);
   const rowStart = (y: number): number => Math.min(height - 1, Math.max(0, y)) * width;
   const scale = 1 / (2 * radius + 1) ** 2;
@@ -67,12 +74,12 @@ export function boxMean({ width, height, values }: Plane, radius: number): Plane
     for (let x = 0; x < width; x++) columns[x] += values[entering + x] - values[leaving + x];
     let sum = 0;
     for (let x = -radius - 1; x < radius; x++) sum += columns[Math.min(width - 1, Math.max(0, x))];
-    for (let x = 0; x < width; x++) {
-      sum += columns[Math.min(width - 1, x + radius)] - columns[Math.max(0, x - radius - 1)];
-      result.values[y * width + x] = sum * scale;
+    for (let x = 0, at = y * width; x < width; x++, at++) {
+      sum += columns[x + radius < width ? x + radius : width - 1] - columns[x > radius ? x - radius - 1 : 0];
+      means[at] = sum * scale;
     }
   }
-  return result;
+  return { width, height, values: means };
 }
 
 /** The plane after an EXIF orientation is applied. */

@@ -1,5 +1,5 @@
 // Finds what a mask asks for in a picture, with whichever models that takes.
-import { mapPlane, meanOf, type Plane } from "../image/plane.ts";
+import { meanOf, type Plane } from "../image/plane.ts";
 import { areaOf, centreOf, contains } from "./boxes.ts";
 import type { ContentRequest, ContentWeights } from "./content_request.ts";
 import { detectThings, type Thing } from "./detector.ts";
@@ -31,8 +31,9 @@ export class ContentFinder {
     const found = await this.#matte(request, weights);
     if (!found || meanOf(found) < 1e-5) return undefined;
     // Fewer levels compress far better, and the edge is worked out again from the photo when it is rendered.
-    const levels = mapPlane(found, (alpha) => 5 * Math.round(51 * alpha));
-    return { ...levels, values: new Uint8Array(levels.values) };
+    const levels = new Uint8Array(found.values.length);
+    for (let at = 0; at < levels.length; at++) levels[at] = 5 * (51 * found.values[at] + 0.5 | 0);
+    return { ...found, values: levels };
   }
 
   async #matte(request: ContentRequest, weights: ContentWeights): Promise<Plane | undefined> {

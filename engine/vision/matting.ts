@@ -3,7 +3,7 @@
  * between those two says how much of it is inside. Both are estimated from the nearest pixels that are certain.
  */
 import { srgbToLinear } from "../image/color_spaces.ts";
-import { bilinearTaps, boxMean, mapPlane, newPlane, type Plane, resizePlane } from "../image/plane.ts";
+import { bilinearTaps, boxMean, mapPlane, newPlane, type Plane, resizePlane, thresholded } from "../image/plane.ts";
 import { fillGaps, newGrid } from "../image/push_pull.ts";
 import type { Pixels } from "./preview.ts";
 import { above } from "./regions.ts";
@@ -61,7 +61,7 @@ export function unmix(pixels: Pixels, trimap: Plane): { alpha: Plane; trust: Pla
   const { rgb, width, height } = pixels;
   const [readInside, readOutside] = [INSIDE, OUTSIDE].map((side) => coloursNear(pixels, trimap, side));
   const inside = new Float64Array(4), outside = new Float64Array(4);
-  const alpha = mapPlane(trimap, (known) => known);
+  const alpha = { ...trimap, values: trimap.values.slice() };
   const trust = newPlane(trimap);
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {
@@ -133,7 +133,7 @@ export function edgeStrength({ rgb, width, height }: Pixels): Plane {
 
 /** Unknown within `radius` pixels of the region's edge. */
 export function trimapOf(region: Plane, radius: number): Plane {
-  return mapPlane(boxMean(region, radius), (share) => share > 0.999 ? INSIDE : share < 0.001 ? OUTSIDE : UNKNOWN);
+  return thresholded(boxMean(region, radius), 0.001, 0.999, UNKNOWN);
 }
 
 /** `EDGE_DOUBT` for a picture of any size. */
@@ -143,14 +143,17 @@ export const edgeDoubt = ({ width, height }: Pixels): number =>
 /** Goes by colour where that can be trusted, and elsewhere by `expected`. */
 export function matte(pixels: Pixels, trimap: Plane, expected: Plane): Plane {
   const { alpha, trust } = unmix(pixels, trimap);
-  // Trust that changes from pixel to pixel would roughen the edge.
-  const unknown = boxMean(mapPlane(trimap, (known) => known === UNKNOWN ? 1 : 0), 1).values;
-  const smooth = boxMean(trust, 1).values;
-  return mapPlane(alpha, (value, at) => {
-    if (trimap.values[at] !== UNKNOWN) return value;
-    const byColour = trust.values[at] === 1 ? 1 : Math.min(1, 1.3 * smooth[at] / unknown[at]);
-    return byColour * value + (1 - byColour) * expected.values[at];
-  });
+  const { width, values: known } = trimap;
+  const around = [-width - 1, -width, -width + 1, -1, 0, 1, width - 1, width, width + 1];
+  for (let at = 0; at < known.length; at++) {
+    if (known[at] !== UNKNOWN || trust.values[at] === 1) continue;
+    // Trust that changes from pixel to pixel would roughen the edge.
+    let sum = 0, count = 0;
+    for (const step of around) if (known[at + step] === UNKNOWN) sum += trust.values[at + step], count++;
+    const byColour = Math.min(1, 1.3 * sum / count);
+    alpha.values[at] = byColour * alpha.values[at] + (1 - byColour) * expected.values[at];
+  }
+  return alpha;
 }
 
 /** One of SAM's outlines at the picture's size, with its edge moved onto the picture's own. */

@@ -1,11 +1,11 @@
 // Regions of a picture, as planes that are 1 inside and 0 outside.
-import { mapPlane, newPlane, type Plane } from "../image/plane.ts";
+import { mapPlane, newPlane, type Plane, thresholded } from "../image/plane.ts";
 import type { Box } from "./boxes.ts";
 
 /** A connected part of a region: its pixels' places in the plane. */
 export type Component = number[];
 
-export const above = (plane: Plane, level: number): Plane => mapPlane(plane, (value) => value > level ? 1 : 0);
+export const above = (plane: Plane, level: number): Plane => thresholded(plane, level);
 
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
@@ -24,8 +24,9 @@ export function placesOf({ values }: Plane): Component {
 }
 
 /** Flood fill: the region's connected parts, the largest first. */
-export function componentsOf({ width, values }: Plane): Component[] {
-  const waiting = Uint8Array.from(values, (value) => value > 0.5 ? 1 : 0);
+export function componentsOf(region: Plane): Component[] {
+  const { width } = region;
+  const waiting = above(region, 0.5).values;
   const components: Component[] = [];
   for (let start = 0; start < waiting.length; start++) {
     if (!waiting[start]) continue;

@@ -5,7 +5,7 @@
  */
 import { inflateSync } from "node:zlib";
 import type { Size } from "../../image/orientation.ts";
-import { bilinearTaps, boxMean, mapPlane, orientPlane, type Plane, resizePlane } from "../../image/plane.ts";
+import { bilinearTaps, boxMean, newPlane, orientPlane, type Plane, resizePlane } from "../../image/plane.ts";
 import type { DecodedImage } from "../../image/raster.ts";
 import { clamp, smoothstep } from "../curves.ts";
 import type { Layout } from "../layout.ts";
@@ -37,7 +37,8 @@ const TERMS = 5;
 
 function unpacked(matte: Matte, layout: Layout): Plane {
   const plane = orientPlane({ ...matte, values: inflateSync(matte.packed) }, layout.orientation);
-  const coverage = mapPlane(plane, (level) => level / 255);
+  const coverage = newPlane(plane);
+  for (let at = 0; at < plane.values.length; at++) coverage.values[at] = plane.values[at] / 255;
   const surplus = plane.width / layout.sourceSize.width;
   return surplus <= 1 ? coverage : resizePlane(boxMean(coverage, Math.floor(surplus / 2)), layout.sourceSize);
 }
@@ -131,7 +132,8 @@ function fitTerms(
 ): { terms: Float32Array; edges: Plane } {
   const { width, values } = coverage;
   const around = boxMean(coverage, 1).values;
-  const edges = mapPlane(coverage, (_, at) => around[at] > 0.002 && around[at] < 0.998 ? 1 : 0);
+  const edges = newPlane(coverage);
+  for (let at = 0; at < around.length; at++) if (around[at] > 0.002 && around[at] < 0.998) edges.values[at] = 1;
   const colors = shrunk(view, tables, boxMean(edges, RADIUS));
   const terms = new Float32Array(TERMS * values.length);
   for (let at = 0; at < values.length; at++) {

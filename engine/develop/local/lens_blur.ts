@@ -87,29 +87,23 @@ function gather(
   return { grid, least, most };
 }
 
-/** Erosion or dilation: the least or the greatest value within `reach` cells, along rows and then along columns. */
-function extremes(
-  { width, height, values }: Plane,
-  reach: number,
-  pick: (a: number, b: number) => number,
-): Float32Array {
-  const along = values.slice(), result = new Float32Array(values.length);
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      for (let u = Math.max(0, x - reach); u <= Math.min(width - 1, x + reach); u++) {
-        along[at] = pick(along[at], values[at - x + u]);
+/** Dilation, or with a `sign` of -1 erosion: the extreme within `reach` cells, along rows and then along columns. */
+function extremes({ width, height, values }: Plane, reach: number, sign: 1 | -1): Float32Array {
+  const spread = (from: Float32Array, stride: number, length: number): Float32Array => {
+    const to = from.slice();
+    for (let at = 0; at + stride < from.length; at++) {
+      // Only a value that differs from the next can change anything.
+      if (from[at] === from[at + stride]) continue;
+      const place = (at / stride | 0) % length;
+      const peak = sign * from[at] > sign * from[at + stride] ? 0 : 1, value = from[at + peak * stride];
+      if (place === length - 1) continue;
+      for (let step = Math.max(-place, peak - reach); step <= Math.min(length - 1 - place, peak + reach); step++) {
+        if (sign * value > sign * to[at + step * stride]) to[at + step * stride] = value;
       }
     }
-  }
-  result.set(along);
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      for (let v = Math.max(0, y - reach); v <= Math.min(height - 1, y + reach); v++) {
-        result[at] = pick(result[at], along[v * width + x]);
-      }
-    }
-  }
-  return result;
+    return to;
+  };
+  return spread(spread(values, 1, width), width, height);
 }
 
 /** Each cell's weighted sum over a disc of its own radius, from running sums along the rows. */
@@ -205,8 +199,8 @@ export function applyBlur(source: DecodedImage, layout: Layout, blur: Blur): voi
 
   // A mask's edge is a little uncertain, so no light is taken from right beside it.
   const margin = Math.max(1, Math.round(0.003 * long / cell));
-  const sureness = extremes(least, margin, Math.min).map((weight) => weight * weight);
-  const nearby = extremes(most, 2 * margin, Math.max);
+  const sureness = extremes(least, margin, -1).map((weight) => weight * weight);
+  const nearby = extremes(most, 2 * margin, 1);
   // What a model has found is cut out, and has one depth. Other shapes may ask for less blur in places.
   if (blur.layers.every(isContentShape)) nearby.forEach((weight, at) => nearby[at] = Math.ceil(weight));
   const blurred = discSums(grid, sureness, nearby.map((weight) => weight * radius));

@@ -127,6 +127,29 @@ function drawingCover(drawing: Drawing, { width: count, locate }: Canvas): Cover
     tiles[
       (clamp(v * scaleY + offsetY, 0, lastY) / TILE | 0) * columns + (clamp(u * scaleX + offsetX, 0, lastX) / TILE | 0)
     ];
+  const slantedRun = (u: Float32Array, v: Float32Array, start: number, end: number, out: Float32Array): void => {
+    for (let i = start; i < end; i++) {
+      const x = clamp(u[i] * scaleX + offsetX, 0, lastX), y = clamp(v[i] * scaleY + offsetY, 0, lastY);
+      const at = (y | 0) * width + (x | 0), right = x - (x | 0);
+      const upper = values[at] + right * (values[at + next] - values[at]);
+      const lower = values[at + below] + right * (values[at + below + next] - values[at + below]);
+      out[i] = unit * (upper + (y - (y | 0)) * (lower - upper));
+    }
+  };
+  const levelRun = (u: Float32Array, v: number, start: number, end: number, out: Float32Array): void => {
+    const y = clamp(v * scaleY + offsetY, 0, lastY), line = (y | 0) * width, down = y - (y | 0);
+    let column = -1, left = 0, rise = 0;
+    for (let i = start; i < end; i++) {
+      const place = u[i] * scaleX + offsetX, x = place < 0 ? 0 : place > lastX ? lastX : place;
+      if (column !== (x | 0)) {
+        column = x | 0;
+        const at = line + column;
+        left = values[at] + down * (values[at + below] - values[at]);
+        rise = values[at + next] + down * (values[at + below + next] - values[at + next]) - left;
+      }
+      out[i] = unit * (left + (x - column) * rise);
+    }
+  };
   return (row, out) => {
     const { u, v } = locate(row.y, drawing.fitsSource);
     for (let start = 0; start < count; start += RUN) {
@@ -134,15 +157,8 @@ function drawingCover(drawing: Drawing, { width: count, locate }: Canvas): Cover
       const tile = tileAt(u[start], v[start]);
       if (tile !== VARIED && tile === tileAt(u[end - 1], v[end - 1])) {
         for (let i = start; i < end; i++) out[i] = tile * unit;
-        continue;
-      }
-      for (let i = start; i < end; i++) {
-        const x = clamp(u[i] * scaleX + offsetX, 0, lastX), y = clamp(v[i] * scaleY + offsetY, 0, lastY);
-        const at = (y | 0) * width + (x | 0), right = x - (x | 0);
-        const upper = values[at] + right * (values[at + next] - values[at]);
-        const lower = values[at + below] + right * (values[at + below + next] - values[at + below]);
-        out[i] = unit * (upper + (y - (y | 0)) * (lower - upper));
-      }
+      } else if (v[start] === v[end - 1]) levelRun(u, v[start], start, end, out);
+      else slantedRun(u, v, start, end, out);
     }
   };
 }
