@@ -40,5 +40,8 @@ export function brightened(pixels: Pixels): Pixels {
   let highlight = 255;
   for (let passed = 0; highlight > 0 && (passed += counts[highlight]) < 0.005 * rgb.length / 7;) highlight--;
   const gain = Math.min(2.5, 200 / highlight);
-  return gain <= 1 ? pixels : { ...pixels, rgb: rgb.map((level) => Math.min(255, level * gain + 0.5)) };
+  if (gain <= 1) return pixels;
+  const brighter = new Uint8ClampedArray(rgb.length);
+  for (let at = 0; at < rgb.length; at++) brighter[at] = rgb[at] * gain;
+  return { ...pixels, rgb: new Uint8Array(brighter.buffer) };
 }
