@@ -3,8 +3,6 @@ import { developedSize, effectiveCrop } from "../develop/crop.ts";
 import { planCrop, planRotation } from "../develop/reframing.ts";
 import { applyPatch, type Settings, settingValue } from "../develop/settings.ts";
 import { command } from "../runtime/command.ts";
-import { photoId, photoParams } from "../runtime/params.ts";
-import { resolvePhoto, resolvePhotos } from "../runtime/targets.ts";
 
 const crop = command({
   id: "crop.set",
@@ -13,10 +11,8 @@ const crop = command({
   effect: "write",
   menu: "Develop",
   shortcut: "R",
+  targets: "photoOrSeveral",
   params: {
-    id: photoId.optional().describe("Default: the active photo"),
-    ids: photoParams.ids,
-    set: z.string().optional(),
     rect: z.array(z.number().min(0).max(1)).length(4).optional()
       .describe("[x0, y0, x1, y1] in the whole upright picture"),
     angle: z.number().min(-45).max(45).optional().describe("Degrees; positive turns the picture anticlockwise"),
@@ -25,11 +21,7 @@ const crop = command({
     ),
     reset: z.boolean().optional(),
   },
-  async run({ id, ids, set, rect, angle, aspect, reset }, { catalog, develop }) {
-    // Without ids or a set it is the active photo alone, however many are selected.
-    const photos = (ids ?? set) === undefined
-      ? [await resolvePhoto(catalog, id)]
-      : await resolvePhotos(catalog, { id, ids, set });
+  async run({ photos, rect, angle, aspect, reset }, { develop }) {
     let outcome = {};
     const result = await develop(reset ? "Reset crop" : "Crop", photos, (state) => {
       const patch = planCrop(state, state.settings, { rect, angle, aspect, reset });

@@ -3,8 +3,6 @@ import type { Picture } from "../develop/picture.ts";
 import { workCounter } from "../index/progress.ts";
 import { command } from "../runtime/command.ts";
 import type { Context } from "../runtime/context.ts";
-import { photoId, photoParams } from "../runtime/params.ts";
-import { resolvePhoto, resolvePhotos } from "../runtime/targets.ts";
 import { absentShapes, soughtBy, withMattes } from "./content_masks.ts";
 import { editList, indexOf, itemId, nextId, POSITIONS } from "./local_edits.ts";
 
@@ -71,16 +69,9 @@ const addMask = command({
   effect: "write",
   online: true,
   accumulates: true,
-  params: {
-    ...photoParams,
-    id: photoId.optional().describe("Default: the active photo"),
-    ...maskSchema.omit({ id: true }).shape,
-  },
-  async run({ id, ids: listed, set, name, shapes, invert, adjust }, context) {
-    const { catalog } = context;
-    const photos = listed || set
-      ? await resolvePhotos(catalog, { id, ids: listed, set })
-      : [await resolvePhoto(catalog, id)];
+  targets: "photoOrSeveral",
+  params: maskSchema.omit({ id: true }).shape,
+  async run({ photos, name, shapes, invert, adjust }, context) {
     const trials = await tryShapes(context, photos, shapes, invert);
     const ids = new Map<number, number>();
     const result = await context.develop("Add a mask", photos, ({ id: photo, settings }) => {

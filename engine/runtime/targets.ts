@@ -10,16 +10,20 @@ export interface Targets {
   set?: string;
 }
 
+const activeId = photoId.optional().describe("Default: the active photo");
+
 /** The parameters that each value of a command's `targets` adds. */
 export const TARGET_PARAMS = {
   photos: photoParams,
-  photo: { id: photoId.optional().describe("Default: the active photo") },
+  photo: { id: activeId },
+  /** Without ids or a set it is the active photo alone, however many are selected. */
+  photoOrSeveral: { ...photoParams, id: activeId },
 };
 
 export type TargetKind = keyof typeof TARGET_PARAMS;
 
 /** What a command's `targets` adds to its handler's arguments. */
-export type TargetArguments<Kind> = Kind extends "photos" ? { photos: number[] }
+export type TargetArguments<Kind> = Kind extends "photos" | "photoOrSeveral" ? { photos: number[] }
   : Kind extends "photo" ? { photo: number }
   : unknown;
 
@@ -29,7 +33,8 @@ export async function resolveTargets(
   named: Targets,
 ): Promise<TargetArguments<TargetKind>> {
   if (kind === "photo") return { photo: await resolvePhoto(catalog, named.id) };
-  return { photos: await resolvePhotos(catalog, named) };
+  const isOne = kind === "photoOrSeveral" && (named.ids ?? named.set) === undefined;
+  return { photos: isOne ? [await resolvePhoto(catalog, named.id)] : await resolvePhotos(catalog, named) };
 }
 
 /** The photos that a call names, each once. Naming none means the selection, and never everything. */

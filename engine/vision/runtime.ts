@@ -1,10 +1,10 @@
 // ONNX Runtime: Microsoft's native build where there is one, and elsewhere its WebAssembly build, which is far slower.
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { lighthandHome, privateFolder } from "../home.ts";
+import { requireFromDisk } from "../workarounds/require_from_disk.ts";
 
 export type OnnxRuntime = typeof import("onnxruntime-web");
 
@@ -41,8 +41,7 @@ async function startNative(): Promise<OnnxRuntime> {
   // Microsoft's build reports on its use over the network unless it is told not to.
   Deno.env.set("ORT_DISABLE_TELEMETRY", "1");
   if (!existsSync(PACKED)) return await import("onnxruntime-node") as unknown as OnnxRuntime;
-  const folder = await unpackedPackages();
-  return createRequire(join(folder, "main.js"))(join(folder, "node_modules", "onnxruntime-node"));
+  return requireFromDisk(join(await unpackedPackages(), "node_modules"), "onnxruntime-node") as OnnxRuntime;
 }
 
 async function startWebAssembly(): Promise<OnnxRuntime> {

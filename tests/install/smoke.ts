@@ -67,6 +67,14 @@ Deno.test("it runs ONNX models and a tokenizer", async () => {
   assert(photos[0].score > photos.at(-1).score);
 });
 
+Deno.test("it finds a face with the models that it carries", { ignore: withoutShared }, async () => {
+  using user = newUser();
+  await using agent = await stdioAgent(["--library", user.at("library")], user.launch);
+  await agent.tool("import", { paths: [sharedPhoto("../samples/people/two-people.jpg")] });
+  const shapes = [{ kind: "person", part: "face" }];
+  assert((await agent.run("mask.add", { id: 1, shapes, adjust: { exposure: 0.3 } })).coverage > 0.01);
+});
+
 Deno.test("it hands out every file of the light table", async () => {
   using user = newUser();
   await using server = await serveLibrary(["--library", user.at("library")], user.launch);

@@ -2,8 +2,11 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { UNWATCHED } from "../../../engine/catalog/task.ts";
+import { workCounter } from "../../../engine/index/progress.ts";
 import { download } from "../../../engine/vision/download.ts";
 import { MODEL_FILES } from "../../../engine/vision/model_files.ts";
+import { ModelStore } from "../../../engine/vision/model_store.ts";
 import { stdioAgent } from "../../support/agent.ts";
 import { lighthand } from "../../support/lighthand.ts";
 import { scratchFolder } from "../../support/scratch.ts";
@@ -114,4 +117,15 @@ Deno.test("when the hub refuses or a model is damaged, the answer says what to d
   assert(culled.ok);
   const pinned = "/google/siglip-base-patch16-224/resolve/7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed";
   assert.deepEqual(hub.requests, [[`${pinned}/model.safetensors`, 0]]);
+});
+
+Deno.test("a model that the disk has no room for is not started", async () => {
+  using dir = scratchFolder();
+  using restore = new DisposableStack();
+  const { bytes } = MODEL_FILES.dino;
+  restore.defer(() => Object.assign(MODEL_FILES.dino, { bytes }));
+  Object.assign(MODEL_FILES.dino, { bytes: 1e18 });
+  const obtained = new ModelStore(dir.path).obtain(["dino"], workCounter(UNWATCHED, 0));
+  await assert.rejects(obtained, /The models need \d+ MB in .*Make room/);
+  assert.deepEqual([...Deno.readDirSync(join(dir.path, "models"))], []);
 });
