@@ -64,8 +64,9 @@ const addMask = command({
   description:
     "Adjust or blur part of each photo: its sky, subject, background, people or faces, an object in a box or " +
     'under points, gradients, brush strokes, brightness or colour. A darker sky: shapes [{"kind":"sky"}], adjust ' +
-    '{"exposure":-0.7}. In a library it answers the share that it covers, and render_preview with overlay shows it. Masks by content take ' +
-    `seconds a photo, and download up to 412 MB at first use. ${POSITIONS}`,
+    '{"exposure":-0.7}. To blur behind someone on the ground, intersect background with a linear gradient. ' +
+    "In a library it answers the share that it covers, and render_preview with overlay shows it. " +
+    `Masks by content take seconds a photo, and download up to 412 MB at first use. ${POSITIONS}`,
   effect: "write",
   online: true,
   accumulates: true,
