@@ -1,5 +1,5 @@
 import { chunksOf } from "../engine/catalog/chunks.ts";
-import { mapInBatches } from "../engine/files/batches.ts";
+import { mapInBatches } from "../engine/catalog/batches.ts";
 import { FolderNames } from "../engine/files/folder_names.ts";
 import { photosOfShot, rawWithItsJpeg } from "../engine/files/shots.ts";
 import { capturedOf } from "./fields.ts";

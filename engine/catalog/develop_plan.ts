@@ -1,6 +1,7 @@
 import { withSwitchesOn } from "../develop/adobe/kept.ts";
 import { applyPatch, type SettingsPatch } from "../develop/settings.ts";
 import { fitToPhoto } from "../develop/white_balance.ts";
+import { yieldToServer } from "./batches.ts";
 import type { Assignment } from "./cell.ts";
 import type { DevelopState } from "./photo.ts";
 import type { Plan, Skipped } from "./plan.ts";
@@ -15,6 +16,7 @@ export async function planDevelop(states: DevelopState[], change: DevelopChange)
   const assignments: Assignment[] = [];
   const skipped: Skipped[] = [];
   for (const state of states) {
+    await yieldToServer();
     const { id, locked } = state;
     if (locked) {
       skipped.push({ id, reason: locked });

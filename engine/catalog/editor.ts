@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import pLimit, { type LimitFunction } from "p-limit";
+import { mapInBatches, yieldToServer } from "./batches.ts";
 import type { CatalogWith } from "./catalog.ts";
 import { type Assignment, type Cell, cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { type Author, Journal, type Watched } from "./journal.ts";
@@ -35,16 +36,18 @@ export function write(editing: Editing, label: string, plan: Plan | (() => Promi
   const { catalog, task, dryRun } = editing;
   return withJournal(catalog, async (journal) => {
     const planned = typeof plan === "function" ? await plan() : plan;
+    await yieldToServer();
     const { assignments, warnings = [] } = planned;
     const { changes, refused: unmade } = withoutRefused(catalog.writer, await changesFor(catalog, assignments));
     const skipped = [...planned.skipped ?? [], ...unmade];
     if (dryRun || changes.length === 0) return writeResult(catalog.writer, changes, dryRun, { skipped, warnings });
 
     task.signal.throwIfAborted();
-    const step = journal.begin(label, editing, changes);
+    const step = await journal.begin(label, editing, changes);
     const written = await catalog.writer.write(label, changes, task, step);
-    const made = whatWasMade(changes, written);
-    journal.finish(step, made);
+    const made = await whatWasMade(changes, written);
+    await journal.finish(step, made);
+    await yieldToServer();
     const refused = refusals(changes, written);
     return writeResult(catalog.writer, made, false, {
       skipped: [...skipped, ...refused.skipped],
@@ -74,7 +77,7 @@ export function observe(
     }
     const states = await catalog.developStates(photos);
     const watched = Object.fromEntries(states.map((it) => [it.id, it.settings]));
-    const step = journal.begin(label, { actor, client }, [], watched);
+    const step = await journal.begin(label, { actor, client }, [], watched);
     const refused = await action();
     return writeResult(catalog.writer, await settle(catalog, journal, step), false, {
       skipped: [...skipped, ...refused],
@@ -85,8 +88,8 @@ export function observe(
 /** Makes one step of changes that have already happened, such as new photos. */
 export function record(editing: Editing, label: string, changes: Change[], remarks?: Remarks): Promise<WriteResult> {
   const { catalog, dryRun } = editing;
-  return withJournal(catalog, (journal) => {
-    if (!dryRun) journal.finish(journal.begin(label, editing, changes), changes);
+  return withJournal(catalog, async (journal) => {
+    if (!dryRun) await journal.finish(await journal.begin(label, editing, changes), changes);
     return writeResult(catalog.writer, changes, dryRun, remarks);
   });
 }
@@ -94,9 +97,11 @@ export function record(editing: Editing, label: string, changes: Change[], remar
 /** The changes that the assignments come to, less those whose cells already hold the value. */
 export async function changesFor(catalog: CatalogWith<"writer">, assignments: Assignment[]): Promise<Change[]> {
   const present = await catalog.writer.read(assignments.map(({ cell }) => cell));
-  return assignments.map(({ cell, value }, index) => ({ cell, before: present[index], after: value })).filter(
-    changesValue,
-  );
+  const changes = await mapInBatches(assignments, ({ cell, value }, index) => {
+    const change = { cell, before: present[index], after: value };
+    return changesValue(change) ? change : undefined;
+  });
+  return changes.filter((change) => change !== undefined);
 }
 
 /** Leaves out the changes to photos that the host would not make, so that a dry run does not promise them. */
@@ -116,14 +121,14 @@ export function sameValue(a: Value, b: Value): boolean {
 }
 
 /** The changes as they really happened. */
-export function whatWasMade(changes: Change[], written: Written[]): Change[] {
-  return changes
-    .flatMap(({ cell, before }, index) => {
-      const outcome = written[index];
-      const made = { cell, before: outcome.before === undefined ? before : outcome.before, after: outcome.value };
-      return [made, ...outcome.sideEffects ?? []];
-    })
-    .filter(changesValue);
+export async function whatWasMade(changes: Change[], written: Written[]): Promise<Change[]> {
+  const made: Change[] = [];
+  await mapInBatches(changes, ({ cell, before }, index) => {
+    const outcome = written[index];
+    const change = { cell, before: outcome.before === undefined ? before : outcome.before, after: outcome.value };
+    made.push(...[change, ...outcome.sideEffects ?? []].filter(changesValue));
+  });
+  return made;
 }
 
 function changesValue({ before, after }: Change): boolean {
@@ -159,7 +164,7 @@ async function settle(catalog: CatalogWith<"writer">, journal: Journal, step: nu
   const made = watched ? await differences(catalog, watched) : changes
     .flatMap((change, index) => nearlyEqual(present[index], change.after) ? { ...change, after: present[index] } : [])
     .filter(changesValue);
-  journal.finish(step, made);
+  await journal.finish(step, made);
   return made;
 }
 

@@ -1,13 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Settings } from "../develop/settings.ts";
-import { type Cell, type Change, photoOf } from "./cell.ts";
+import { inBatches, yieldToServer } from "./batches.ts";
+import type { Cell, Change } from "./cell.ts";
 import { transaction } from "./database.ts";
+import { packChanges, type PackedChanges } from "./packed_changes.ts";
 import type { Records } from "./records.ts";
 
 /** How far back undo reaches. */
 const KEPT_STEPS = 10_000;
 /** How many of the values that an undo left alone are kept with its step. */
 const KEPT_LEFT = 5;
+const PHOTOS_PER_COMMIT = 20_000;
 
 export type Actor = "agent" | "person";
 
@@ -47,13 +50,6 @@ export interface HistoryFilter {
 /** The whole settings, by photo id, from before an action whose changes are known only afterwards. */
 export type Watched = Record<number, Settings>;
 
-/** How many photos the changes touch; if none, how many other things. */
-export function countChanged(changes: Change[]): number {
-  const photos = new Set(changes.map(({ cell }) => photoOf(cell)));
-  photos.delete(undefined);
-  return photos.size || changes.length;
-}
-
 /** The stored steps of one catalog. */
 export class Journal {
   readonly #records: Pick<Records, "db" | "catalog">;
@@ -63,58 +59,48 @@ export class Journal {
   }
 
   /** Saves the old values before anything is changed. */
-  begin(label: string, { actor, client }: Author, changes: Change[], watched?: Watched): number {
-    const { db, catalog } = this.#records;
-    return transaction(db, () => {
-      const id = Number(
-        db.prepare(
-          "INSERT INTO journal (catalog, label, actor, client, at, state, changed) VALUES (?, ?, ?, ?, ?, 'pending', 0)",
-        ).run(catalog, label, actor, client ?? null, new Date().toISOString()).lastInsertRowid,
-      );
-      db.prepare("INSERT INTO journal_changes VALUES (?, ?, ?)")
-        .run(id, JSON.stringify(changes), watched ? JSON.stringify(watched) : null);
-      this.#index(id, changes);
-      db.prepare("DELETE FROM journal WHERE id <= ? AND catalog = ?").run(id - KEPT_STEPS, catalog);
+  async begin(label: string, author: Author, changes: Change[], watched?: Watched): Promise<number> {
+    const packed = await packChanges(changes);
+    const isLong = changes.length > PHOTOS_PER_COMMIT;
+    const id = transaction(this.#records.db, () => {
+      const id = this.#insert(label, author, packed, watched);
+      if (!isLong) this.#index(id, packed);
       return id;
     });
+    // `finish` would do this too, but without a pause.
+    for (const [kind, photos] of isLong ? packed.photosByKind : []) {
+      await yieldToServer();
+      for await (const batch of inBatches([...photos], PHOTOS_PER_COMMIT)) this.#indexPhotos(id, kind, batch);
+    }
+    return id;
   }
 
   /** Ends a pending step with what really changed. A new step ends its author's chance to redo. */
-  finish(id: number, changes: Change[]): void {
+  async finish(id: number, changes: Change[]): Promise<void> {
     const { db, catalog } = this.#records;
+    const packed = await packChanges(changes);
     transaction(db, () => {
       if (changes.length === 0) return db.prepare("DELETE FROM journal WHERE id = ?").run(id);
       db.prepare(
         `DELETE FROM journal WHERE catalog = ? AND state = 'undone' AND id < ?
          AND actor = (SELECT actor FROM journal WHERE id = ?)`,
       ).run(catalog, id, id);
-      this.mark(id, "done", changes);
+      this.#mark(id, "done", packed);
     });
   }
 
   /** Moves a step to another state, keeping only the changes that moved with it. */
-  mark(id: number, state: StepState, changes: Change[]): void {
-    const { db, catalog } = this.#records;
-    transaction(db, () => {
-      db.prepare("UPDATE journal SET state = ?, changed = ? WHERE id = ?").run(state, countChanged(changes), id);
-      if (state === "undone") {
-        db.prepare(
-          `UPDATE journal SET undo_order = 1 + (
-             SELECT coalesce(max(undo_order), 0) FROM journal WHERE catalog = ? AND state = 'undone'
-           ) WHERE id = ?`,
-        ).run(catalog, id);
-      }
-      db.prepare("UPDATE journal_changes SET changes = ?, watched = NULL WHERE step = ?")
-        .run(JSON.stringify(changes), id);
-      this.#index(id, changes);
-    });
+  async mark(id: number, state: StepState, changes: Change[]): Promise<void> {
+    const packed = await packChanges(changes);
+    transaction(this.#records.db, () => this.#mark(id, state, packed));
   }
 
   /** Leaves a step done with `rest`, and makes the changes that were undone a step of their own, which redo can take. */
-  markPartUndone(step: Step, undone: Change[], rest: Change[]): void {
+  async markPartUndone(step: Step, undone: Change[], rest: Change[]): Promise<void> {
+    const [part, others] = [await packChanges(undone), await packChanges(rest)];
     transaction(this.#records.db, () => {
-      this.mark(step.id, "done", rest);
-      if (undone.length > 0) this.mark(this.begin(`Part of: ${step.label}`, step, undone), "undone", undone);
+      this.#mark(step.id, "done", others);
+      if (undone.length > 0) this.#mark(this.#insert(`Part of: ${step.label}`, step, part), "undone", part);
     });
   }
 
@@ -224,18 +210,46 @@ export class Journal {
     };
   }
 
+  #insert(label: string, { actor, client }: Author, { json }: PackedChanges, watched?: Watched): number {
+    const { db, catalog } = this.#records;
+    const id = Number(
+      db.prepare(
+        "INSERT INTO journal (catalog, label, actor, client, at, state, changed) VALUES (?, ?, ?, ?, ?, 'pending', 0)",
+      ).run(catalog, label, actor, client ?? null, new Date().toISOString()).lastInsertRowid,
+    );
+    db.prepare("INSERT INTO journal_changes VALUES (?, ?, ?)").run(id, json, watched ? JSON.stringify(watched) : null);
+    db.prepare("DELETE FROM journal WHERE id <= ? AND catalog = ?").run(id - KEPT_STEPS, catalog);
+    return id;
+  }
+
+  #mark(id: number, state: StepState, packed: PackedChanges): void {
+    const { db, catalog } = this.#records;
+    db.prepare("UPDATE journal SET state = ?, changed = ? WHERE id = ?").run(state, packed.changed, id);
+    if (state === "undone") {
+      db.prepare(
+        `UPDATE journal SET undo_order = 1 + (
+           SELECT coalesce(max(undo_order), 0) FROM journal WHERE catalog = ? AND state = 'undone'
+         ) WHERE id = ?`,
+      ).run(catalog, id);
+    }
+    db.prepare("UPDATE journal_changes SET changes = ?, watched = NULL WHERE step = ?").run(packed.json, id);
+    this.#index(id, packed);
+  }
+
   /** Brings the step's rows in `journal_cells` up to date. */
-  #index(step: number, changes: Change[]): void {
+  #index(step: number, { photosByKind }: PackedChanges): void {
     const { db } = this.#records;
-    const photosByKind = [...Map.groupBy(changes, ({ cell }) => cell.kind)]
-      .map(([kind, ofKind]) => ({ kind, photos: new Set(ofKind.map(({ cell }) => photoOf(cell) ?? 0)) }));
-    const wanted = photosByKind.reduce((sum, { photos }) => sum + photos.size, 0);
+    const wanted = photosByKind.values().reduce((sum, photos) => sum + photos.size, 0);
     const { stored } = db.prepare("SELECT count(*) AS stored FROM journal_cells WHERE step = ?").get(step)!;
     // Once a step has cells it can only lose some, so as many rows are the same rows.
     if (stored === wanted) return;
     db.prepare("DELETE FROM journal_cells WHERE step = ?").run(step);
-    const insert = db.prepare("INSERT INTO journal_cells SELECT ?, ?, value FROM json_each(?)");
-    for (const { kind, photos } of photosByKind) insert.run(step, kind, JSON.stringify([...photos]));
+    for (const [kind, photos] of photosByKind) this.#indexPhotos(step, kind, [...photos]);
+  }
+
+  #indexPhotos(step: number, kind: Cell["kind"], photos: number[]): void {
+    this.#records.db.prepare("INSERT INTO journal_cells SELECT ?, ?, value FROM json_each(?)")
+      .run(step, kind, JSON.stringify(photos));
   }
 
   #select(condition: string, values: (string | number | null)[]): Step[] {

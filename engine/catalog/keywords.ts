@@ -1,3 +1,4 @@
+import { mapInBatches } from "./batches.ts";
 import type { Assignment } from "./cell.ts";
 import type { Writer } from "./parts.ts";
 import { fold, lineage, parsePath, pathKey, showPath, type TreePath } from "./tree_path.ts";
@@ -63,7 +64,7 @@ export async function planTagging(writer: Writer, taggings: Tagging[]): Promise<
   }
   const keys = new Map([...paths].map(([text, path]) => [text, pathKey(path)]));
 
-  const tags = taggings.flatMap(({ photo, add = [], remove = [] }) => {
+  const tags = await mapInBatches(taggings, ({ photo, add = [], remove = [] }) => {
     const wanted = new Map<string, Assignment>();
     for (const text of add) {
       wanted.set(keys.get(text)!, { cell: { kind: "tag", photo, path: keywords.get(keys.get(text)!)! }, value: true });
@@ -75,5 +76,5 @@ export async function planTagging(writer: Writer, taggings: Tagging[]): Promise<
     return [...wanted.values()];
   });
   return [...keywords.values()].map((path): Assignment => ({ cell: { kind: "keyword", path }, value: true }))
-    .concat(tags);
+    .concat(tags.flat());
 }

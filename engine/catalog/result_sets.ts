@@ -1,5 +1,5 @@
 import type { DatabaseSync } from "node:sqlite";
-import { transaction } from "./database.ts";
+import { whenWritable } from "./database.ts";
 import type { Records } from "./records.ts";
 
 /** Older sets are forgotten: a set is a bookmark in a conversation, not a collection. */
@@ -18,9 +18,14 @@ export interface ResultSet {
 const unsaved = new WeakMap<DatabaseSync, (ResultSet & { catalog: string })[]>();
 
 /** Stores photos under a new name, such as `s3`. `origin` says what found them. */
-export function saveSet(records: Records, origin: string, photos: number[], scores?: number[]): ResultSet {
+export async function saveSet(
+  records: Records,
+  origin: string,
+  photos: number[],
+  scores?: number[],
+): Promise<ResultSet> {
   try {
-    return { name: `s${insertSet(records, origin, photos, scores)}`, photos, scores };
+    return { name: `s${await insertSet(records, origin, photos, scores)}`, photos, scores };
   } catch (error) {
     if (!/disk is full/.test((error as Error).message)) throw error;
     // A random number, so that no later run gives the name to other photos.
@@ -31,8 +36,13 @@ export function saveSet(records: Records, origin: string, photos: number[], scor
   }
 }
 
-function insertSet({ db, catalog }: Records, origin: string, photos: number[], scores?: number[]): number | bigint {
-  return transaction(db, () => {
+function insertSet(
+  { db, catalog }: Records,
+  origin: string,
+  photos: number[],
+  scores?: number[],
+): Promise<number | bigint> {
+  return whenWritable(db, () => {
     const { lastInsertRowid } = db
       .prepare("INSERT INTO result_sets (catalog, photos, scores, origin) VALUES (?, ?, ?, ?)")
       .run(catalog, bytesOf(Uint32Array.from(photos)), scores ? bytesOf(Float64Array.from(scores)) : null, origin);

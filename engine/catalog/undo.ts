@@ -1,11 +1,13 @@
 import { ANSWER_CHARACTERS, shortened } from "./answer_budget.ts";
+import { mapInBatches, yieldToServer } from "./batches.ts";
 import type { Catalog } from "./catalog.ts";
 import { type Cell, CELL_KINDS, cellGroups, cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { DryRunCells } from "./dry_run_cells.ts";
 import { type Editing, sameValue, whatWasMade, withJournal } from "./editor.ts";
-import { countChanged, type Journal, type Left, type Step } from "./journal.ts";
+import type { Journal, Left, Step } from "./journal.ts";
 import { photosWorkedOn } from "./later_work.ts";
 import { holdsList, mergeList } from "./list_merge.ts";
+import { countChanged } from "./packed_changes.ts";
 import type { Writer } from "./parts.ts";
 import { type ChangeReport, reportChange } from "./write_result.ts";
 
@@ -47,9 +49,16 @@ export function undoOrRedo(editing: Editing, direction: Direction, request: Undo
     const cells = editing.dryRun ? new DryRunCells(editing.catalog.writer) : editing.catalog.writer;
     for (const step of chooseSteps(journal, editing, direction, request)) {
       if (steps.length > 0 && editing.task.signal.aborted) break;
-      const [changes, rest] = partOfStep(journal, step, request);
+      const whole = journal.contents(step.id).changes;
+      await yieldToServer();
+      const [changes, rest] = partOfStep(whole, request);
       if (changes.length === 0 && rest.length > 0) continue;
-      const spared = await photosToSpare(editing.catalog, journal, step, direction, steps.map(({ step }) => step));
+      const spared = await photosToSpare(
+        editing.catalog,
+        journal,
+        { step, direction, changes },
+        steps.map(({ step }) => step),
+      );
       const reversal = { step, direction, changes, rest, spared };
       const { moved, left } = await reverseStep(editing, journal, cells, reversal).catch((cause) => {
         if (steps.length === 0) throw cause;
@@ -95,9 +104,9 @@ function chooseSteps(
 }
 
 /** The step's changes that were asked for, and its others. */
-function partOfStep(journal: Journal, step: Step, { only, ids }: UndoRequest): [Change[], Change[]] {
+function partOfStep(changes: Change[], { only, ids }: UndoRequest): [Change[], Change[]] {
   const photos = ids && new Set<number | undefined>(ids);
-  const { asked = [], others = [] } = Object.groupBy(journal.contents(step.id).changes, ({ cell }) => {
+  const { asked = [], others = [] } = Object.groupBy(changes, ({ cell }) => {
     const isOfKind = !only || cellGroups(cell).some((kind) => only.includes(kind));
     return isOfKind && (!photos || photos.has(photoOf(cell))) ? "asked" : "others";
   });
@@ -139,11 +148,10 @@ async function withMissingNode(cells: Cells, changes: Change[]): Promise<Set<Cha
 async function photosToSpare(
   catalog: Catalog,
   journal: Journal,
-  step: Step,
-  direction: Direction,
+  { step, direction, changes }: Pick<Reversal, "step" | "direction" | "changes">,
   passed: number[],
 ): Promise<Set<number>> {
-  const leaving = journal.contents(step.id).changes
+  const leaving = changes
     .filter(({ cell, after }) => cell.kind === "presence" && after === (direction === "undo"))
     .map(({ cell }) => photoOf(cell)!);
   if (leaving.length === 0 || !catalog.files) return new Set();
@@ -174,7 +182,7 @@ async function sortChanges(
   const readFalse = wanted.filter(({ after }, index) => after === false && present[index] === false);
   const nodeIsGone = await withMissingNode(cells, readFalse);
   const sorted: SortedChanges = { possible: [], finished: new Set(), replaced: [], left: [] };
-  for (const [index, change] of wanted.entries()) {
+  await mapInBatches(wanted, (change, index) => {
     const obstacle = obstacleTo(change);
     if (nodeIsGone.has(change)) sorted.left.push(leftAlone(change.cell, "It has been renamed or removed since."));
     else if (sameValue(present[index], change.after)) sorted.finished.add(change);
@@ -185,7 +193,7 @@ async function sortChanges(
       sorted.left.push(leftAlone(change.cell, changedSince(present[index])));
       sorted.replaced.push(change);
     }
-  }
+  });
   return sorted;
 }
 
@@ -238,7 +246,7 @@ async function reverseStep(
   const written = possible.length > 0 ? await cells.write(label, possible, task, step.id) : [];
   if (dryRun) return { moved: possible, left };
   const refused: Left[] = [];
-  for (const [index, change] of possible.entries()) {
+  await mapInBatches(possible, (change, index) => {
     const { value, before, reason } = written[index];
     // A long write reaches its last photos late, and the user may have been there first.
     const changedMeanwhile = before !== undefined && sameValue(value, before) && !sameValue(value, change.after);
@@ -246,14 +254,14 @@ async function reverseStep(
     else if (!sameValue(value, change.before)) finished.add(Object.assign(change, { after: value }));
     else if (reason && CELL_KINDS[change.cell.kind].canRetry) refused.push(leftAlone(change.cell, reason));
     else left.push(leftAlone(change.cell, reason || "The catalog did not take the value."));
-  }
+  });
   // A step that stopped part-way stays where it is, so that asking again finishes it.
   task.signal.throwIfAborted();
   if (refused.length > 0) throw notFinished(label, refused);
   if (direction === "undo") journal.passOldValuesOn(step.id, reversed(replaced));
   const kept = oriented(wanted.filter((change) => finished.has(change)));
-  if (rest.length > 0) journal.markPartUndone(step, kept, rest);
-  else journal.mark(step.id, direction === "undo" ? "undone" : "done", kept);
+  if (rest.length > 0) await journal.markPartUndone(step, kept, rest);
+  else await journal.mark(step.id, direction === "undo" ? "undone" : "done", kept);
   journal.noteLeft(step.id, left);
-  return { moved: whatWasMade(possible, written), left };
+  return { moved: await whatWasMade(possible, written), left };
 }

@@ -1,6 +1,6 @@
 import { shortened } from "./answer_budget.ts";
 import { cellName, type Change, photoOf, type Value } from "./cell.ts";
-import { countChanged } from "./journal.ts";
+import { countChanged } from "./packed_changes.ts";
 import type { Writer } from "./parts.ts";
 import type { Remarks, Skipped } from "./plan.ts";
 

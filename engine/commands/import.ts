@@ -158,7 +158,7 @@ const importPhotos = command({
     };
     const irreversible = imported > 0 ? catalog.writer.irreversible(arrival(photos[0] ?? 0)) : undefined;
     return {
-      ...(dryRun ? { dryRun } : { set: saveSet(await catalog.records(), "import", photos).name }),
+      ...(dryRun ? { dryRun } : { set: (await saveSet(await catalog.records(), "import", photos)).name }),
       changed: imported + links.length,
       imported,
       relinked: links.length || undefined,

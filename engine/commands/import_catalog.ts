@@ -49,7 +49,7 @@ export async function importCatalogs(
   });
   const imported = came.photos + came.virtualCopies;
   return {
-    ...(dryRun ? { dryRun } : { set: saveSet(await catalog.records(), "import", photos).name }),
+    ...(dryRun ? { dryRun } : { set: (await saveSet(await catalog.records(), "import", photos)).name }),
     changed: imported + came.updated,
     imported,
     duplicates: came.unchanged,

@@ -31,7 +31,7 @@ function failures(failed: Skipped[]): { failed?: Skipped[] } {
 
 async function rankedPage(catalog: Catalog, origin: string, hits: Hit[], page: Paging): Promise<SetPage> {
   const scores = hits.map(({ score }) => Math.round(score * 1000) / 1000);
-  return await setPage(catalog, saveSet(await catalog.records(), origin, hits.map(({ id }) => id), scores), page);
+  return await setPage(catalog, await saveSet(await catalog.records(), origin, hits.map(({ id }) => id), scores), page);
 }
 
 /** How many photos each species was suggested for, with a few of them. */
@@ -142,9 +142,8 @@ const cull = command({
     const { cull } = await import("../index/cull.ts");
     const { verdicts, failed, favoured } = await cull(await openIndex(catalog), photos, task);
     const records = await catalog.records();
-    const [picks, rejects] = (["picks", "rejects"] as const).map((fate) =>
-      saveSet(records, `cull ${fate}`, verdicts.flatMap((verdict) => verdict[fate]))
-    );
+    const picks = await saveSet(records, "cull picks", verdicts.flatMap(({ picks }) => picks));
+    const rejects = await saveSet(records, "cull rejects", verdicts.flatMap(({ rejects }) => rejects));
     const { items, total, nextOffset } = pageOf(verdicts.filter(({ kind }) => kind !== "single"), { offset, limit });
     const flawed = verdicts.filter(({ kind, rejects }) => kind === "single" && rejects.length > 0);
     return {
@@ -167,7 +166,9 @@ const cull = command({
           `rejects holds ${
             counted(favoured.length, "photo")
           } with a pick flag or stars. Ask before rejecting the set ` +
-          `${saveSet(records, "cull rejects with a pick flag or stars", favoured).name}; combine_sets subtracts it.`,
+          `${
+            (await saveSet(records, "cull rejects with a pick flag or stars", favoured)).name
+          }; combine_sets subtracts it.`,
         ]
         : undefined,
       notIndexed: failed.length,

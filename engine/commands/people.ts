@@ -50,7 +50,7 @@ const find = command({
     const all = await catalog.find({}, NEWEST_FIRST);
     const photos = all.filter((id) => theirs[match === "all" ? "every" : "some"]((it) => it.has(id)));
     // A set outlasts people.erase, so it does not record the names.
-    const set = saveSet(await catalog.records(), "photos of people", photos);
+    const set = await saveSet(await catalog.records(), "photos of people", photos);
     return { ...await setPage(catalog, set, page), notIndexed: notAnalysed(db, "faces", all).length };
   },
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { fitting } from "../catalog/answer_budget.ts";
 import type { Change } from "../catalog/cell.ts";
+import { withJournal } from "../catalog/editor.ts";
 import { withWholeShots } from "../catalog/grouping.ts";
 import { FLAGS, LABELS, type PhotoDetails } from "../catalog/photo.ts";
 import { knowledgeOf } from "../index/knowledge.ts";
@@ -92,7 +93,9 @@ const virtualCopy = command({
   targets: "photos",
   params: { name: userText.optional() },
   async run({ photos, name }, { catalog, task, dryRun, record }) {
-    const copies = dryRun ? undefined : await catalog.virtualCopies.create(photos, name, task);
+    const copies = dryRun
+      ? undefined
+      : await withJournal(catalog, () => catalog.virtualCopies.create(photos, name, task));
     const changes = (copies ?? photos).map((photo): Change => ({
       cell: { kind: "presence", photo },
       before: false,

@@ -71,7 +71,7 @@ const query = command({
     // A set outlasts people.erase, so it does not record a name.
     const brief = { ...filter, person: filter?.person && "someone", names: filter?.names && "a list" };
     const origin = filter ? JSON.stringify(brief) : "view";
-    const found = await setPage(catalog, saveSet(await catalog.records(), origin, photos), page);
+    const found = await setPage(catalog, await saveSet(await catalog.records(), origin, photos), page);
     const note = photos.length === 0 && filter?.keywords?.length ? KEYWORD_NOTE : undefined;
     return { ...found, notIndexed: filter && await withoutFaces(context, filter), unknownNames, note };
   },
@@ -111,7 +111,7 @@ const combineSets = command({
     const combined = members.reduce((result, next) => result[method](next));
     // Set.intersection takes its order from whichever side is smaller.
     const photos = op === "intersect" ? [...members[0]].filter((id) => combined.has(id)) : [...combined];
-    return setPage(catalog, saveSet(await catalog.records(), `${op} of ${sets.join(", ")}`, photos), page);
+    return setPage(catalog, await saveSet(await catalog.records(), `${op} of ${sets.join(", ")}`, photos), page);
   },
 });
 

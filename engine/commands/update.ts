@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mapInBatches } from "../catalog/batches.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { shotsOf } from "../catalog/grouping.ts";
 import { planTagging, type Tagging } from "../catalog/keywords.ts";
@@ -94,11 +95,14 @@ const update = command({
     const names = [shared, ...each ?? []].flatMap(Object.keys).filter((name) => name !== "id");
     if (names.length === 0) throw new Error(`Give something to change: ${Object.keys(updates.shape).join(", ")}.`);
 
-    const rows = (wholeShot ? await withPartners(catalog, named) : named).map((own) => changesOf(shared, own));
+    const rows = await mapInBatches(
+      wholeShot ? await withPartners(catalog, named) : named,
+      (own) => changesOf(shared, own),
+    );
     return write(`Set ${[...new Set(names.map(subjectOf))].join(", ")}`, async () => {
       const times = await planRetiming(catalog, rows);
-      const fields = rows.flatMap(({ photo, fields }) => assignFields(photo, fields));
-      const assignments = fields.concat(times.assignments, await planTagging(catalog.writer, rows));
+      const fields = await mapInBatches(rows, ({ photo, fields }) => assignFields(photo, fields));
+      const assignments = fields.flat().concat(times.assignments, await planTagging(catalog.writer, rows));
       return { assignments, skipped: times.skipped };
     });
   },

@@ -1,5 +1,5 @@
 import type { StatementSync } from "node:sqlite";
-import { transaction } from "../catalog/database.ts";
+import { whenWritable } from "../catalog/database.ts";
 import type { Records } from "../catalog/records.ts";
 import { isRenderedByLighthand } from "./file_origin.ts";
 import { type Fingerprint, fingerprintOf } from "./fingerprints.ts";
@@ -23,9 +23,9 @@ export class KnownFiles {
     return this.#original.get(photo) as Fingerprint | undefined;
   }
 
-  noteOriginals(fingerprints: Map<number, Fingerprint>): void {
+  noteOriginals(fingerprints: Map<number, Fingerprint>): Promise<void> {
     const rows = [...fingerprints].map(([photo, { bytes, digest, modified }]) => [photo, bytes, digest, modified]);
-    this.#note("INSERT OR REPLACE INTO fingerprints VALUES (?, ?, ?, ?)", rows);
+    return this.#note("INSERT OR REPLACE INTO fingerprints VALUES (?, ?, ?, ?)", rows);
   }
 
   /** Whether a file was exported from this catalog, or says that Lighthand rendered it. */
@@ -34,16 +34,19 @@ export class KnownFiles {
     return Boolean(digest && this.#exportsOfSize.get(bytes, digest)) || isRenderedByLighthand(path);
   }
 
-  noteExports(fingerprints: Fingerprint[]): void {
-    this.#note("INSERT OR IGNORE INTO exports VALUES (?, ?)", fingerprints.map(({ bytes, digest }) => [bytes, digest]));
+  noteExports(fingerprints: Fingerprint[]): Promise<void> {
+    return this.#note(
+      "INSERT OR IGNORE INTO exports VALUES (?, ?)",
+      fingerprints.map(({ bytes, digest }) => [bytes, digest]),
+    );
   }
 
   /** These only sharpen later guesses, so a full disk must not fail work that is done. */
-  #note(sql: string, rows: (string | number)[][]): void {
+  async #note(sql: string, rows: (string | number)[][]): Promise<void> {
     const { db } = this.#records;
     try {
       const insert = db.prepare(sql);
-      if (rows.length > 0) transaction(db, () => rows.forEach((row) => insert.run(...row)));
+      if (rows.length > 0) await whenWritable(db, () => rows.forEach((row) => insert.run(...row)));
     } catch (error) {
       if (!/disk is full/.test((error as Error).message)) throw error;
     }

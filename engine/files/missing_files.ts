@@ -4,7 +4,7 @@ import type { FileSize, PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
 import { fold } from "../catalog/tree_path.ts";
 import { readPhotoInfo } from "../metadata/photo_info.ts";
-import { yieldToServer } from "./batches.ts";
+import { yieldToServer } from "../catalog/batches.ts";
 import { fingerprintOf } from "./fingerprints.ts";
 import type { KnownFiles } from "./known_files.ts";
 import { nameAndSize } from "./name_and_size.ts";

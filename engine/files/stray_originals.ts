@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { FileSize } from "../catalog/photo.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { mapInBatches } from "./batches.ts";
+import { mapInBatches } from "../catalog/batches.ts";
 import { inodeOf } from "./disk.ts";
 import { mayBeFromCamera } from "./file_origin.ts";
 import { FolderNames, isMediaName } from "./folder_names.ts";

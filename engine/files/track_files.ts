@@ -1,7 +1,7 @@
 import { readTrackPoints, type TrackPoint } from "../metadata/gpx.ts";
 import { Track } from "../metadata/track.ts";
 import { decodePacket } from "../metadata/xmp/decode_packet.ts";
-import { yieldToServer } from "./batches.ts";
+import { yieldToServer } from "../catalog/batches.ts";
 import { reasonOf } from "./disk.ts";
 
 /** About a week at one point a second. */

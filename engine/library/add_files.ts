@@ -1,5 +1,5 @@
 import type { Task } from "../catalog/task.ts";
-import { yieldToServer } from "../files/batches.ts";
+import { yieldToServer } from "../catalog/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
 import { masterAt } from "./originals.ts";
@@ -19,7 +19,7 @@ export async function addFiles(store: Store, paths: string[], task: Task): Promi
     task.progress(files.length, paths.length);
   }
   const now = Date.now();
-  return store.transaction(() =>
+  return await store.whenWritable(() =>
     files.map((file) => {
       if (typeof file === "string") return { reason: file };
       const twin = masterAt(store, file.path);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { yieldToServer } from "../files/batches.ts";
+import { yieldToServer } from "../catalog/batches.ts";
 import type { Store } from "./store.ts";
 
 /** A raw that came from a Lightroom catalog has not been read. Its white balance is read when it is first needed. */
@@ -12,7 +12,8 @@ export async function learnWhiteBalances(store: Store, ids: number[]): Promise<v
   for (const { id, path } of unread.filter(({ path }) => existsSync(path))) {
     const { readFileInfo } = await import("../image/read_file_info.ts");
     const info = await readFileInfo(path).catch(() => undefined);
-    if (info?.asShot) store.run("UPDATE photos SET as_shot = ? WHERE id = ?", JSON.stringify(info.asShot), id);
+    const sql = "UPDATE photos SET as_shot = ? WHERE id = ?";
+    if (info?.asShot) await store.whenWritable(() => store.run(sql, JSON.stringify(info.asShot), id));
     await yieldToServer();
   }
 }

@@ -84,16 +84,34 @@ export function readCell<Kind extends Cell["kind"]>(store: Store, cell: CellOf<K
 }
 
 /** Changes the database alone, so a "file" cell is not for here. Returns the reason for each change that it refuses. */
-export function writeCells(store: Store, changes: Change[], step?: number): (string | undefined)[] {
-  return store.transaction(() => {
-    const reasons = changes.map(({ cell, after }) => writeCell(store, cell, after, step));
-    const reworded = changes.flatMap(({ cell }, index) =>
-      cell.kind === "field" && SEARCHED.includes(cell.field) && !reasons[index] ? cell.photo : []
-    );
-    // FTS5 writes out its buffer whenever the ids do not rise.
-    for (const photo of Uint32Array.from(new Set(reworded)).sort()) indexWords(store, photo);
-    return reasons;
+export function writeCells(store: Store, changes: Change[]): (string | undefined)[] {
+  return store.transaction(() => writesOf(changes).map((write) => write(store))).slice(0, changes.length);
+}
+
+/** `writeCells` for any number of changes, as the journal's `step`. */
+export async function writeManyCells(store: Store, changes: Change[], step?: number): Promise<(string | undefined)[]> {
+  const reasons = await store.writeEach(writesOf(changes, step), (store, write) => write(store));
+  return reasons.slice(0, changes.length);
+}
+
+type Write = (store: Store) => string | undefined;
+
+/** A write for each change, and after them one for the search index of each photo whose words change. */
+function writesOf(changes: Change[], step?: number): Write[] {
+  const reworded = new Set<number>();
+  const writes = changes.map(({ cell, after }): Write => {
+    if (cell.kind === "field" && SEARCHED.includes(cell.field)) reworded.add(cell.photo);
+    return (store) => writeCell(store, cell, after, step);
   });
+  // FTS5 writes out its buffer whenever the ids do not rise.
+  for (const photo of Uint32Array.from(reworded).sort()) {
+    writes.push((store) => void (hasRow(store, photo) && indexWords(store, photo)));
+  }
+  return writes;
+}
+
+function hasRow(store: Store, photo: number): boolean {
+  return store.value("SELECT 1 FROM photos WHERE id = ?", photo) === 1;
 }
 
 function writeCell<Kind extends Cell["kind"]>(
@@ -103,7 +121,7 @@ function writeCell<Kind extends Cell["kind"]>(
   step?: number,
 ): string | undefined {
   const photo = photoOf(cell);
-  if (photo !== undefined && !store.value("SELECT 1 FROM photos WHERE id = ?", photo)) return `no such photo ${photo}`;
+  if (photo !== undefined && !hasRow(store, photo)) return `no such photo ${photo}`;
   return CELLS[cell.kind as Kind].write(store, cell, value, step) || undefined;
 }
 

@@ -1,10 +1,10 @@
 import { type Change, photoOf } from "../catalog/cell.ts";
 import type { Written } from "../catalog/parts.ts";
 import type { Task } from "../catalog/task.ts";
-import { inBatches, mapInBatches } from "../files/batches.ts";
+import { inBatches, mapInBatches } from "../catalog/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
-import { readCell, writeCells } from "./cells.ts";
+import { readCell, writeManyCells } from "./cells.ts";
 import { makeMoves, planMoves, type ShotMove, takeBackUnfinishedMoves, tradeNames } from "./file_moves.ts";
 import type { Store } from "./store.ts";
 
@@ -15,7 +15,8 @@ export async function applyChanges(store: Store, changes: Change[], task: Task, 
   const reasons = new Map<Change, string | undefined>();
   const edits = changes.filter(({ cell }) => cell.kind !== "file");
   const renamings = changes.filter(({ cell }) => cell.kind === "file");
-  writeCells(store, edits, step).forEach((reason, index) => reason && reasons.set(edits[index], reason));
+  const refusals = await writeManyCells(store, edits, step);
+  refusals.forEach((reason, index) => reason && reasons.set(edits[index], reason));
   const moves = await moveShots(store, renamings, task);
   moves.forEach(({ refusal }, index) => reasons.set(renamings[index], refusal));
   return await mapInBatches(

@@ -19,7 +19,7 @@ import type {
 import type { DevelopState, FileSize, OriginalFile, PhotoDetails, PhotoSummary, Tally } from "../catalog/photo.ts";
 import type { Records } from "../catalog/records.ts";
 import type { Darkroom } from "../develop/darkroom.ts";
-import { mapInBatches } from "../files/batches.ts";
+import { mapInBatches } from "../catalog/batches.ts";
 import { makeFolder, reasonOf } from "../files/disk.ts";
 import { userPath } from "../home.ts";
 import { learnWhiteBalances } from "./as_shot.ts";
@@ -142,7 +142,7 @@ export class LocalLibrary implements Catalog {
   }
 
   summaries(ids: number[]): Promise<PhotoSummary[]> {
-    return mapInBatches(ids, (id) => photoSummary(this.store, id));
+    return this.store.readEach(ids, photoSummary);
   }
 
   tally(ids?: number[]): Promise<Tally[]> {
@@ -150,16 +150,16 @@ export class LocalLibrary implements Catalog {
   }
 
   details(ids: number[]): Promise<PhotoDetails[]> {
-    return mapInBatches(ids, (id) => photoDetails(this.store, id));
+    return this.store.readEach(ids, photoDetails);
   }
 
   shots(ids: number[]): Promise<number[][]> {
-    return mapInBatches(ids, (id) => shotOf(this.store, id));
+    return this.store.readEach(ids, shotOf);
   }
 
   async developStates(ids: number[]): Promise<DevelopState[]> {
     await learnWhiteBalances(this.store, ids);
-    return mapInBatches(ids, (id) => developState(this.store, id));
+    return this.store.readEach(ids, developState);
   }
 
   keywords(): Promise<KeywordCount[]> {

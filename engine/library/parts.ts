@@ -8,7 +8,6 @@ import { cropFurther } from "../develop/crop.ts";
 import { Darkroom } from "../develop/darkroom.ts";
 import type { Picture } from "../develop/picture.ts";
 import { whyOnlyInLightroom } from "../develop/settings.ts";
-import { mapInBatches } from "../files/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { readCell } from "./cells.ts";
 import { applyChanges } from "./changes.ts";
@@ -22,7 +21,7 @@ import { currentView, openSource, photosInView, saveSelection, showsEverything }
 
 export function libraryWriter(store: Store): Writer {
   return {
-    read: (cells) => mapInBatches(cells, (cell) => readCell(store, cell)),
+    read: (cells) => store.readEach(cells, readCell),
     write: (_label, changes, task, step) => applyChanges(store, changes, task, step),
     irreversible: ({ cell, after }) =>
       cell.kind === "snapshot" && !after ? "A deleted snapshot cannot be brought back." : undefined,
@@ -48,7 +47,7 @@ function originalPictures(
   ids: number[],
   placeholder?: () => string,
 ): Promise<(Picture | Skipped)[]> {
-  return mapInBatches(ids, (id) => {
+  return store.readEach(ids, (store, id) => {
     const { path, settings, file_type } = photoRow(store, id);
     if (file_type === "video") {
       return placeholder ? { path: placeholder(), settings: {} } : { id, reason: VIDEO_IS_LOCKED };
@@ -65,7 +64,7 @@ export function libraryDevelopEngine(store: Store): DevelopEngine {
   return {
     originals: (ids) => originalPictures(store, ids),
     mattes: (id, settings) => Promise.try(storedMattes, store, id, settings),
-    saveMatte: (id, key, matte) => Promise.try(saveMatte, store, id, key, matte),
+    saveMatte: (id, key, matte) => store.whenWritable(() => saveMatte(store, id, key, matte)),
   };
 }
 
@@ -108,7 +107,7 @@ export function libraryExporter(store: Store, darkroom: Darkroom): Exporter {
     },
     async *exportFiles(ids, options, folder, task, frames) {
       const { renderFiles } = await import("./render_files.ts");
-      const details = await mapInBatches(ids, (id) => photoDetails(store, id));
+      const details = await store.readEach(ids, photoDetails);
       const pictures = (await originalPictures(store, ids)).map((picture, index) => {
         const frame = frames?.get(ids[index]);
         if (!frame || "reason" in picture) return picture;
@@ -122,12 +121,12 @@ export function libraryExporter(store: Store, darkroom: Darkroom): Exporter {
 export function librarySnapshots(store: Store): Snapshots {
   return {
     names: (id) => Promise.try(snapshotNames, store, id),
-    restore: (ids, name) => Promise.try(restoreSnapshot, store, ids, name),
+    restore: (ids, name) => restoreSnapshot(store, ids, name),
   };
 }
 
 export function libraryVirtualCopies(store: Store): VirtualCopies {
   return {
-    create: (ids, name) => Promise.try(() => store.transaction(() => ids.map((id) => copyPhoto(store, id, name)))),
+    create: (ids, name) => store.writeEach(ids, (store, id) => copyPhoto(store, id, name)),
   };
 }

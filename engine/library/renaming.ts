@@ -5,7 +5,7 @@ import type { RenamingRequest } from "../catalog/parts.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Plan, Skipped } from "../catalog/plan.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { mapInBatches, yieldToServer } from "../files/batches.ts";
+import { mapInBatches, yieldToServer } from "../catalog/batches.ts";
 import { extensionOf, FolderNames } from "../files/folder_names.ts";
 import { inSeqOrder } from "../files/seq_order.ts";
 import { shotKey, stemOf } from "../files/shot_names.ts";

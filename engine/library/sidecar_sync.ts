@@ -5,7 +5,7 @@ import { captureTimeOf } from "../catalog/photo.ts";
 import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
 import { pathKey } from "../catalog/tree_path.ts";
-import { inBatches, yieldToServer } from "../files/batches.ts";
+import { inBatches, yieldToServer } from "../catalog/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
 import { type PhotoFile, readPhotoFile } from "../files/photo_file.ts";
@@ -57,7 +57,7 @@ export async function saveMetadata(
     try {
       // If the library cannot take this note, as on a full disk, no sidecar is written.
       const writing = dryRun ? [] : planned.filter(({ updates }) => updates.some(({ differs }) => differs));
-      store.transaction(() => writing.forEach((it) => noteSaving(store, it.id, it.baseline, it.ours, it.file)));
+      await store.whenWritable(() => writing.forEach((it) => noteSaving(store, it.id, it.baseline, it.ours, it.file)));
     } catch (error) {
       result.failed.push(...planned.map(({ id }) => ({ id, reason: reasonOf(error) })));
       continue;
@@ -87,7 +87,7 @@ export async function saveMetadata(
       );
     }
     try {
-      store.transaction(() => {
+      await store.whenWritable(() => {
         for (const { id, ours, file, updates } of dryRun ? [] : saved) {
           noteBaseline(store, id, ours, { sidecars: updates.map(({ path }) => path), takeout: file.takeout });
         }
@@ -139,13 +139,14 @@ export async function planReadMetadata(
   const finish = async (): Promise<void> => {
     // A photo whose changes were cut short must not count as read, or they would never arrive.
     const behind = new Set((await changesFor(library, plan.assignments)).map(({ cell }) => photoOf(cell)));
-    store.transaction(() => {
-      for (const [id, file] of read) {
-        if (behind.has(id)) continue;
-        noteBaseline(store, id, file.metadata, file);
-        if (outdated.has(id)) refreshPhotos(store, file);
-      }
-    });
+    for await (const batch of inBatches([...read].filter(([id]) => !behind.has(id)), BATCH_SIZE)) {
+      await store.whenWritable(() => {
+        for (const [id, file] of batch) {
+          noteBaseline(store, id, file.metadata, file);
+          if (outdated.has(id)) refreshPhotos(store, file);
+        }
+      });
+    }
   };
   return { ...plan, refreshed: outdated.size, finish };
 }

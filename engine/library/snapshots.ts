@@ -28,9 +28,9 @@ export function addSnapshot(store: Store, photo: number, name: string, settings:
   store.run("INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?)", photo, name, JSON.stringify(settings));
 }
 
-export function restoreSnapshot(store: Store, ids: number[], name: string): Skipped[] {
+export async function restoreSnapshot(store: Store, ids: number[], name: string): Promise<Skipped[]> {
   const sql = `UPDATE photos SET settings = saved.settings, edited_at = ?
     FROM snapshots AS saved WHERE id = ? AND saved.photo = id AND saved.name = ? RETURNING id`;
-  return store.transaction(() => ids.filter((id) => store.column(sql, Date.now(), id, name).length === 0))
-    .map((id) => ({ id, reason: `It has no snapshot "${name}".` }));
+  const restored = await store.writeEach(ids, (store, id) => store.column(sql, Date.now(), id, name).length > 0);
+  return ids.filter((_, index) => !restored[index]).map((id) => ({ id, reason: `It has no snapshot "${name}".` }));
 }

@@ -12,11 +12,11 @@ type OpenCollection = Parameters<typeof findPhotos>[3];
 export function openSource(store: Store, source: FilmstripSource): void {
   const collectionId = source.collection && collectionTree(store).at(source.collection)?.id;
   if (source.collection && !collectionId) throw new Error(`There is no collection "${showPath(source.collection)}".`);
-  store.remember("source", { ...source, collectionId });
+  store.rememberSoon("source", { ...source, collectionId });
 }
 
 export function saveSelection(store: Store, ids: number[], active: number | undefined): void {
-  store.remember("selection", { ids, active });
+  store.rememberSoon("selection", { ids, active });
 }
 
 /** Removed photos drop out of the selection, and return to it if that is undone. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { PhotoInfo } from "../../engine/metadata/photo_info.ts";
 import { insertPhoto } from "../../engine/library/photo_rows.ts";
 import { Store } from "../../engine/library/store.ts";
@@ -32,7 +33,7 @@ const FILTERS = {
 };
 
 /** Fills a library through import's own insert, with rows for files that do not exist. */
-async function fill(folder: string, count: number) {
+export async function fill(folder: string, count: number) {
   await using lib = await openLibrary(folder);
   const store = new Store((await lib.catalog.records()).db);
   const subjects = ["harbour at dusk", "family picnic", "street in the rain", "mountain hut"];
@@ -97,6 +98,19 @@ async function* importing(folder: string): AsyncGenerator<Row> {
   };
 }
 
+/** The longest that `probe` has to wait while `work` runs. */
+export async function longestWait(work: Promise<unknown>, probe: () => Promise<unknown>): Promise<number> {
+  let running = true;
+  let longest = 0;
+  const ended = work.finally(() => running = false);
+  while (running) {
+    longest = Math.max(longest, await timeOnce(probe));
+    await sleep(10);
+  }
+  await ended;
+  return longest;
+}
+
 export async function* measure(): AsyncGenerator<Row> {
   using dir = scratchFolder();
   yield* importing(dir.path);
@@ -145,4 +159,10 @@ export async function* measure(): AsyncGenerator<Row> {
   );
   yield { job: "Rate 10,000 of 500,000 photos", ours: rating, note: "one transaction and one undo step" };
   yield { job: "Undo that", ours: undoing };
+  const many = spread(2, SIZES[1], 100_000);
+  const writing = large.run("photo.rate", { ids: many, rating: 5 }).then(() => large.tool("undo"));
+  yield {
+    job: "Longest ping while rating 100,000 and undoing",
+    ours: await longestWait(writing, () => large.client.ping()),
+  };
 }

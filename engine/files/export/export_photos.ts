@@ -8,7 +8,7 @@ import { fold } from "../../catalog/tree_path.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import type { Rect } from "../../develop/setting_values.ts";
 import { RAW_EXTENSIONS } from "../../image/file_info.ts";
-import { yieldToServer } from "../batches.ts";
+import { yieldToServer } from "../../catalog/batches.ts";
 import { reasonOf } from "../disk.ts";
 import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
 import { extensionOf, FolderNames, isPhotoName, isVideoName } from "../folder_names.ts";
@@ -109,7 +109,7 @@ export async function exportPhotos(
     }
   } finally {
     await Deno.remove(scratch, { recursive: true }).catch(() => {});
-    known.noteExports(fingerprints);
+    await known.noteExports(fingerprints);
   }
   task.signal.throwIfAborted();
   const order = new Map(photos.map(({ id }, index) => [id, index]));

@@ -2,7 +2,7 @@ import type { CatalogWith } from "../../catalog/catalog.ts";
 import type { Change } from "../../catalog/cell.ts";
 import { withJournal } from "../../catalog/editor.ts";
 import type { Task } from "../../catalog/task.ts";
-import { mapInBatches } from "../batches.ts";
+import { mapInBatches } from "../../catalog/batches.ts";
 import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
 import { KnownFiles } from "../known_files.ts";
 import type { NewFile } from "./new_files.ts";
@@ -52,6 +52,6 @@ export async function addToCatalog(
     const fingerprint = fingerprintOf(path);
     if (fingerprint) fingerprints.set(id, fingerprint);
   });
-  new KnownFiles(await catalog.records()).noteOriginals(fingerprints);
+  await new KnownFiles(await catalog.records()).noteOriginals(fingerprints);
   return placed.map((file) => photos.has(file));
 }

@@ -1,7 +1,7 @@
 import type { Catalog, CatalogWith } from "../../catalog/catalog.ts";
 import { type Task, UNWATCHED } from "../../catalog/task.ts";
 import { readFileInfo } from "../../image/read_file_info.ts";
-import { mapInBatches, yieldToServer } from "../batches.ts";
+import { mapInBatches, yieldToServer } from "../../catalog/batches.ts";
 import { extensionOf, FolderNames, isMediaName } from "../folder_names.ts";
 import { isSidecarName } from "../shot_names.ts";
 import { companionsOf, filesOfShot, groupShots, photosOfShot } from "../shots.ts";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { FileSize, OriginalFile } from "../../catalog/photo.ts";
 import type { Task } from "../../catalog/task.ts";
-import { mapInBatches } from "../batches.ts";
+import { mapInBatches } from "../../catalog/batches.ts";
 import type { KnownFiles } from "../known_files.ts";
 import { FileSearch, nameOf, nearInSize } from "../missing_files.ts";
 

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { type Catalog, whyLacking } from "../../catalog/catalog.ts";
 import type { OriginalFile } from "../../catalog/photo.ts";
 import type { Task } from "../../catalog/task.ts";
-import { mapInBatches, yieldToServer } from "../batches.ts";
+import { mapInBatches, yieldToServer } from "../../catalog/batches.ts";
 import type { Fingerprint } from "../fingerprints.ts";
 import { extensionOf, FolderNames } from "../folder_names.ts";
 import { KnownFiles } from "../known_files.ts";
@@ -75,7 +75,7 @@ async function withoutCatalogued(
     if (mode === "move") report.kept.push({ path: file.path, reason: "It is already in the catalog." });
     screening.advance();
   });
-  if (!screening.dryRun) known.noteOriginals(fingerprints);
+  if (!screening.dryRun) await known.noteOriginals(fingerprints);
   if (mode === "copy" && report.inPlace.length > 0) {
     report.warnings.push(
       `No copy was made of ${report.inPlace.length} of the files, because the catalog uses them where they are. ` +

@@ -1,7 +1,7 @@
 import { join, sep } from "node:path";
 import type { FileSize } from "../../catalog/photo.ts";
 import { PHOTO_EXTENSIONS, VIDEO_EXTENSIONS } from "../../image/file_info.ts";
-import { yieldToServer } from "../batches.ts";
+import { yieldToServer } from "../../catalog/batches.ts";
 import { callerPath } from "../caller_path.ts";
 import { reasonOf } from "../disk.ts";
 import { extensionOf, FolderNames, isMediaName, isPhotoName, isVideoName, NAME_ORDER } from "../folder_names.ts";

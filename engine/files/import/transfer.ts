@@ -1,6 +1,6 @@
 import { dirname, extname, join } from "node:path";
 import type { CaptureTime } from "../../metadata/capture_time.ts";
-import { yieldToServer } from "../batches.ts";
+import { yieldToServer } from "../../catalog/batches.ts";
 import { isTaken, realLocation, reasonOf, sameContent, stampOf } from "../disk.ts";
 import { extensionOf, FolderNames, isMediaName } from "../folder_names.ts";
 import { jsonFilesOf, type PhotoFile, readPhotoFile } from "../photo_file.ts";

@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import type { TreePath } from "../../catalog/tree_path.ts";
 import type { Settings } from "../../develop/settings.ts";
 import { checkPeople } from "../../metadata/checks.ts";
-import { yieldToServer } from "../batches.ts";
+import { yieldToServer } from "../../catalog/batches.ts";
 import { FolderNames } from "../folder_names.ts";
 import { type CatalogFolder, readFolders, type Roots } from "./folders.ts";
 import { openCatalog, unreadableCatalog } from "./open.ts";

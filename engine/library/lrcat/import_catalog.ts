@@ -7,7 +7,7 @@ import type { CollectionKind } from "../../catalog/collection.ts";
 import { sameValue } from "../../catalog/editor.ts";
 import type { Task } from "../../catalog/task.ts";
 import { lineage, type TreePath } from "../../catalog/tree_path.ts";
-import { yieldToServer } from "../../files/batches.ts";
+import { yieldToServer } from "../../catalog/batches.ts";
 import { type CatalogPhoto, Lrcat } from "../../files/lrcat/lrcat.ts";
 import type { StatedFields } from "../../metadata/description.ts";
 import { readCell, writeCells } from "../cells.ts";
@@ -37,25 +37,25 @@ export async function importCatalog(
   for (const [what, count] of lrcat.notBrought) report.countNotBrought(what, count);
   task.progress(0, lrcat.count);
 
-  work.commit(() => work.addTrees(lrcat));
+  await work.commit(() => work.addTrees(lrcat));
   let batch: CatalogPhoto[] = [];
   let done = 0;
-  const commitBatch = (): void => {
-    work.commit(() => batch.forEach((photo) => work.addPhoto(photo)));
+  const commitBatch = async (): Promise<void> => {
+    await work.commit(() => batch.forEach((photo) => work.addPhoto(photo)));
     task.progress(done += batch.length, lrcat.count);
     batch = [];
   };
   for (const photo of lrcat.photos()) {
-    if (batch.push(photo) === PHOTOS_PER_COMMIT) commitBatch();
+    if (batch.push(photo) === PHOTOS_PER_COMMIT) await commitBatch();
     await yieldToServer();
     if (task.signal.aborted) break;
   }
-  commitBatch();
+  await commitBatch();
   report.countNotBrought(
     "photos that the catalog has no file or folder for",
     task.signal.aborted ? 0 : lrcat.count - done,
   );
-  work.commit(() => work.addStacks());
+  await work.commit(() => work.addStacks());
   task.signal.throwIfAborted();
 }
 
@@ -73,11 +73,11 @@ class CatalogImport {
   }
 
   /** Does the work as one transaction. The report keeps none of its changes unless that is committed. */
-  commit(work: () => void): void {
+  async commit(work: () => void): Promise<void> {
     const { changes, photos } = this.report;
     const lengths = [changes.length, photos.length];
     try {
-      this.store.transaction(work);
+      await this.store.whenWritable(work);
     } catch (error) {
       [changes.length, photos.length] = lengths;
       throw error;

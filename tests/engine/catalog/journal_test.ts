@@ -102,7 +102,7 @@ Deno.test("a large write happens whole or not at all, and is one step", async ()
   const tag = () =>
     lib.run("photo.update", { set: "all", addKeywords: Array.from({ length: 700 }, (_, n) => `Word ${n}`) });
   db.exec(
-    "CREATE TEMP TRIGGER late BEFORE INSERT ON keywords_photos WHEN new.photo = 32 BEGIN SELECT raise(ABORT, 'no room'); END",
+    "CREATE TRIGGER late BEFORE INSERT ON keywords_photos WHEN new.photo = 32 BEGIN SELECT raise(ABORT, 'no room'); END",
   );
   await assert.rejects(tag(), /no room/);
   assert.deepEqual([tagged(), await lib.catalog.keywords()], [0, []]);

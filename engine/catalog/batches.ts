@@ -1,6 +1,8 @@
 import { setImmediate } from "node:timers/promises";
-import { chunksOf } from "../catalog/chunks.ts";
+import { chunksOf } from "./chunks.ts";
 
+/** `mapInBatches` goes through a list of up to this many items without a pause. */
+export const BATCH_SIZE = 2000;
 const SLICE_MS = 25;
 let lastYield = 0;
 
@@ -22,9 +24,11 @@ export async function* inBatches<Item>(items: readonly Item[], size: number): As
 /** `map`, for a list that may be long enough to hold up the server. */
 export async function mapInBatches<Item, Result>(
   items: readonly Item[],
-  work: (item: Item) => Result,
+  work: (item: Item, index: number) => Result,
 ): Promise<Result[]> {
   const results: Result[] = [];
-  for await (const batch of inBatches(items, 2000)) results.push(...batch.map(work));
+  for await (const batch of inBatches(items, BATCH_SIZE)) {
+    for (const item of batch) results.push(work(item, results.length));
+  }
   return results;
 }
