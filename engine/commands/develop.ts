@@ -249,6 +249,7 @@ const copy = command({
   description: "Give photos the same settings as another. Leaves out crop, geometry, masks and spots unless groups " +
     "names them. For photos in different light, follow it with develop.match.",
   effect: "write",
+  online: true,
   menu: "Develop",
   targets: "photos",
   params: { from: photoId, groups: groups.optional() },

@@ -61,6 +61,7 @@ const exportPhotos = command({
     "3000 px without location, under a new name if theirs is taken. Format original copies the file with an XMP " +
     "sidecar; dng embeds a raw's edits. Videos are copied. Originals are never overwritten.",
   effect: "file",
+  online: true,
   needs: ["exporter"],
   accumulates: true,
   targets: "photos",

@@ -65,6 +65,7 @@ const render = command({
   title: "Render a photo",
   description: "Look at a photo with its current edits. It is never enlarged. To deliver files, use export.",
   effect: "file",
+  online: true,
   needs: ["renderer"],
   targets: "photo",
   params: {

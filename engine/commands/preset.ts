@@ -85,6 +85,7 @@ const apply = command({
   description: 'Apply a develop preset, such as "natural", "vivid-landscape" or "classic-mono" (presets.list has ' +
     "all). It sets only its own sliders, and names what an imported preset has that cannot be applied.",
   effect: "write",
+  online: true,
   accumulates: true,
   targets: "photos",
   params: {

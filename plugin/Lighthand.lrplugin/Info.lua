@@ -3,7 +3,7 @@ return {
   LrSdkMinimumVersion = 14.0,
   LrToolkitIdentifier = "dev.lighthand.lightroom",
   LrPluginName = "Lighthand",
-  VERSION = { major = 0, minor = 2, revision = 0 },
+  VERSION = { major = 0, minor = 3, revision = 0 },
 
   -- Init runs at launch only with both of these: the flag and a menu item.
   LrForceInitPlugin = true,

@@ -3,7 +3,7 @@ local LrPasswords = import("LrPasswords")
 local prefs = import("LrPrefs").prefsForPlugin()
 
 -- The version is Info.lua's, repeated here because `dofile` cannot read every path on Windows.
-local Settings = { DEFAULT_PORT = 7981, VERSION = "0.2.0" }
+local Settings = { DEFAULT_PORT = 7981, VERSION = "0.3.0" }
 
 ---@return boolean
 function Settings.isOn()

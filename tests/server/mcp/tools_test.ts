@@ -48,6 +48,15 @@ Deno.test("every tool is described, has all four hints, and has a schema that ev
   assert(!tools.find(({ name }) => name === "export")!.annotations!.idempotentHint);
 });
 
+Deno.test("the tools that may download a model say so", async () => {
+  const open = (await toolsOf("library", false)).filter(({ annotations }) => annotations!.openWorldHint);
+  const names = open.map(({ name }) => name);
+  for (const name of ["analyze_photos", "render_preview", "export", "cmd_develop_copy", "cmd_preset_apply"]) {
+    assert(names.includes(name), name);
+  }
+  assert(!names.includes("query_photos"));
+});
+
 Deno.test("on a library", async (t) => {
   using home = scratchFolder();
   await using agent = await stdioAgent(["--demo"], { home: home.path }, true);
