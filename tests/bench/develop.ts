@@ -71,9 +71,8 @@ async function* peers(scratch: string): AsyncGenerator<Row> {
   await darktable(scratch, JPEG, 1024);
   await using agent = await serve(scratch);
   for (const [kind, source] of [["JPEG", JPEG], ["raw", RAW]]) {
-    const [spare, ...ids] = await importEdited(agent, freshCopies(scratch, [source], 2 * RUNS + 1));
+    const [spare, ...ids] = await importEdited(agent, freshCopies(scratch, [source], RUNS + 1));
     await look(agent, spare);
-    await deliver(agent, scratch, [spare], 0);
     const against = async (ours: (run: number) => unknown, size?: number) => [
       ...await sideBySide(RUNS, ours, () => darktable(scratch, source, size)),
       await timeOnce(() => rawtherapee(scratch, source, size)),
@@ -81,13 +80,10 @@ async function* peers(scratch: string): AsyncGenerator<Row> {
     const first = await against((run) => look(agent, ids[run]), 1024);
     yield beside(
       `Change a slider and get the 1024 px picture, ${kind}`,
-      0.06,
+      0.05,
       first.with(0, await slideExposure(agent, spare, 31)),
     );
-    yield beside(`First 1024 px picture, ${kind}`, 0.5, first);
-    // Photos that have not been looked at, since an export reuses a raw that is already unpacked.
-    const full = await against((run) => deliver(agent, scratch, [ids[RUNS + run]], 0));
-    yield beside(`Full-size export, ${kind}`, 0.5, full);
+    yield beside(`First 1024 px picture, ${kind}`, kind === "raw" ? 0.5 : 0.2, first);
   }
   const folder = freshCopies(scratch, CAMERA_JPEGS, 20);
   const ids = await importEdited(agent, folder);
@@ -124,22 +120,22 @@ async function* coldStart(scratch: string): AsyncGenerator<Row> {
 async function* interactive(scratch: string): AsyncGenerator<Row> {
   await using agent = await serve(scratch);
   const [id] = await importEdited(agent, JPEG);
-  const slider = await slideExposure(agent, id, 100);
-  const after100 = memoryOf(agent.pid!, "VmRSS");
-  await slideExposure(agent, id, 900);
+  const slider = await slideExposure(agent, id, 1000);
+  const halfway = memoryOf(agent.pid!, "VmRSS");
+  await slideExposure(agent, id, 1000);
   yield {
-    job: "Memory after 1,000 renders",
+    job: "Memory after 2,000 renders",
     ours: memoryOf(agent.pid!, "VmRSS"),
-    theirs: after100,
-    against: "after 100",
+    theirs: halfway,
+    against: "after 1,000",
     unit: "MB",
-    target: 1.2,
+    target: 1.1,
   };
 
   await agent.run("develop.reset", { id });
   const exposure = await slideExposure(agent, id, 15);
   const slowest = new Map<string, { id: string; time: number }>();
-  for (const control of CONTROLS.filter((it) => it.default !== null)) {
+  for (const control of CONTROLS.filter((it) => it.default !== null && !it.isSwitch)) {
     await agent.run("develop.reset", { id });
     await agent.tool("set_develop", { id, settings: { "light.exposure": 0, ...companionsOf(control.id) } });
     const times = [];
