@@ -8,14 +8,14 @@ import { existingIndex, openIndex, type PhotoIndex } from "../index/photo_index.
 import type { Hit } from "../index/ranking.ts";
 import { type IndexTask, notAnalysed, TASKS } from "../index/schema.ts";
 import { command } from "../runtime/command.ts";
-import { counted, pageOf, type Paging, type SetPage, setPage } from "../runtime/page.ts";
+import { counted, type Paging, type SetPage, setPage } from "../runtime/page.ts";
 import { paging } from "../runtime/params.ts";
 import { resolveSet } from "../runtime/targets.ts";
 import type { Vision } from "../vision/vision.ts";
 import { findPhotos } from "./query.ts";
 
 /** The lists of one answer share about 10,000 tokens. */
-const LISTED = { failures: 20, species: 30, flawed: 30, ids: 24, reasons: 6 };
+const LISTED = { failures: 20, species: 30 };
 
 export const shortPaging = { offset: paging.offset, limit: z.int().min(0).max(100).default(25) };
 const ranked = { top: z.int().min(1).max(10_000).default(100).describe("How many the set keeps"), ...shortPaging };
@@ -25,7 +25,7 @@ export async function visionOf(home: string): Promise<Vision> {
   return (await import("../vision/vision.ts")).visionAt(home);
 }
 
-function failures(failed: Skipped[]): { failed?: Skipped[] } {
+export function failures(failed: Skipped[]): { failed?: Skipped[] } {
   return failed.length > 0 ? { failed: failed.slice(0, LISTED.failures) } : {};
 }
 
@@ -129,52 +129,4 @@ const similar = command({
   },
 });
 
-const cull = command({
-  id: "index.cull",
-  title: "Cull photos",
-  description: "Group bursts and near-duplicates and choose the best of each by sharpness and exposure; brackets are " +
-    "kept whole. Answers a page of groups, and the sets picks and rejects. Advises only, and needs no model.",
-  effect: "read",
-  needs: ["renderer"],
-  targets: "photos",
-  params: { offset: paging.offset, limit: z.int().min(0).max(50).default(30) },
-  async run({ photos, offset, limit }, { catalog, task }) {
-    const { cull } = await import("../index/cull.ts");
-    const { verdicts, failed, favoured } = await cull(await openIndex(catalog), photos, task);
-    const records = await catalog.records();
-    const picks = await saveSet(records, "cull picks", verdicts.flatMap(({ picks }) => picks));
-    const rejects = await saveSet(records, "cull rejects", verdicts.flatMap(({ rejects }) => rejects));
-    const { items, total, nextOffset } = pageOf(verdicts.filter(({ kind }) => kind !== "single"), { offset, limit });
-    const flawed = verdicts.filter(({ kind, rejects }) => kind === "single" && rejects.length > 0);
-    return {
-      groups: items.map(({ ids, best, kind, reasons }) => ({
-        ids: ids.length > LISTED.ids ? [...new Set([...ids.slice(0, LISTED.ids - 1), best])] : ids,
-        idsTotal: ids.length > LISTED.ids ? ids.length : undefined,
-        best,
-        kind,
-        reasons: reasons.slice(0, LISTED.reasons),
-      })),
-      nextOffset,
-      picks: picks.name,
-      rejects: rejects.name,
-      counts: { groups: total, picks: picks.photos.length, rejects: rejects.photos.length, flawed: flawed.length },
-      flawed: flawed.length > 0
-        ? flawed.slice(0, LISTED.flawed).map(({ best, reasons }) => ({ id: best, reason: reasons[0] }))
-        : undefined,
-      warnings: favoured.length > 0
-        ? [
-          `rejects holds ${
-            counted(favoured.length, "photo")
-          } with a pick flag or stars. Ask before rejecting the set ` +
-          `${
-            (await saveSet(records, "cull rejects with a pick flag or stars", favoured)).name
-          }; combine_sets subtracts it.`,
-        ]
-        : undefined,
-      notIndexed: failed.length,
-      ...failures(failed),
-    };
-  },
-});
-
-export const commands = [analyze, search, similar, cull];
+export const commands = [analyze, search, similar];

@@ -1,6 +1,7 @@
 import { commands as collection } from "./collection.ts";
 import type { Command } from "../runtime/command.ts";
 import { commands as crop } from "./crop.ts";
+import { commands as cull } from "./cull.ts";
 import { commands as develop } from "./develop.ts";
 import { commands as edit } from "./edit.ts";
 import { commands as exporting } from "./export.ts";
@@ -50,6 +51,7 @@ const SUBJECTS = [
   files,
   sidecar,
   index,
+  cull,
   people,
   edit,
   job,

@@ -1,15 +1,17 @@
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { type Frame, secondsBetween } from "./frame.ts";
-import { colourDistance, hashDistance, likeness, shapesOf } from "./likeness.ts";
+import { colourDistance, hashDistance, likeness, shapesOf, stillShare } from "./likeness.ts";
 
-export const BURST_SECONDS = 5;
-const RETAKE_SECONDS = 600;
+const BURST_SECONDS = 5;
+export const RETAKE_SECONDS = 600;
 /** The likeness that joins two frames. The further apart in time, the more alike they must be. */
 const NEEDED = { bracket: 0.4, burst: 0.55, retake: 0.7, copy: 0.95 };
 /** A frame must also be this like its group's first, or a slow pan would chain different scenes together. */
 const NEEDED_WITH_FIRST = 0.4;
 const MAX_COLOUR_DISTANCE = 0.35;
+/** A subject that moves changes a picture's shapes, but leaves at least this share of it as it was. */
+const SAME_SETTING = 0.45;
 
 /** Each frame meets a bounded number of earlier ones, which keeps the work linear. */
 const NEIGHBOURS = 3;
@@ -22,7 +24,7 @@ const BY_HASH = 3;
 function needed(a: Frame, b: Frame): number {
   const seconds = secondsBetween(a, b);
   if (seconds !== undefined && seconds > RETAKE_SECONDS) return NEEDED.copy;
-  if (seconds === undefined || seconds > BURST_SECONDS || a.camera !== b.camera) return NEEDED.retake;
+  if (!isQuick(a, b)) return NEEDED.retake;
   // The ends of a bracket have lost much of the picture to black or white.
   return a.bias !== b.bias ? NEEDED.bracket : NEEDED.burst;
 }
@@ -31,13 +33,21 @@ function comparable({ measures: a }: Frame, { measures: b }: Frame): boolean {
   return Math.abs(Math.log(a.aspect / b.aspect)) < 0.1 && colourDistance(a, b) <= MAX_COLOUR_DISTANCE;
 }
 
-function inShootingOrder(a: Frame, b: Frame): number {
+export function isQuick(a: Frame, b: Frame): boolean {
+  return (secondsBetween(a, b) ?? Infinity) <= BURST_SECONDS && a.camera === b.camera;
+}
+
+function hasSameSetting({ measures: a }: Frame, { measures: b }: Frame): boolean {
+  return stillShare(a, b) >= SAME_SETTING;
+}
+
+export function inShootingOrder(a: Frame, b: Frame): number {
   const byTime = (a.time ?? Infinity) - (b.time ?? Infinity) || (a.subSecond ?? 0) - (b.subSecond ?? 0);
   return byTime || (a.shot < b.shot ? -1 : a.shot > b.shot ? 1 : a.id - b.id);
 }
 
 /** Finds, for each frame in turn, the earlier frames that are worth a closer look. */
-function candidateFinder(frames: Frame[]): (at: number) => Set<number> {
+export function candidateFinder(frames: Frame[]): (at: number) => Set<number> {
   // Multi-index hashing: copies may be anywhere in the order, but agree in some quarter of their hashes.
   const buckets = new Map<number, number[]>();
   return (at) => {
@@ -74,8 +84,10 @@ export async function groupFrames(unsorted: Frame[], signal?: AbortSignal): Prom
     if (at % 500 === 499) await setImmediate(undefined, { signal });
     const joins = (other: number): boolean => {
       const [earlier, [first]] = [frames[other], groupOf[other]];
-      return comparable(frame, earlier) && alike(frame, earlier) >= needed(frame, earlier) &&
-        (first === earlier || alike(frame, first) >= NEEDED_WITH_FIRST);
+      if (!comparable(frame, earlier)) return false;
+      const follows = alike(frame, earlier) >= needed(frame, earlier) ||
+        (isQuick(frame, earlier) && hasSameSetting(frame, earlier));
+      return follows && (first === earlier || alike(frame, first) >= NEEDED_WITH_FIRST || hasSameSetting(frame, first));
     };
     const match = candidatesFor(at).values().find(joins);
     (groupOf[at] = match === undefined ? [] : groupOf[match]).push(frame);

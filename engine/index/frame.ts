@@ -8,7 +8,11 @@ export interface Capture {
   id: number;
   /** Its `sourceShotKey`. A raw, its JPEG, their virtual copies and a retouched file share it. */
   shot: string;
+  path: string;
   fileType?: string;
+  pixels: number;
+  /** Whether the user has rated, picked, edited or described it. */
+  hasWork: boolean;
   /** In seconds. */
   time?: number;
   subSecond?: number;
@@ -26,7 +30,10 @@ export function captureOf(photo: PhotoDetails): Capture {
   return {
     id,
     shot: sourceShotKey(path),
+    path,
     fileType,
+    pixels: photo.width * photo.height,
+    hasWork: photo.rating > 0 || photo.flag === "pick" || photo.edited || photo.keywords.length > 0,
     // A day or a year alone says nothing about which photos were taken together.
     time: captured?.includes("T") ? Date.parse(`${captured}Z`) / 1000 : undefined,
     subSecond,

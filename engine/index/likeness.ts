@@ -20,6 +20,14 @@ export function colourDistance(a: Measures, b: Measures): number {
   return Math.min(1, sum / a.colours.length);
 }
 
+/** The share of the picture that has not changed, apart from its exposure. */
+export function stillShare(a: Measures, b: Measures): number {
+  const gain = (a.brightness + 0.03) / (b.brightness + 0.03);
+  let still = 0;
+  for (let cell = 0; cell < a.grid.length; cell++) still += Number(Math.abs(a.grid[cell] - gain * b.grid[cell]) <= 10);
+  return still / a.grid.length;
+}
+
 const between = new Float32Array(GRID_SIDE ** 2);
 
 function smoothAlong(from: Float32Array, to: Float32Array, step: number, lineStep: number): void {

@@ -25,13 +25,35 @@ export interface Measures {
   /** The picture in RGB at `COLOUR_SIDE` pixels square, and in grey at `GRID_SIDE`. */
   colours: Uint8Array;
   grid: Uint8Array;
+  /** Only culling takes this look, and only at the photos that need it. */
+  close?: CloseLook;
+}
+
+/** What matters most in a picture. A `blur` is the radius of an edge's blur in pixels: about 0.7 when crisp. */
+export interface CloseLook {
+  /** The long edge that was asked for, and whether there was a model to find the subject with. */
+  size: number;
+  hadModel: boolean;
+  /** As in `Measures`, at this size. */
+  sharpness: number;
+  /** Where they are, and nothing of whose they are. `eyesApart` is in pixels. */
+  faces: { box: number[]; blur: number; eyesApart: number; openness?: number }[];
+  subjectBlur?: number;
+}
+
+const asJson = (numbers: object): string =>
+  JSON.stringify(numbers, (_, value) => typeof value === "number" ? +value.toFixed(4) : value);
+
+/** It is kept with the photo's measures, and so is forgotten when they are taken again. */
+export function saveCloseLook(db: DatabaseSync, photo: number, close: CloseLook): void {
+  db.prepare("UPDATE measures SET numbers = json_set(numbers, '$.close', json(?)) WHERE photo = ?")
+    .run(asJson(close), photo);
 }
 
 export function saveMeasures(db: DatabaseSync, photo: number, { hash, colours, grid, ...numbers }: Measures): void {
-  const rounded = JSON.stringify(numbers, (_, value) => typeof value === "number" ? +value.toFixed(4) : value);
   db.prepare("INSERT OR REPLACE INTO measures VALUES (?, ?, ?)").run(
     photo,
-    rounded,
+    asJson(numbers),
     Buffer.concat([hash, colours, grid]),
   );
 }

@@ -15,6 +15,9 @@ const MIN_DETECTION = 0.55;
 const MESH_SIDE = 192;
 const MIN_PRESENCE = 0.9;
 const MAX_FACES = 64;
+/** The width in pixels of the smallest eye that is judged, and the width that it is judged at. */
+const SMALLEST_EYE = 12;
+const EYE_SIDE = 24;
 
 /** Face Mesh's numbers for the points around a face, clockwise from the forehead. */
 // deno-fmt-ignore
@@ -31,8 +34,8 @@ export interface FaceShape {
   score: number;
   /** Clockwise from the top of the forehead; the chin is halfway. */
   outline: number[][];
-  /** `openness` is the eye aspect ratio (Soukupova and Cech, 2016): its height over its width. */
-  eyes: { at: number[]; openness: number }[];
+  /** `openness` is under 0.2 for a closed eye and over 0.25 for an open one. It is missing if the eye is too small. */
+  eyes: { at: number[]; openness?: number }[];
 }
 
 /** A square of the picture, in pixels, that may be turned. */
@@ -135,6 +138,30 @@ async function meshIn(levels: Pixels[], square: Square): Promise<{ presence: num
 const distance = (a: number[], b: number[]): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
 const midway = (a: number[], b: number[]): number[] => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 
+/**
+ * The eye aspect ratio (Soukupova and Cech, 2016), which alone takes narrow eyes for closed ones. So the height of the
+ * eye's darkest part is added: an iris lies above the line between the corners, and closed lashes lie below it.
+ */
+function opennessOf(levels: Pixels[], [outer, inner, ...lids]: number[][]): number | undefined {
+  const side = distance(outer, inner);
+  if (side < SMALLEST_EYE) return undefined;
+  const [x, y] = midway(outer, inner);
+  const radians = Math.atan((inner[1] - outer[1]) / (inner[0] - outer[0]));
+  const green = cutOut(levels, { x, y, side, radians }, EYE_SIDE, 0).data.subarray(EYE_SIDE ** 2) as Float32Array;
+  const middleOf = (row: number): number =>
+    green.subarray((row + 0.25) * EYE_SIDE, (row + 0.75) * EYE_SIDE).reduce((sum, level) => sum + level);
+  // Rows further out would take in the brow.
+  const rows = Array.from({ length: 14 }, (_, step) => step + EYE_SIDE / 2 - 7);
+  const usual = rows.map(middleOf).sort((a, b) => a - b)[rows.length / 2];
+  let [darkness, heights] = [1e-9, 0];
+  for (const row of rows) {
+    const weight = Math.max(0, usual - middleOf(row)) ** 2;
+    darkness += weight;
+    heights += weight * (0.5 - (row + 0.5) / EYE_SIDE);
+  }
+  return (distance(lids[0], lids[1]) + distance(lids[2], lids[3])) / 2 / side + heights / darkness;
+}
+
 /** The mesh is fitted twice, since it is most exact in a square that it has chosen itself. */
 async function shapeIn(levels: Pixels[], square: Square, score: number): Promise<FaceShape | undefined> {
   const first = await meshIn(levels, square);
@@ -147,9 +174,8 @@ async function shapeIn(levels: Pixels[], square: Square, score: number): Promise
   const outline = OVAL.map(point).map(asShares);
   const [xs, ys] = [0, 1].map((axis) => outline.map((it) => Math.min(1, Math.max(0, it[axis]))));
   const eyes = EYES.map((numbers) => {
-    const [outer, inner, ...lids] = numbers.map(point);
-    const height = (distance(lids[0], lids[1]) + distance(lids[2], lids[3])) / 2;
-    return { at: asShares(midway(outer, inner)), openness: height / distance(outer, inner) };
+    const points = numbers.map(point);
+    return { at: asShares(midway(points[0], points[1])), openness: opennessOf(levels, points) };
   });
   return { box: [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)], score, outline, eyes };
 }

@@ -14,11 +14,11 @@ function pixelsOf(image: VipsImage): Pixels {
 }
 
 /** A host may give a larger preview than was asked for, and sharpness is only comparable at one size. */
-export async function readPreview(path: string): Promise<Pixels> {
+export async function readPreview(path: string, size: number = PREVIEW_SIZE): Promise<Pixels> {
   const bytes = Deno.readFileSync(path);
   return await withVips((vips) => {
     let image = vips.Image.jpegloadBuffer(bytes, { access: "sequential", fail_on: "truncated" });
-    if (Math.max(image.width, image.height) > PREVIEW_SIZE) image = vips.Image.thumbnailBuffer(bytes, PREVIEW_SIZE);
+    if (Math.max(image.width, image.height) > size) image = vips.Image.thumbnailBuffer(bytes, size);
     return pixelsOf(image.bands === 3 ? image : image.colourspace("srgb"));
   });
 }

@@ -6,6 +6,7 @@ import type { VisionJobs } from "./vision_worker.ts";
 
 /** Loaded models hold a gigabyte or two, so their worker does not wait for work longer than this. */
 const IDLE_MS = 120_000;
+const NO_DOWNLOAD: Downloading = { signal: AbortSignal.abort(), expect() {}, advance() {} };
 
 /** The models, as the main thread sees them. They run in one worker, where the runtime itself uses every core. */
 export class Vision {
@@ -51,7 +52,13 @@ export class Vision {
   async searchModelAtHand(): Promise<SearchModel | undefined> {
     this.#userModel ??= await userSearchModel();
     if (!this.#userModel && (await this.models.missing(["siglip", "siglipTokenizer"])).length > 0) return undefined;
-    return this.searchModel({ signal: AbortSignal.abort(), expect() {}, advance() {} });
+    return this.searchModel(NO_DOWNLOAD);
+  }
+
+  /** The weights that find a picture's subject, if they need no download. */
+  async subjectModelAtHand(): Promise<string | undefined> {
+    if ((await this.models.missing(["dino"])).length > 0) return undefined;
+    return (await this.models.obtain(["dino"], NO_DOWNLOAD)).dino;
   }
 
   async faceModel(downloading: Downloading): Promise<FaceModel> {

@@ -3,12 +3,12 @@ import { deflateSync } from "node:zlib";
 import type { Size } from "../image/orientation.ts";
 import { orientPlane } from "../image/plane.ts";
 import { serveJobs } from "../image/worker_jobs.ts";
-import type { Box } from "./boxes.ts";
 import { ContentFinder } from "./content.ts";
 import type { ContentRequest, ContentWeights } from "./content_request.ts";
 import { embedPhoto, embedPhrase } from "./embedding.ts";
 import { type Face, type FaceModel, identifyFaces } from "./face_identity.ts";
 import { findFaceShapes } from "./face_mesh.ts";
+import { type Interest, mainFaces } from "./interest.ts";
 import { type Graph, loadModel } from "./onnx.ts";
 import { brightened, type Pixels, readPreview } from "./preview.ts";
 import { roughMaps } from "./rough_maps.ts";
@@ -38,8 +38,15 @@ const jobs = {
   },
   /** Needs no download. */
   findFaceShapes,
-  subjectBox: async (preview: string, dino: string): Promise<Box | undefined> =>
-    subjectBox((await roughMaps(await readPreview(preview), dino)).subject),
+  /** The main faces in a preview's file. If it has none and DINOv2's weights are given, its subject. */
+  async findInterest(preview: string, size: number, dino?: string): Promise<Interest> {
+    const pixels = await readPreview(preview, size);
+    const faces = mainFaces(await findFaceShapes(pixels));
+    return {
+      faces,
+      subject: dino && faces.length === 0 ? subjectBox((await roughMaps(pixels, dino)).subject) : undefined,
+    };
+  },
   /** Finds out that a model is unusable before any photo is blamed for it. */
   async load(graph: Graph): Promise<void> {
     await loadModel(graph);

@@ -6,6 +6,7 @@ import { indexedLibrary } from "./indexed_library.ts";
 
 const scenes = withoutShared ? [] : await Promise.all(CAMERA_SCENES.slice(0, 5).map((path) => loadScene(path)));
 const [CAR, LEAF, FLOWERS, CAIRN] = scenes;
+const MIDDLE = [[0.25, 0.25, 0.75, 0.75]];
 const test = (name: string, fn: () => Promise<void>) => Deno.test({ name, ignore: withoutShared, fn });
 
 async function shoot(takes: Record<string, [typeof CAR, Take?]>) {
@@ -43,10 +44,10 @@ test("each burst is one group, its unspoilt frame wins, and the catalog is uncha
 
 test("shallow focus is kept; a picture with nothing in focus, or focused behind its subject, is not", async () => {
   await using lib = await shoot({
-    shallow: [CAR, { blur: 6, only: "around", time: 0 }],
+    shallow: [CAR, { blur: 6, except: MIDDLE, time: 0 }],
     blurred: [LEAF, { blur: 5, time: 100 }],
-    behind: [FLOWERS, { blur: 3, only: "middle", time: 200 }],
-    subject: [FLOWERS, { blur: 3, only: "around", time: 201 }],
+    behind: [FLOWERS, { blur: 3, only: MIDDLE, time: 200 }],
+    subject: [FLOWERS, { blur: 3, except: MIDDLE, time: 201 }],
   });
   const { picks, flawed } = await lib.run("index.cull", { set: "all" });
   assert.deepEqual(await lib.names(picks), ["shallow", "subject"]);
@@ -133,7 +134,7 @@ test("similar photos are found without a model, and an unreadable photo is named
   await assert.rejects(lib.run("index.similar", { id: lib.idOf("broken") }), /cannot be compared/);
   await assert.rejects(lib.run("index.similar", { id: lib.idOf("car"), by: "content" }), /Run analyze_photos/);
   const { counts, notIndexed } = await lib.run("index.cull", { set: "all" });
-  assert.deepEqual([counts.picks + counts.rejects, notIndexed], [4, 1]);
+  assert.deepEqual([counts.picks + counts.rejects + counts.undecided, notIndexed], [4, 1]);
 });
 
 test("only what an edit or a new file has changed is analysed again, and an offline photo keeps its own", async () => {

@@ -29,8 +29,9 @@ export interface Take {
   blur?: number;
   shake?: number;
   shakeAngle?: number;
-  /** Confines the blur to the middle of the frame, or to the rest. */
-  only?: "middle" | "around";
+  /** Confines the blur to these boxes, or to the rest of the frame. */
+  only?: number[][];
+  except?: number[][];
   stops?: number;
   /** Seconds into the shoot. Without it the file has no EXIF. */
   time?: number;
@@ -78,7 +79,7 @@ function write(path: string, bytes: Uint8Array): string {
 }
 
 export function writeFrame(path: string, { rgb, width, height }: Scene, take: Take = {}): Promise<string> {
-  const { shift: [x, y] = [0, 0], blur, shake, shakeAngle = 0, only, stops } = take;
+  const { shift: [x, y] = [0, 0], blur, shake, shakeAngle = 0, only, except, stops } = take;
   return withVips((vips) => {
     const [left, top, wide, high] = [(0.04 + x) * width, (0.04 + y) * height, 0.92 * width, 0.92 * height].map(
       Math.floor,
@@ -89,9 +90,11 @@ export function writeFrame(path: string, { rgb, width, height }: Scene, take: Ta
     if (shake) {
       image = image.conv(vips.Image.newFromArray(shakeKernel(shake, shakeAngle), shake | 1), { precision: "integer" });
     }
-    if (only) {
-      const [inner, outer] = only === "middle" ? [image, sharp] : [sharp, image];
-      image = outer.insert(inner.crop(wide >> 2, high >> 2, wide >> 1, high >> 1), wide >> 2, high >> 2);
+    const inner = only ? image : sharp;
+    if (only) image = sharp;
+    for (const box of only ?? except ?? []) {
+      const [x0, y0, x1, y1] = box.map((edge, at) => Math.floor(edge * (at % 2 ? high : wide)));
+      image = image.insert(inner.crop(x0, y0, x1 - x0, y1 - y0), x0, y0);
     }
     if (stops) image = image.linear(2 ** (stops / 2.2), 0, { uchar: true });
     return write(path, withExif(image, take).writeToBuffer(".jpg", { Q: 92 }));

@@ -21,7 +21,7 @@ const byNumber = (a: number, b: number) => a - b;
 
 const modelInput = async (pixels, model) => planesOf(await squared(pixels, model.size, "crop"), model).data;
 
-Deno.test("in any order, a scene is one group, and each frame is a pick or a reject", async () => {
+Deno.test("in any order, a scene is one group, and each frame has one fate", async () => {
   const takes = fc.array(fc.tuple(fc.nat(6), fc.option(fc.nat(1e6), { nil: undefined })), {
     minLength: 1,
     maxLength: 20,
@@ -31,7 +31,7 @@ Deno.test("in any order, a scene is one group, and each frame is a pick or a rej
       const groups = await groupFrames(takes.map(([scene, time], id) => syntheticFrame(id, scene, time)));
       const scenes = groups.flatMap((group) => [...new Set(group.map(({ id }) => takes[id][0]))]);
       assert.deepEqual([scenes.length, new Set(scenes).size], [groups.length, groups.length]);
-      const fates = judgeAll(groups).flatMap(({ picks, rejects }) => [...picks, ...rejects]);
+      const fates = judgeAll(groups).flatMap(({ picks, rejects, undecided }) => [...picks, ...rejects, ...undecided]);
       assert.deepEqual(fates.sort(byNumber), [...takes.keys()]);
     }),
     SEEDED,
