@@ -26,3 +26,7 @@ export function findProgram(name: string): string | undefined {
 export function missingProgram(name: string): boolean {
   return absent(name, findProgram(name) !== undefined);
 }
+
+export function sharedSample(path: string): string {
+  return join(SHARED, "samples", path);
+}
