@@ -23,7 +23,7 @@ import { whyNoDenoise } from "./denoise.ts";
 import { type Frame, frameOf, noteFirstOrientation, shownPhoto } from "./frame.ts";
 import { areOnlyTurned, type LightroomMask, MASK_LIST, PhotoMasks, whyMasksUnwritable } from "./masks.ts";
 import { profileValues } from "./profile.ts";
-import { CROP_VALUES, developState, noteMeantCrop, UPRIGHT_MODES } from "./state.ts";
+import { CROP_VALUES, developState, noteMeantCrop } from "./state.ts";
 
 export interface PhotoPatch {
   /** For `applyDevelopSettings`, in a write gate. */
@@ -85,11 +85,8 @@ export function planPatch({ records, bridge }: Session, id: number, wanted: Sett
   if (touches("wb")) Object.assign(values, whiteBalance(state, after));
   if (touches("crop")) Object.assign(values, exactCrop(records, row, state, after, values));
 
-  if (touches("upright")) {
-    values.PerspectiveUpright = UPRIGHT_MODES.indexOf(`${patch.upright ?? "off"}`);
-    // Without this, Upright leaves white corners.
-    if (patch.upright) values.CropConstrainToWarp = 1;
-  }
+  // Without this, Upright leaves white corners.
+  if (patch.upright) values.CropConstrainToWarp = 1;
   if (touches("cameraProfile")) {
     const profile = profileValues(records, state, patch.cameraProfile as string | null);
     if (typeof profile === "string") refused.set("cameraProfile", profile);

@@ -1,4 +1,5 @@
 import type { DevelopState } from "../../engine/catalog/photo.ts";
+import { UPRIGHT_MODES } from "../../engine/develop/setting_table.ts";
 import { CROP_EDGES, fromAdobe, isRendered } from "../../engine/develop/adobe/convert.ts";
 import { KEPT } from "../../engine/develop/adobe/kept.ts";
 import { hasOldProcess } from "../../engine/develop/adobe/process.ts";
@@ -21,8 +22,6 @@ export const ASSUMED: Record<string, unknown> = Object.fromEntries(
 );
 
 export const CROP_VALUES = [...CROP_EDGES, "CropAngle"];
-/** By Adobe's number for each. */
-export const UPRIGHT_MODES = ["off", "auto", "full", "level", "vertical", "guided"];
 /** What Lightroom works out from other settings, and works out again by itself. */
 const COMPUTED = /MapInfo$|^AILook$|^Upright(Transform|Version|Center|Focal|Preview|DependentDigest)/;
 /** What a slider reads from when Auto is applied until Lightroom has worked it out. */

@@ -10,7 +10,7 @@ import { isOrientationKey, userOrientation } from "../develop/settings.ts";
 import type { Point } from "../image/orientation.ts";
 import { type ContentRequest, MODELS_FOR } from "../vision/content_request.ts";
 import type { Downloading } from "../vision/model_store.ts";
-import { PREVIEW_SIZE } from "../vision/preview.ts";
+import { PREVIEW_SIZE } from "../vision/preview_sizes.ts";
 import type { Vision } from "../vision/vision.ts";
 
 export function requestKind({ kind, part }: Shape): ContentRequest["kind"] {

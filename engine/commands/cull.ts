@@ -5,6 +5,7 @@ import type { Verdict } from "../index/verdict.ts";
 import { command } from "../runtime/command.ts";
 import { counted, pageOf } from "../runtime/page.ts";
 import { paging } from "../runtime/params.ts";
+import { NO_SUBJECT_MODEL } from "../vision/interest.ts";
 import { failures, visionOf } from "./index.ts";
 
 /** The lists of one answer share about 10,000 tokens. */
@@ -54,7 +55,7 @@ const cull = command({
         `${saveSet(records, "cull rejects with a pick flag or stars", favoured).name}; combine_sets subtracts it.`;
     const note = withoutModel > 0 &&
       `In ${counted(withoutModel, "group")} without faces, the middle of the frame was taken for the subject. ` +
-        "The model that finds subjects is downloaded by the first subject or sky mask.";
+        NO_SUBJECT_MODEL;
     return {
       groups: items.map((verdict) => ({ ...shortened(verdict), kind: verdict.kind })),
       nextOffset,

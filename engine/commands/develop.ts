@@ -91,7 +91,7 @@ const get = command({
   },
 });
 
-const sliderValues = z.record(z.string(), z.union([z.number(), z.boolean()]));
+const sliderValues = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
 
 /** Each row's own values, over those for all. */
 function patchesOf(

@@ -6,13 +6,19 @@ import type { Context } from "../runtime/context.ts";
 /** Pictures are asked for this many at a time: Lightroom exports each, and progress should not wait for all. */
 const BATCH = 8;
 
-/** Works on each photo's picture. One that fails is skipped, with the reason, unless it is the only one. */
-export async function eachPicture<T>(
+interface Outcomes<T> {
+  done: Map<number, T>;
+  skipped: Skipped[];
+  notes: string[];
+}
+
+/** Works on each photo's picture. One that fails is skipped, with the reason. */
+export async function eachOrSkip<T>(
   { catalog, task }: Context<"renderer">,
   photos: number[],
   size: number,
   work: (picture: Picture, id: number) => Promise<T>,
-): Promise<{ done: Map<number, T>; skipped: Skipped[]; notes: string[] }> {
+): Promise<Outcomes<T>> {
   const notes = new Set<string>();
   const outcomes = new Map<number, { value: T } | Skipped>();
   task.progress(0, photos.length);
@@ -33,10 +39,16 @@ export async function eachPicture<T>(
     );
   }
   const ordered = photos.map((id) => ({ id, ...outcomes.get(id)! }));
-  if (ordered.length === 1 && "reason" in ordered[0]) throw new Error(ordered[0].reason);
   return {
     done: new Map(ordered.flatMap((it) => "value" in it ? [[it.id, it.value]] : [])),
     skipped: ordered.filter((it) => "reason" in it),
     notes: [...notes],
   };
+}
+
+/** The same, but a photo that is the only one fails the call. */
+export async function eachPicture<T>(...args: Parameters<typeof eachOrSkip<T>>): Promise<Outcomes<T>> {
+  const outcomes = await eachOrSkip(...args);
+  if (outcomes.done.size === 0 && outcomes.skipped.length === 1) throw new Error(outcomes.skipped[0].reason);
+  return outcomes;
 }

@@ -100,7 +100,7 @@ const exportPhotos = command({
     const isRendered = options.format !== "original" && options.format !== "dng";
     if (isRendered) warnings.push(...await findPendingMasks(context, stills));
     const { exportPhotos } = await import("../files/export/export_photos.ts");
-    const { frames, warnings: ofFraming } = await framesFor(catalog, stills, options);
+    const { frames, warnings: ofFraming } = await framesFor(context, stills, options);
     const request = { photos, where, options, frames, conflict, dryRun };
     const report = await exportPhotos(catalog, request, task);
     const { files, failed, skipped, renamed, existing } = report;

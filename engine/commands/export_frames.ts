@@ -1,9 +1,11 @@
 // Which part of each photo an export keeps, when it is to have another shape.
-import type { Catalog } from "../catalog/catalog.ts";
+import { leavesChoice, placeFrame } from "../auto/framing.ts";
 import { centredFrame, developedSize } from "../develop/crop.ts";
 import { type OutputOptions, scaleFor, shapeFor } from "../develop/output_options.ts";
 import type { Rect } from "../develop/setting_values.ts";
+import type { Context } from "../runtime/context.ts";
 import { counted } from "../runtime/page.ts";
+import { attentionIn, lostHeadsWarnings } from "./framing.ts";
 
 /** Below this a print looks soft at arm's length. */
 const LOWEST_PPI = 150;
@@ -13,17 +15,26 @@ export interface Framing {
   warnings: string[];
 }
 
-export async function framesFor(catalog: Catalog, photos: number[], options: OutputOptions): Promise<Framing> {
+export async function framesFor(context: Context, photos: number[], options: OutputOptions): Promise<Framing> {
   const framing: Framing = { frames: new Map(), warnings: [] };
   if (options.aspect === undefined && !options.print) return framing;
   const soft: number[] = [];
-  for (const state of await catalog.developStates(photos)) {
+  for (const state of await context.catalog.developStates(photos)) {
     const size = developedSize(state, state.settings);
     const shape = shapeFor(size, options) ?? size.width / size.height;
     const [width, height] = [Math.min(size.width, size.height * shape), Math.min(size.height, size.width / shape)];
     if (shapeFor(size, options)) framing.frames.set(state.id, centredFrame(size, shape));
     if (options.print && options.ppi / scaleFor({ width, height }, options) < LOWEST_PPI) soft.push(state.id);
   }
+  const open = [...framing.frames].filter(([, frame]) => leavesChoice(frame)).map(([id]) => id);
+  const cut: number[] = [];
+  // The export's own progress follows, and must not seem to go back.
+  for (const [id, attention] of await attentionIn({ ...context, task: { ...context.task, progress() {} } }, open)) {
+    const { rect, losesHead } = placeFrame(framing.frames.get(id)!, attention);
+    framing.frames.set(id, rect);
+    if (losesHead) cut.push(id);
+  }
+  framing.warnings.push(...lostHeadsWarnings(cut));
   if (soft.length > 0) {
     framing.warnings.push(
       `At this size ${counted(soft.length, "photo")} will print soft, from under ${LOWEST_PPI} pixels an inch: ` +

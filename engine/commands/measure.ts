@@ -29,8 +29,8 @@ const measure = command({
   title: "Measure photos",
   description:
     "Numbers where eyes are unreliable, with current edits: luminance percentiles (0-255), clipped shares, " +
-    "colour cast (+warmth is yellow, +tint magenta, in wb.warmth and wb.tintShift units), saturation and sharpness " +
-    `(0-1; compare like photos). ${MEASURED_PHOTOS} photos a call.`,
+    "colour cast (+warmth is yellow, +tint magenta, in wb.warmth and wb.tintShift units), saturation, sharpness " +
+    `(0-1; compare like photos) and tilt (degrees clockwise). ${MEASURED_PHOTOS} photos a call.`,
   effect: "read",
   needs: ["renderer"],
   targets: "photos",
@@ -45,10 +45,17 @@ const measure = command({
       context,
       ids,
       MEASURED_SIZE,
-      (picture) => darkroom.measure(picture, MEASURED_SIZE),
+      async (picture) => ({
+        ...await darkroom.measure(picture, MEASURED_SIZE),
+        ...await darkroom.perspective(picture),
+      }),
     );
     const answer = {
-      photos: [...done].map(([id, measures]) => ({ id, ...report(measures) })),
+      photos: [...done].map(([id, measures]) => ({
+        id,
+        ...report(measures),
+        tilt: measures.tilt && rounded(measures.tilt, 1),
+      })),
       ...(nextOffset && { total: photos.length, nextOffset }),
       ...(skipped.length > 0 && { skipped }),
       ...shortLists({}, notes),

@@ -2,7 +2,6 @@ import { extname } from "node:path";
 import { z } from "zod";
 import { whyLacking } from "../catalog/catalog.ts";
 import type { DevelopEngine, Renderer, ShownPicture } from "../catalog/parts.ts";
-import type { PhotoSummary } from "../catalog/photo.ts";
 import type { Skipped } from "../catalog/plan.ts";
 import { masksOf } from "../develop/mattes.ts";
 import { parseSettings } from "../develop/parse_settings.ts";
@@ -10,22 +9,14 @@ import type { Picture } from "../develop/picture.ts";
 import { applyPatch, type Rect } from "../develop/settings.ts";
 import { fitToPhoto } from "../develop/white_balance.ts";
 import { CONFLICTS, writeOutputFile } from "../files/output_file.ts";
-import type { Words } from "../image/sheets.ts";
 import { command, ImageResult } from "../runtime/command.ts";
 import type { Context } from "../runtime/context.ts";
-import { photoPage } from "../runtime/page.ts";
-import { paging } from "../runtime/params.ts";
-import { shortLists } from "../runtime/short_lists.ts";
 import { readyToRender } from "./content_masks.ts";
 import { indexOf, itemId } from "./local_edits.ts";
 
-const SHEET_PHOTOS = 48;
-/** Models scale larger pictures down, so more would only cost time. */
-const SHEET_WIDTH = 1540;
-const THUMBNAIL_SIZE = 512;
 const FORMATS_BY_EXTENSION: Record<string, "png" | "jpeg"> = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg" };
 
-const region = z.array(z.number().min(0).max(1)).length(4)
+export const region = z.array(z.number().min(0).max(1)).length(4)
   .refine(([x0, y0, x1, y1]) => x1 > x0 && y1 > y0, "[x0, y0, x1, y1] with x0 < x1 and y0 < y1");
 
 function requireShown(photo: number, picture: ShownPicture | Skipped): ShownPicture {
@@ -111,51 +102,4 @@ const render = command({
   },
 });
 
-function captionOf({ id, rating, flag }: PhotoSummary): Words[] {
-  return [
-    { text: String(id) },
-    ...(rating > 0 ? [{ text: ` ${"★".repeat(rating)}`, color: [255, 205, 70] }] : []),
-    ...(flag === "pick" ? [{ text: " ✔ pick", color: [120, 225, 130] }] : []),
-    ...(flag === "reject" ? [{ text: " ✘ reject", color: [255, 120, 110] }] : []),
-  ];
-}
-
-const contactSheet = command({
-  id: "photo.contactSheet",
-  title: "Contact sheet",
-  description: `See up to ${SHEET_PHOTOS} photos in one picture, each captioned with its id, stars and flag. ` +
-    "The cheap way to survey or compare photos.",
-  effect: "read",
-  needs: ["renderer"],
-  targets: "photos",
-  params: { offset: paging.offset, columns: z.int().min(1).max(8).optional() },
-  async run({ photos, offset, columns: wanted }, { catalog, darkroom, task }) {
-    const { items: ids, nextOffset } = photoPage(photos, offset, SHEET_PHOTOS);
-    const columns = Math.min(ids.length, wanted ?? Math.ceil(Math.sqrt(ids.length)));
-    const rows = Math.ceil(ids.length / columns);
-    const cell = Math.max(120, Math.min(THUMBNAIL_SIZE, Math.floor(SHEET_WIDTH / Math.max(columns, 0.8 * rows)) - 8));
-    task.progress(0, ids.length);
-    const summaries = await catalog.summaries(ids);
-    const thumbnails = await catalog.renderer.thumbnails(ids, THUMBNAIL_SIZE, task);
-    const tiles = thumbnails.map((thumbnail, i) => ({
-      path: "path" in thumbnail ? thumbnail.path : undefined,
-      caption: captionOf(summaries[i]),
-    }));
-    const { bytes, mimeType, width, height, failures } = await darkroom.contactSheet(tiles, columns, cell);
-    const skipped = thumbnails.flatMap((it, i) =>
-      "reason" in it ? it : failures[i] ? { id: ids[i], reason: failures[i] } : []
-    );
-    return new ImageResult(bytes, mimeType, {
-      ids,
-      columns,
-      width,
-      height,
-      total: photos.length,
-      nextOffset,
-      ...shortLists({}, thumbnails.flatMap((it) => "note" in it && it.note || [])),
-      ...(skipped.length > 0 && { skipped }),
-    });
-  },
-});
-
-export const commands = [render, contactSheet];
+export const commands = [render];

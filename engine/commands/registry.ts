@@ -1,6 +1,7 @@
 import { commands as collection } from "./collection.ts";
 import type { Command } from "../runtime/command.ts";
 import { commands as crop } from "./crop.ts";
+import { commands as contactSheet } from "./contact_sheet.ts";
 import { commands as cull } from "./cull.ts";
 import { commands as develop } from "./develop.ts";
 import { commands as edit } from "./edit.ts";
@@ -39,6 +40,7 @@ const SUBJECTS = [
   develop,
   crop,
   picture,
+  contactSheet,
   measure,
   auto,
   style,

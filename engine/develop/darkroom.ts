@@ -18,6 +18,7 @@ import type { Measures } from "./measure.ts";
 import type { SpotRequest, SpotSearch } from "./local/spot_search.ts";
 import { withoutUnfoundMasks } from "./mattes.ts";
 import { type OutputOptions, outputSize } from "./output_options.ts";
+import { type Perspective, withUpright } from "./perspective.ts";
 import type { Picture } from "./picture.ts";
 import { withLookSliders } from "./look.ts";
 import { chooseProfileFile } from "./profile_files.ts";
@@ -39,6 +40,8 @@ const IDLE_MS = 60_000;
 const HUGE_PIXELS = 40e6;
 /** What stays under 1 MB as base64, with room for the rest of a result. */
 const RESULT_BYTES = 735_000;
+/** The size that straight lines are looked for at. */
+const LINES_SIZE = 800;
 const SEAM = 6;
 const JPEG = { format: "jpeg", quality: 90 } as const;
 
@@ -75,6 +78,7 @@ export class Darkroom {
   readonly #pool = new WorkerPool<DarkroomJobs>(new URL("./darkroom_worker.ts", import.meta.url));
   readonly #cache = new StageCache(CACHE_BYTES);
   readonly #infos = new LRUCache<string, FileInfo>({ max: 256 });
+  readonly #perspectives = new LRUCache<string, Perspective>({ max: 1024 });
   /** One more than there are workers, so that none waits while another photo is between stages. */
   readonly #jobs = pLimit(this.#pool.size + 1);
   readonly #exports = pLimit(this.#pool.size);
@@ -159,6 +163,11 @@ export class Darkroom {
     );
   }
 
+  /** How the picture leans and converges, as it is shown. */
+  perspective(picture: Picture): Promise<Perspective> {
+    return this.#work(true, (resources) => this.#findPerspective(resources, picture));
+  }
+
   /** A small rendering to solve on. `profile` stands in for the stored one; `embedded` asks for a raw's own JPEG. */
   sample(picture: Picture, view: Viewport & { profile?: CameraProfile; embedded?: boolean }): Promise<Sample> {
     return this.#work(!view.embedded, async (resources) => {
@@ -204,17 +213,17 @@ export class Darkroom {
 
   /** One JPEG of captioned pictures, each at most `cell` pixels long. Also says which could not be shown, and why. */
   contactSheet(
-    tiles: { path?: string; caption: Words[] }[],
+    tiles: { path?: string; region?: Rect; caption: Words[] }[],
     columns: number,
     cell: number,
   ): Promise<Rendered & { failures: (string | undefined)[] }> {
     return this.#work(true, async (resources) => {
-      const outcomes = await Promise.allSettled(tiles.map(async ({ path }) => {
+      const outcomes = await Promise.allSettled(tiles.map(async ({ path, region }) => {
         if (!path) return undefined;
         // By content: a preview cache touches its files' dates whenever they are used.
         const digest = createHash("sha1").update(Deno.readFileSync(path)).digest("hex");
-        return await resources.lease.stage(`tile ${digest} ${cell}`, async (take) => {
-          const request = await this.#request({ path, settings: {} }, { size: cell });
+        return await resources.lease.stage(`tile ${digest} ${cell} ${region}`, async (take) => {
+          const request = await this.#request({ path, settings: {} }, { size: cell, region });
           using lease = this.#cache.lease(false);
           return await develop({ ...resources, lease }, request, take);
         });
@@ -275,6 +284,26 @@ export class Darkroom {
     return { path, key, info };
   }
 
+  async #findPerspective(resources: Resources, picture: Picture): Promise<Perspective> {
+    return this.#pool.run(
+      "findPerspective",
+      await develop(resources, await this.#request(picture, { size: LINES_SIZE })),
+    );
+  }
+
+  /** Upright goes by the whole photo with only its lens corrected, so that no other edit moves it. */
+  async #uprighted({ path, key: file }: PhotoFile, settings: Settings): Promise<Settings> {
+    const turns = Object.entries(settings).filter(([key]) => isOrientationKey(key) || key === "optics.distortion");
+    const whole = { path, settings: { ...settingsOfStage(settings, "lens"), ...Object.fromEntries(turns) } };
+    const key = JSON.stringify([file, whole.settings]);
+    // This runs inside other jobs, so it must not wait for a turn of its own.
+    using lease = this.#cache.lease(true);
+    const found = this.#perspectives.get(key) ??
+      await this.#findPerspective({ pool: this.#pool, lease, warnings: new Set() }, whole);
+    this.#perspectives.set(key, found);
+    return withUpright(settings, found);
+  }
+
   #request(picture: Picture, { size, region = [0, 0, 1, 1] }: Viewport, paired = false): Promise<RenderRequest> {
     return this.#requestAt(picture, ({ width, height }) => {
       const across = (paired ? size - SEAM >> 1 : size) / (width * (region[2] - region[0]));
@@ -294,7 +323,8 @@ export class Darkroom {
     const { info } = original;
     const calibrated = info.raw && this.#home && (settings.profile ?? "standard") === "standard";
     const profile = calibrated ? readCameraProfile(this.#home!, info) : undefined;
-    const layout = planLayout(info, settings, frameFor(developedSize(info, settings)), region);
+    const geometry = settings.upright ? await this.#uprighted(original, settings) : settings;
+    const layout = planLayout(info, geometry, frameFor(developedSize(info, settings)), region);
     return {
       original,
       settings: withLookSliders(withFileDefaults(withoutUnfoundMasks(settings, mattes), info)),

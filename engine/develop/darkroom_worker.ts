@@ -3,6 +3,7 @@ import { layOnWhite } from "../image/drawing.ts";
 import { encode, type FileRecipe, pngWithin } from "../image/encode.ts";
 import type { FileInfo } from "../image/file_info.ts";
 import { readContainer } from "../image/header/read_container.ts";
+import { findLines } from "../image/lines.ts";
 import { blankRaster, type DecodedImage, type Raster, samplesOf } from "../image/raster.ts";
 import { demosaic } from "../image/raw/demosaic.ts";
 import { measureLateralAberration, rasterPatches } from "../image/raw/inspect_patches.ts";
@@ -23,6 +24,7 @@ import { applyBlur } from "./local/lens_blur.ts";
 import { searchSpots } from "./local/spot_search.ts";
 import { applySpots } from "./local/spots.ts";
 import { drawStrokes } from "./local/strokes.ts";
+import { type Perspective, perspectiveOf } from "./perspective.ts";
 import { developStrips, prepareBase } from "./pipeline.ts";
 import { readLens } from "./read_lens.ts";
 import { warmUpKernels } from "./warm_up.ts";
@@ -93,6 +95,7 @@ const jobs = {
   encodeStreamed: (scene: Scene, delivery: ExportRecipe): Promise<Uint8Array> =>
     encodeStreamed(scene, withExif(delivery)),
   measure,
+  findPerspective: (raster: Raster): Perspective => perspectiveOf(findLines({ ...raster, rgb: samplesOf(raster) })),
   samplePixels,
   drawSheet,
   drawSideBySide,

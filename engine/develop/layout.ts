@@ -3,6 +3,9 @@ import { developedSize, effectiveCrop, turnedSize } from "./crop.ts";
 import type { LensWarp } from "./lens_warp.ts";
 import { type Rect, type Settings, settingsOfStage, sliderValue, userOrientation } from "./settings.ts";
 
+/** How much nearer one end of the picture is than its centre, with a perspective slider at 100. */
+export const KEYSTONE_REACH = 0.4;
+
 /** Lens and perspective corrections, as factors. */
 interface Warp {
   distortion: number;
@@ -78,8 +81,8 @@ function planWarp(photo: Size, settings: Settings): Warp | undefined {
   const share = (id: string): number => sliderValue(settings, id) / 100;
   const corrections: Warp = {
     distortion: 0.2 * share("optics.distortion"),
-    vertical: 0.4 * share("geometry.vertical"),
-    horizontal: 0.4 * share("geometry.horizontal"),
+    vertical: KEYSTONE_REACH * share("geometry.vertical"),
+    horizontal: KEYSTONE_REACH * share("geometry.horizontal"),
     aspect: 1.25 ** -share("geometry.aspect"),
     radians: sliderValue(settings, "geometry.rotate") * Math.PI / 180,
     zoom: 1,

@@ -5,7 +5,9 @@ import { numeric } from "./setting_values.ts";
 import { KEYS, type SettingsPatch, type SettingValue } from "./settings.ts";
 
 /** Adobe's names for what is not a slider are taken only where its value has our form too. */
-const ALIASES = new Map(SETTINGS.filter((it) => typeof it.default === "boolean").map(({ adobe, id }) => [adobe, id]));
+const ALIASES = new Map(
+  SETTINGS.filter((it) => typeof it.default === "boolean" || it.id === "upright").map(({ adobe, id }) => [adobe, id]),
+);
 const STRUCTURED_KEYS = SETTINGS.filter((it) => !isControl(it)).map(({ id }) => id);
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>

@@ -110,7 +110,9 @@ const FRAMING = { stage: "layout", perPhoto: "framing" } as const;
 const BOOLEAN = { schema: z.boolean(), expects: "true or false" };
 const SWITCH = { min: 0, max: 1, isSwitch: true };
 const LENS_AMOUNT = { min: 0, max: 200, default: 100, stage: "lens" } as const;
-const AUTOMATIC_UPRIGHT = ["off", "auto", "level", "vertical", "full"] as const;
+/** In the order of Adobe's numbers. Guided needs lines that the user has drawn in Lightroom. */
+export const UPRIGHT_MODES = ["off", "auto", "full", "level", "vertical", "guided"];
+const AUTOMATIC_UPRIGHT = UPRIGHT_MODES.slice(0, -1);
 const WHEEL_EFFECTS = {
   hue: "The tint's colour: 0 red, 40 orange, 120 green, 220 blue",
   sat: "Higher tints more strongly",
@@ -332,8 +334,11 @@ export const SETTINGS: readonly SettingDefinition[] = [
   setting("look", { name: "", amount: 100, settings: {} }, { savedAs: "own", schema: lookSchema }),
   setting("cameraProfile", "", { lightroomOnly: ["CameraProfile", "Look"], schema: z.string().min(1).max(200) }),
   setting("upright", "off", {
-    lightroomOnly: ["PerspectiveUpright"],
-    schema: z.enum(AUTOMATIC_UPRIGHT),
+    adobe: "PerspectiveUpright",
+    stage: "layout",
+    needsPhoto: true,
+    // Adobe's numbers are taken too.
+    schema: z.preprocess((mode) => UPRIGHT_MODES[mode as number] ?? mode, z.enum(AUTOMATIC_UPRIGHT)),
     expects: `one of ${AUTOMATIC_UPRIGHT.join(", ")}`,
   }),
   setting("denoise", 0, {

@@ -29,7 +29,7 @@ function groupsWhere(test: (definition: SettingDefinition) => boolean): readonly
 export const GROUPS = groupsWhere(() => true);
 
 /** Groups that decide which part of the photo is shown, and which way up. */
-export const FRAMING_GROUPS = groupsWhere(({ perPhoto }) => perPhoto === "framing");
+export const FRAMING_GROUPS = groupsWhere(({ id, perPhoto }) => perPhoto === "framing" || id === "upright");
 
 /** Groups that suit one photo only, which a copy or a preset leaves out unless asked. */
 export const PER_PHOTO_GROUPS = groupsWhere(({ perPhoto }) => perPhoto !== undefined);

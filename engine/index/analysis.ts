@@ -7,7 +7,7 @@ import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
 import type { Face, FaceModel } from "../vision/face_identity.ts";
 import type { Downloading } from "../vision/model_store.ts";
-import { PREVIEW_SIZE } from "../vision/preview.ts";
+import { PREVIEW_SIZE } from "../vision/preview_sizes.ts";
 import type { SearchModel } from "../vision/search_model.ts";
 import type { Vision } from "../vision/vision.ts";
 import { forgetGroups, saveFaces } from "./face_groups.ts";

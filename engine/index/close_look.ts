@@ -3,14 +3,12 @@ import pLimit from "p-limit";
 import { requirePart } from "../catalog/catalog.ts";
 import { chunksOf } from "../catalog/chunks.ts";
 import type { Task } from "../catalog/task.ts";
-import { PREVIEW_SIZE } from "../vision/preview.ts";
+import { CLOSE_SIZE, PREVIEW_SIZE } from "../vision/preview_sizes.ts";
 import type { Vision } from "../vision/vision.ts";
 import type { Frame } from "./frame.ts";
 import { saveCloseLook } from "./measures.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 
-/** Focus that is missed by three pixels of a 24 MP frame shows at this size, and not in the usual preview. */
-const CLOSE_SIZE = 2048;
 const CHUNK = 8;
 
 async function lookAt(
@@ -28,7 +26,7 @@ async function lookAt(
     task.signal.throwIfAborted();
     // A photo whose disk is away is judged by the measures that it has.
     if ("reason" in preview) return;
-    const interest = await vision.run("findInterest", preview.path, size, dino);
+    const interest = await vision.run("findInterestIn", preview.path, size, dino);
     const focus = await index.workers.run("measureFocus", preview.path, size, interest);
     saveCloseLook(index.db, preview.id, frames[at].measures.close = { size, hadModel: dino !== undefined, ...focus });
   });

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { requirePart } from "../catalog/catalog.ts";
 import type { Task } from "../catalog/task.ts";
 import { digest } from "../image/digest.ts";
-import { PREVIEW_SIZE } from "../vision/preview.ts";
+import { PREVIEW_SIZE } from "../vision/preview_sizes.ts";
 import { candidateFinder, inShootingOrder, RETAKE_SECONDS } from "./bursts.ts";
 import type { Capture, Frame } from "./frame.ts";
 import { colourDistance, hashDistance, likeness, shapesOf } from "./likeness.ts";

@@ -16,3 +16,13 @@ export function mainFaces(faces: FaceShape[]): FaceShape[] {
     areaOf(box) >= Math.max(LEAST_SHARES.ofLargest * areaOf(faces[0].box), LEAST_SHARES.ofPicture)
   );
 }
+
+/** A face's box takes in neither hair nor ears. */
+export function headOf({ box: [x0, y0, x1, y1] }: FaceShape): Box {
+  const [width, height] = [x1 - x0, y1 - y0];
+  return [x0 - 0.25 * width, y0 - 0.45 * height, x1 + 0.25 * width, y1 + 0.15 * height]
+    .map((edge) => Math.min(1, Math.max(0, edge)));
+}
+
+/** What an answer says when it had to do without the subject. */
+export const NO_SUBJECT_MODEL = "The model that finds subjects is downloaded by the first subject or sky mask.";

@@ -1,8 +1,6 @@
 import type { Size } from "../image/orientation.ts";
 import { type VipsImage, withVips } from "../image/vips.ts";
-
-/** The long edge of the previews that are analysed. Any smaller, and slight blur and small faces are lost. */
-export const PREVIEW_SIZE = 1024;
+import { PREVIEW_SIZE } from "./preview_sizes.ts";
 
 /** Interleaved 8-bit RGB. */
 export interface Pixels extends Size {

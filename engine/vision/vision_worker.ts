@@ -8,11 +8,10 @@ import type { ContentRequest, ContentWeights } from "./content_request.ts";
 import { embedPhoto, embedPhrase } from "./embedding.ts";
 import { type Face, type FaceModel, identifyFaces } from "./face_identity.ts";
 import { findFaceShapes } from "./face_mesh.ts";
-import { type Interest, mainFaces } from "./interest.ts";
+import { findInterest } from "./find_interest.ts";
+import type { Interest } from "./interest.ts";
 import { type Graph, loadModel } from "./onnx.ts";
 import { brightened, type Pixels, readPreview } from "./preview.ts";
-import { roughMaps } from "./rough_maps.ts";
-import { subjectBox } from "./subject.ts";
 
 /** The latest picture, since a photo often gets several masks and reading it is the slow part. */
 let latest: { digest: string; finder: ContentFinder } | undefined;
@@ -38,15 +37,9 @@ const jobs = {
   },
   /** Needs no download. */
   findFaceShapes,
-  /** The main faces in a preview's file. If it has none and DINOv2's weights are given, its subject. */
-  async findInterest(preview: string, size: number, dino?: string): Promise<Interest> {
-    const pixels = await readPreview(preview, size);
-    const faces = mainFaces(await findFaceShapes(pixels));
-    return {
-      faces,
-      subject: dino && faces.length === 0 ? subjectBox((await roughMaps(pixels, dino)).subject) : undefined,
-    };
-  },
+  findInterest,
+  findInterestIn: async (preview: string, size: number, dino?: string): Promise<Interest> =>
+    findInterest(await readPreview(preview, size), dino),
   /** Finds out that a model is unusable before any photo is blamed for it. */
   async load(graph: Graph): Promise<void> {
     await loadModel(graph);

@@ -3,6 +3,7 @@ import { centredFrame, cropFurther, developedSize } from "../../engine/develop/c
 import { Darkroom } from "../../engine/develop/darkroom.ts";
 import { contentShapes, type Mattes } from "../../engine/develop/mattes.ts";
 import type { Picture } from "../../engine/develop/picture.ts";
+import type { Rect } from "../../engine/develop/setting_values.ts";
 import { checkOutput, outputParams, shapeFor, SIZE_OPTIONS } from "../../engine/develop/output_options.ts";
 import { formatOfPath } from "../../engine/files/export/extensions.ts";
 import { sizeWarnings } from "../../engine/files/export/size_warnings.ts";
@@ -49,7 +50,8 @@ export async function render(input: string, choice: RenderOptions): Promise<numb
     const place = await places.choose(target, options.format === "original" ? "short" : undefined);
     const developed = developedSize(file.info, settings);
     const shape = shapeFor(developed, options);
-    const framed = shape ? cropFurther(file.info, settings, centredFrame(developed, shape)) : settings;
+    const frame = shape && await aroundSubject(darkroom, { path: source, settings }, centredFrame(developed, shape));
+    const framed = frame ? cropFurther(file.info, settings, frame) : settings;
     const mattes = place && await mattesFor(darkroom, { path: source, settings }, options.format);
     const made = place && await produceFile(darkroom, file, { ...file.metadata, settings: framed }, options, mattes);
     const written = made && await places.write(place, made.content, made.xmp);
@@ -79,6 +81,13 @@ function exportOptions({ opt, size }: RenderOptions): z.output<typeof optionsSch
   }
   if (size !== undefined && sized) throw new UsageError(`Give one size, not --size with --opt ${sized}.`);
   return parseArguments("--opt", optionsSchema, sized ? given : { ...given, longEdge: Number(size ?? 0) });
+}
+
+async function aroundSubject(darkroom: Darkroom, picture: Picture, centred: Rect): Promise<Rect> {
+  const { findAttention, leavesChoice, placeFrame } = await import("../../engine/auto/framing.ts");
+  if (!leavesChoice(centred)) return centred;
+  const { visionAt } = await import("../../engine/vision/vision.ts");
+  return placeFrame(centred, await findAttention(darkroom, visionAt(lighthandHome()), picture)).rect;
 }
 
 /** Without a library nothing is kept, so masks by content are found at each run. */

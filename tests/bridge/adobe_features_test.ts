@@ -88,7 +88,7 @@ Deno.test("Adobe's own features", async (t) => {
 Deno.test("a library refuses what only Lightroom renders", async () => {
   await using lib = await scratchLibrary();
   await lib.add("a.jpg");
-  const { changed, skipped } = await lib.run("develop.set", { id: 1, settings: { upright: "auto" } });
+  const { changed, skipped } = await lib.run("develop.set", { id: 1, settings: { denoise: 30 } });
   assert.deepEqual([changed, /only on a photo in Lightroom/.test(skipped[0].reason)], [0, true]);
   await assert.rejects(lib.run("photo.render", { id: 1, settings: { denoise: 30 } }), /only on a photo in Lightroom/);
   await assert.rejects(lib.run("develop.auto", { id: 1, adobe: true }), /needs Lightroom/);

@@ -5,7 +5,7 @@ import { oldToneInEffect } from "./process.ts";
 import { isOn, valuesInEffect } from "./switches.ts";
 import { unrenderedSettings } from "./unrendered.ts";
 import { CONTROLS } from "../controls.ts";
-import { definitionOf, SETTINGS } from "../setting_table.ts";
+import { definitionOf, SETTINGS, UPRIGHT_MODES } from "../setting_table.ts";
 import { defaultsOf, isOrientationKey, isOwnKey } from "../settings.ts";
 import { parseSettings } from "../parse_settings.ts";
 import { applyPatch, type CurvePoints, defaultValue, type Rect, WB_MODES } from "../settings.ts";
@@ -51,6 +51,7 @@ export function toAdobe(
     const name = definitionOf(key)?.adobe;
     if (name === undefined || value === null) continue;
     if (key === "wb.mode") values[name] = adobeMode(value as string);
+    else if (key === "upright") values[name] = UPRIGHT_MODES.indexOf(value as string);
     else if (Array.isArray(value)) {
       values[name] = (value as CurvePoints).flat();
       values.ToneCurveName2012 = CURVES.some(({ id }) => id in after) ? "Custom" : "Linear";
@@ -105,6 +106,7 @@ export function fromAdobe(
   };
   for (const { id, adobe } of CONTROLS) take(adobe, id, values[adobe]);
   take("ConvertToGrayscale", "bw.enabled", isOn(values.ConvertToGrayscale));
+  take("PerspectiveUpright", "upright", values.PerspectiveUpright);
   take("WhiteBalance", "wb.mode", WB_MODES.find((mode) => adobeMode(mode) === values.WhiteBalance) ?? "custom");
   for (const { id, adobe } of CURVES) {
     const flat = values[adobe!];

@@ -44,7 +44,7 @@ const DEFAULTS = new Map(Object.entries({
 
 /** Real settings of Adobe's that have no control, besides the refinements and defaults above. */
 const WITHOUT_CONTROL =
-  /^(Defringe|PointColors|LensBlur|HDREditMode|Look|AutoTone|ChromaticAberration[RB]|RedEyeInfo|PerspectiveUpright|LensProfile\w+|\w+Corrections|Retouch\w+|ToneCurve\w*)$/;
+  /^(Defringe|PointColors|LensBlur|HDREditMode|Look|AutoTone|ChromaticAberration[RB]|RedEyeInfo|LensProfile\w+|\w+Corrections|Retouch\w+|ToneCurve\w*)$/;
 
 /** Whether a name is one of Adobe's settings that cannot be set by that name, rather than a mistake. */
 export function isAdobeSetting(name: string): boolean {

@@ -58,7 +58,11 @@ testOnBothHosts("copies are told from frames of a burst, and the best file is na
   const names = await importAll(agent, at("in"));
   copyFileSync(original, copy);
   const { groups: [group, ...others], copies } = await agent.run("index.duplicates", { set: "all" });
-  assert.deepEqual([await names([group.best]), await names(copies), others], [["car"], ["car copy", "resaved", "small"], []]);
+  assert.deepEqual([await names([group.best]), await names(copies), others], [
+    ["car"],
+    ["car copy", "resaved", "small"],
+    [],
+  ]);
   assert.deepEqual(group.reasons.map((it) => /an? (\S+) copy/.exec(it)![1]), ["exact", "re-saved", "smaller"]);
 
   const { groups, rejects, undecided } = await agent.tool("cull_photos", { set: "all" });
