@@ -13,8 +13,11 @@ const CELLS = 40;
 const PLACES = 200;
 /** A frame that keeps this much of the picture has no choice worth looking for. */
 const NEARLY_WHOLE = 0.97;
+/** The share of a frame that is near each edge, and of a head's box that still holds the whole face. */
+const EDGE = 0.25;
+const ONLY_HAIR = 0.8;
 /** What each aim counts for, where keeping all of the picture's detail counts 1. */
-const WEIGHTS = { keptHead: 4, cutHead: 3, composition: 1.5, cutDetail: 0.04, offCentre: 0.12 };
+const WEIGHTS = { keptHead: 4, cutHead: 3, composition: 1.5, offCentre: 0.12 };
 
 /** What draws the eye in a picture. */
 export interface Attention {
@@ -45,7 +48,7 @@ function detailOf({ rgb, width, height }: Pixels, subject?: Box): Float32Array {
     const onSubject = subject && contains(subject, place)
       ? 30 - 20 * (place[1] - subject[1]) / (subject[3] - subject[1])
       : 1;
-    return (Math.sqrt(energy) + 1) * (unlike + 15) * onSubject;
+    return (Math.sqrt(energy) + 0.3) * (unlike + 10) * onSubject;
   });
   const total = detail.reduce((sum, it) => sum + it);
   return detail.map((it) => it / total);
@@ -76,20 +79,16 @@ export function placeFrame(
   attention.detail.forEach((it, cell) => strips[axis ? Math.floor(cell / CELLS) : cell % CELLS] += it);
   const keptShare = ([from, to]: number[], start: number): number =>
     Math.max(0, Math.min(to, start + length) - Math.max(from, start)) / (to - from);
-  const stripAt = (place: number): number =>
-    strips[Math.floor(CELLS * (place - shown[axis]) / (shown[axis + 2] - shown[axis]))] ?? 0;
 
   const scoreOf = (start: number): number => {
-    const kept = strips.reduce(
-      (sum, it, strip) => sum + it * keptShare([strip, strip + 1].map((edge) => inWhole(edge / CELLS)), start),
-      0,
-    );
-    const cut = [start, start + length].filter((edge) => edge > 0.001 && edge < 0.999).map(stripAt);
-    let score = kept - WEIGHTS.cutDetail * CELLS * Math.max(0, ...cut) -
-      WEIGHTS.offCentre * Math.abs(start - centred[axis]) / (1 - length);
+    // Detail counts in full only away from the frame's edges, so that nothing is kept by a hair.
+    let score = strips.reduce((sum, detail, strip) => {
+      const place = (inWhole((strip + 0.5) / CELLS) - start) / length;
+      return sum + detail * clamp(Math.min(place, 1 - place) / EDGE + 0.2, 0, 1);
+    }, -WEIGHTS.offCentre * Math.abs(start - centred[axis]) / (1 - length));
     for (const head of heads) {
       const share = keptShare(head, start);
-      score += WEIGHTS.keptHead * share - (share > 0 && share < 0.999 ? WEIGHTS.cutHead : 0);
+      score += WEIGHTS.keptHead * share - (share > 0.05 && share < ONLY_HAIR ? WEIGHTS.cutHead : 0);
     }
     const held = attention.heads.filter((_, at) => keptShare(heads[at], start) > 0.5).map((box) =>
       inWhole(centreOf(box)[axis])
@@ -104,6 +103,6 @@ export function placeFrame(
   const start = clamp(starts[scores.indexOf(Math.max(...scores))], 0, 1 - length);
   return {
     rect: centred.with(axis, start).with(axis + 2, start + length) as Rect,
-    losesHead: heads.some((head) => keptShare(head, start) < 0.9),
+    losesHead: heads.some((head) => keptShare(head, start) < ONLY_HAIR),
   };
 }

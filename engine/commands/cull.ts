@@ -41,9 +41,9 @@ const cull = command({
     const vision = faces ? await visionOf(home) : undefined;
     const { verdicts, failed, favoured, withoutModel } = await cull(await openIndex(catalog), photos, vision, task);
     const records = await catalog.records();
-    const [picks, rejects, undecided] = (["picks", "rejects", "undecided"] as const).map((fate) =>
-      saveSet(records, `cull ${fate}`, verdicts.flatMap((verdict) => verdict[fate]))
-    );
+    const setOf = (fate: "picks" | "rejects" | "undecided"): ReturnType<typeof saveSet> =>
+      saveSet(records, `cull ${fate}`, verdicts.flatMap((verdict) => verdict[fate]));
+    const [picks, rejects, undecided] = [await setOf("picks"), await setOf("rejects"), await setOf("undecided")];
     const { singles = [], groups = [] } = Object.groupBy(
       verdicts,
       ({ kind }) => kind === "single" ? "singles" : "groups",
@@ -52,7 +52,9 @@ const cull = command({
     const flawed = singles.filter(({ rejects }) => rejects.length > 0);
     const warning = favoured.length > 0 &&
       `rejects holds ${counted(favoured.length, "photo")} with a pick flag or stars. Ask before rejecting the set ` +
-        `${saveSet(records, "cull rejects with a pick flag or stars", favoured).name}; combine_sets subtracts it.`;
+        `${
+          (await saveSet(records, "cull rejects with a pick flag or stars", favoured)).name
+        }; combine_sets subtracts it.`;
     const note = withoutModel > 0 &&
       `In ${counted(withoutModel, "group")} without faces, the middle of the frame was taken for the subject. ` +
         NO_SUBJECT_MODEL;
@@ -97,7 +99,7 @@ const duplicates = command({
       best: best.id,
       reasons: copies.map(({ reason }) => reason),
     }));
-    const copies = saveSet(await catalog.records(), "duplicate files", groups.flatMap(({ ids }) => ids.slice(1)));
+    const copies = await saveSet(await catalog.records(), "duplicate files", groups.flatMap(({ ids }) => ids.slice(1)));
     const { items, total, nextOffset } = pageOf(groups, { offset, limit });
     return {
       groups: items.map(shortened),

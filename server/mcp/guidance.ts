@@ -29,9 +29,12 @@ measure_photos gives numbers for exposure, colour cast and sharpness.
 - Edit in small steps with ${tool(host, "develop.set")}, and look after each. Originals are never changed.
 - Every write takes dryRun, and undo takes it back. Read skipped, warnings and cannotUndo in each answer.
 - An answer with a job number is still running: wait with get_job. Do not send it again.
-- cull_photos finds the best frame of each burst.
-- command_run has more: develop.auto, develop.wb, develop.adjust {deltas}, develop.copy {from}, develop.match \
-{reference}, mask.add (sky, subject, faces), photo.virtualCopy, edit.history${
+- For a shoot: cull_photos, settle its undecided set on a contact_sheet with face, then develop.style {from} if the \
+user has edited photos, else develop.auto, and crop with angle "auto". Fix the rest in one ${
+    tool(host, "develop.set")
+  } with each.
+- command_run has those, and develop.wb, develop.adjust {deltas}, develop.copy {from}, develop.match \
+{reference}, mask.add (sky, subject, faces), index.duplicates, photo.virtualCopy, edit.history${
     host === "library" ? LIBRARY_ONLY : ""
   }. command_list with a filter gives \
 a command's parameters.
@@ -54,10 +57,30 @@ export const PROMPTS: readonly Prompt[] = [
       `Cull ${which(photos)}.${keep ? ` Keep about ${keep}.` : ""}
 
 1. Get them as a set with ${tool(host, "catalog.query")}, and run cull_photos on it.
-2. Its advice knows sharpness and exposure, not expression or moment. Check each group on a contact_sheet, and zoom \
-into close calls with render_preview and region.
+2. Its advice knows sharp faces, closed eyes and exposure, not expression or moment. For each group with undecided \
+frames, compare them with its best on a contact_sheet, with face or region to enlarge what matters.
 3. Flag picks and rejects with update_photos. Leave the flags and stars that the photographer has already given.
 4. Tell me how many you kept, and which choices were close.`,
+  },
+  {
+    name: "first_edit",
+    title: "Give a shoot its first edit",
+    description: "Edit many photos in your own style, or correct them, and level them.",
+    arguments: [photos, { name: "examples", description: "Photos that you have edited, whose style to follow" }],
+    text: (host, { photos, examples }) =>
+      `Give ${which(photos)} a first edit.
+
+1. Get ${
+        examples
+          ? `these examples as a set: ${examples}`
+          : `my edited photos as a set (${tool(host, "catalog.query")} with edited: true)`
+      }.
+2. Run develop.style {set, from} with command_run. Use develop.auto on any that it skips, or on all if there are no examples.
+3. Level them: crop with angle "auto". It skips photos that have no clear lines.
+4. Look at them all on a contact_sheet. Correct those that stand out in one ${
+        tool(host, "develop.set")
+      } call, using each.
+5. Tell me which examples were followed, and which photos I should check.`,
   },
   {
     name: "keyword_and_caption",

@@ -10,6 +10,7 @@ const SUITES = [
   "demosaic",
   "corrections",
   "style",
+  "judgement",
   "server",
   "features",
   "library",
