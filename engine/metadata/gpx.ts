@@ -9,7 +9,19 @@ export interface TrackPoint extends Position {
 }
 
 const PIECE_LENGTH = 1 << 18;
-const ZONE = /(Z|[+-]\d\d:?\d\d)$/;
+/** XML Schema's dateTime, and the space that some loggers put for its T. */
+const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:?\d\d)?$/i;
+/** Tracks with extensions are about eight deep. */
+const MAX_DEPTH = 100;
+
+/** `Date.parse` alone would guess at "01/02/2024", and move 30 February into March. */
+function parseTime(text: string): number {
+  // GPX defines its times as UTC, and some loggers leave out the Z.
+  const [, date, time, zone = "Z"] = TIME.exec(text) ?? [];
+  return date && new Date(date).toJSON()?.startsWith(date) ? Date.parse(`${date}T${time}${zone}`) : NaN;
+}
+
+const degrees = (text: string): number => Number(text.trim() || NaN);
 
 /**
  * The track points of a GPX 1.0 or 1.1 file that have a time and a place, in the file's order. `pause` is awaited between
@@ -18,28 +30,31 @@ const ZONE = /(Z|[+-]\d\d:?\d\d)$/;
 export async function readTrackPoints(text: string, pause: () => Promise<void>): Promise<TrackPoint[]> {
   const points: TrackPoint[] = [];
   const open: string[] = [];
-  let position: Position | null | undefined;
-  let time = "";
+  let [lat, lon, time] = ["", "", ""];
 
   const parser = new SAXParser(true, { xmlns: true });
   parser.onerror = (error) => {
     throw new Error(`it is not well-formed XML (${error.message.split("\n")[0]}, on line ${parser.line + 1}).`);
   };
-  parser.onopentag = ({ local, attributes: { lat, lon } }) => {
+  const unreadable = (value: string, example: string): Error =>
+    new Error(`it has "${value.slice(0, 40)}" near line ${parser.line + 1}, where GPX has the form ${example}.`);
+  parser.onopentag = ({ local, attributes }) => {
     if (open.length === 0 && local !== "gpx") throw new Error(`it is not GPX: it starts with <${local}>.`);
-    open.push(local);
-    if (local !== "trkpt") return;
-    position = checkPosition({ latitude: Number(lat?.value || NaN), longitude: Number(lon?.value || NaN) });
-    time = "";
+    if (open.push(local) > MAX_DEPTH) throw new Error(`its elements are nested more than ${MAX_DEPTH} deep.`);
+    if (local === "trkpt") [lat, lon, time] = [attributes.lat?.value ?? "", attributes.lon?.value ?? "", ""];
   };
-  parser.ontext = (characters) => {
+  parser.ontext = parser.oncdata = (characters) => {
     if (open.at(-1) === "time" && open.at(-2) === "trkpt") time += characters.trim();
   };
   parser.onclosetag = () => {
-    if (open.pop() !== "trkpt") return;
-    // GPX defines its times as UTC, and some loggers leave out the Z.
-    const ms = Date.parse(ZONE.test(time) ? time : `${time}Z`);
-    if (position && Number.isFinite(ms)) points.push({ ...position, time: ms });
+    if (open.pop() !== "trkpt" || !time) return;
+    const ms = parseTime(time);
+    if (Number.isNaN(ms)) throw unreadable(time, "2026-06-14T15:30:00Z");
+    const withComma = [lat, lon].find((text) => text.includes(","));
+    if (withComma) throw unreadable(withComma, "53.5226");
+    // A logger without a fix writes no place, or an impossible one.
+    const position = checkPosition({ latitude: degrees(lat), longitude: degrees(lon) });
+    if (position) points.push({ ...position, time: ms });
   };
   for (let at = text.length - text.trimStart().length; at < text.length; at += PIECE_LENGTH) {
     parser.write(text.slice(at, at + PIECE_LENGTH));

@@ -7,7 +7,6 @@ import { userModelFolder } from "./model_store.ts";
 import { type Graph, ourGraph } from "./onnx.ts";
 
 const DESCRIPTION_FILE = "search_model.json";
-const channels = z.array(z.number()).length(3);
 
 /** `search_model.json` in the user's folder. The defaults are CLIP's. */
 const descriptionSchema = z.strictObject({
@@ -18,9 +17,9 @@ const descriptionSchema = z.strictObject({
   size: z.int().min(32).max(1024).default(224),
   /** How a photo is made square: by cutting out its middle, or by squeezing all of it. */
   fit: z.enum(["crop", "squeeze"]).default("crop"),
-  mean: channels.default([0.48145466, 0.4578275, 0.40821073]),
-  std: channels.default([0.26862954, 0.26130258, 0.27577711]),
-  maxTokens: z.int().min(8).default(77),
+  mean: z.array(z.number()).length(3).default([0.48145466, 0.4578275, 0.40821073]),
+  std: z.array(z.number().min(1e-3)).length(3).default([0.26862954, 0.26130258, 0.27577711]),
+  maxTokens: z.int().min(8).max(10_000).default(77),
   /** The token that fills a phrase up to `maxTokens`, for a model that was trained so. */
   padToken: z.int().min(0).optional(),
   /** What cosines are multiplied by before they are turned into confidences. */

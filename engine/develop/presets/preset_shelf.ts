@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
 import { privateFolder } from "../../home.ts";
+import { decodeText } from "../../metadata/decode_text.ts";
 import { parseSettings } from "../parse_settings.ts";
 import { BUILT_IN_PRESETS } from "./built_in.ts";
 import { type Preset, presetId } from "./preset.ts";
@@ -34,7 +35,7 @@ export function loadPresets(home: string): { presets: Preset[]; warnings: string
   for (const file of names.filter((name) => name.endsWith(".json"))) {
     try {
       const { name, group, settings, unsupported } = fileSchema.parse(
-        JSON.parse(Deno.readTextFileSync(join(folder, file))),
+        JSON.parse(decodeText(Deno.readFileSync(join(folder, file)))),
       );
       presets.push({ id: file.slice(0, -".json".length), name, group, settings: parseSettings(settings), unsupported });
     } catch {

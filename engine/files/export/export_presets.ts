@@ -5,6 +5,7 @@ import { z } from "zod";
 import { outputParams, SIZE_OPTIONS } from "../../develop/output_options.ts";
 import { presetId } from "../../develop/presets/preset.ts";
 import { privateFolder } from "../../home.ts";
+import { decodeText } from "../../metadata/decode_text.ts";
 import { writeWhole } from "../whole_file.ts";
 
 export const presetOptions = z.strictObject({ ...outputParams, naming: z.string().min(1).max(4096).optional() });
@@ -37,12 +38,15 @@ const BUILT_IN: Record<string, PresetOptions> = {
 
 const pathOf = (home: string, name: string): string => join(home, FOLDER, `${presetId(name)}.json`);
 
+const faultIn = (cause: unknown): string =>
+  cause instanceof z.ZodError ? z.prettifyError(cause) : (cause as Error).message;
+
 function readPreset(path: string): ExportPreset {
   try {
-    const { name, options } = fileSchema.parse(JSON.parse(Deno.readTextFileSync(path)));
+    const { name, options } = fileSchema.parse(JSON.parse(decodeText(Deno.readFileSync(path))));
     return { name, options };
   } catch (cause) {
-    throw new Error(`${path} is damaged or from a newer version.`, { cause });
+    throw new Error(`${path} is damaged or from a newer version: ${faultIn(cause)}`, { cause });
   }
 }
 

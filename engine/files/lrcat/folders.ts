@@ -2,19 +2,23 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
+import { z } from "zod";
 import { fold } from "../../catalog/tree_path.ts";
 import { realLocation } from "../disk.ts";
+import { optionalText, text } from "./columns.ts";
 
 /** A folder on the catalog's computer, and where it is on this one. */
 export type Roots = Record<string, string>;
 
-interface FolderRow {
-  id: number;
-  root: string;
+const folderRow = z.object({
+  id: z.number(),
+  root: text,
   /** The root folder as seen from the catalog's own, if they were on one drive. */
-  rootFromCatalog: string | null;
-  below: string;
-}
+  rootFromCatalog: optionalText,
+  below: text,
+});
+
+type FolderRow = z.output<typeof folderRow>;
 
 export interface CatalogFolder {
   path: string;
@@ -30,7 +34,7 @@ export function readFolders(db: DatabaseSync, catalogPath: string, roots: Roots)
   const rows = db.prepare(
     `SELECT folder.id_local AS id, absolutePath AS root, relativePathFromCatalog AS rootFromCatalog, pathFromRoot AS below
      FROM AgLibraryFolder AS folder JOIN AgLibraryRootFolder AS top ON top.id_local = rootFolder`,
-  ).all() as unknown as FolderRow[];
+  ).all().map((row) => folderRow.parse(row));
   const longestFirst = Object.keys(roots).sort((a, b) => namesIn(b).length - namesIn(a).length);
   const unused = new Set(longestFirst);
 

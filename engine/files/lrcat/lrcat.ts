@@ -16,6 +16,10 @@ import {
   type Unfollowed,
 } from "./trees.ts";
 
+/** A number can be too large to read, and would then stop an import half-way. */
+const SNAPSHOT = `SELECT CAST(name AS TEXT) AS name, iif(typeof(text) = 'integer', '?', text) AS text
+  FROM Adobe_libraryImageDevelopSnapshot WHERE id_local = ?`;
+
 export interface CatalogPhoto extends PhotoReading {
   /** The same in every later state of the catalog, and in its copies. */
   uuid: string;
@@ -70,7 +74,7 @@ export class Lrcat {
     const names = new FolderNames();
     try {
       for (const row of imageRows(this.#db)) {
-        const folder = this.#folders.get(row.folder);
+        const folder = this.#folders.get(row.folder!);
         if (folder) yield this.#photo(row, folder, names);
       }
     } catch (cause) {
@@ -106,9 +110,7 @@ export class Lrcat {
   #snapshots(row: ImageRow, { info }: PhotoReading): CatalogPhoto["snapshots"] {
     const taken = new Set<string>();
     return (this.#links.snapshots.get(row.id) ?? []).map((id) => {
-      const saved = this.#db.prepare("SELECT name, text FROM Adobe_libraryImageDevelopSnapshot WHERE id_local = ?").get(
-        id,
-      )!;
+      const saved = this.#db.prepare(SNAPSHOT).get(id)!;
       let name = String(saved.name || "Snapshot");
       for (let number = 2; taken.has(name); number++) name = `${saved.name || "Snapshot"} (${number})`;
       taken.add(name);

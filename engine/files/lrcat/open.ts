@@ -2,6 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
+import { z } from "zod";
 import { reasonOf } from "../disk.ts";
 
 /** The versions of the catalog's format. Each is that of the Lightroom that brought it. */
@@ -57,7 +58,7 @@ export function unreadableCatalog(path: string, cause: unknown): Error {
   const reason = reasonOf(cause);
   const plain = /not a database/.test(reason)
     ? "it is not a Lightroom catalog, or it is damaged."
-    : /malformed/.test(reason)
+    : cause instanceof z.ZodError || /malformed|cannot hold BLOB|too large/.test(reason)
     ? "it is damaged. Let Lightroom repair it, or use one of its backups."
     : /^no such (table|column)/.test(reason)
     ? `it is damaged, or of a version that we do not know (${reason}).`

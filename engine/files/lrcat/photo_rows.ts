@@ -1,45 +1,51 @@
 // The rows that a catalog has for each photo.
 import type { DatabaseSync } from "node:sqlite";
+import { z } from "zod";
+import { optionalNumber, optionalText, text } from "./columns.ts";
 import { hasTable } from "./open.ts";
 
-export interface ImageRow {
-  id: number;
-  uuid: string;
-  masterUuid: string | null;
-  copyName: string | null;
-  folder: number;
-  fileName: string;
+const side = z.number().min(0).max(1e7).nullable().catch(null);
+
+const imageRow = z.object({
+  id: z.number(),
+  uuid: text,
+  masterUuid: optionalText,
+  copyName: optionalText,
+  folder: optionalNumber,
+  fileName: text,
   /** `TIME:NAME:BYTES` */
-  importHash: string | null;
-  fileFormat: string;
+  importHash: optionalText.catch(null),
+  fileFormat: text,
   /** As stored, before any turn. */
-  fileWidth: number | null;
-  fileHeight: number | null;
-  orientation: string | null;
-  captureTime: string | null;
+  fileWidth: side,
+  fileHeight: side,
+  orientation: optionalText,
+  captureTime: optionalText,
   /** Set once the user has corrected `captureTime`. */
-  originalCaptureTime: string | null;
-  rating: number | null;
-  pick: number | null;
-  colorLabels: string | null;
+  originalCaptureTime: optionalText,
+  rating: optionalNumber,
+  pick: optionalNumber,
+  colorLabels: optionalText,
   /** A Lua table. */
-  develop: unknown;
+  develop: z.unknown(),
   /** `default` until the photo is edited. */
-  settingsID: string | null;
+  settingsID: optionalText,
   /** The metadata that has no column of its own. Its keywords, marks and settings are stale. */
-  xmp: unknown;
-  caption: string | null;
-  copyright: string | null;
-  altTextAccessibility?: string | null;
-  extDescrAccessibility?: string | null;
-  hasGPS: number | null;
-  gpsLatitude: number | null;
-  gpsLongitude: number | null;
-  location: string | null;
-  city: string | null;
-  state: string | null;
-  country: string | null;
-}
+  xmp: z.unknown(),
+  caption: optionalText,
+  copyright: optionalText,
+  altTextAccessibility: optionalText.optional(),
+  extDescrAccessibility: optionalText.optional(),
+  hasGPS: optionalNumber,
+  gpsLatitude: optionalNumber,
+  gpsLongitude: optionalNumber,
+  location: optionalText,
+  city: optionalText,
+  state: optionalText,
+  country: optionalText,
+});
+
+export type ImageRow = z.output<typeof imageRow>;
 
 /** What other tables say about photos, by the photo's id. */
 export interface Links {
@@ -76,7 +82,7 @@ export function* imageRows(db: DatabaseSync): Generator<ImageRow> {
   for (const which of ["IS NULL", "IS NOT NULL"]) {
     let last: unknown;
     for (const row of db.prepare(`${IMAGES} WHERE +image.masterImage ${which} ORDER BY image.id_local`).iterate()) {
-      if (row.id !== last) yield row as unknown as ImageRow;
+      if (row.id !== last) yield imageRow.parse(row);
       last = row.id;
     }
   }

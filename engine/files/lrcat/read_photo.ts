@@ -62,7 +62,7 @@ export function readPhoto(row: ImageRow, folder: string, names: FolderNames): Ph
   const developed = settingsOf(row, row.develop, info);
   const isUntouched = row.settingsID === "default" &&
     Object.keys(developed.settings).every((key) => START_SETTINGS.test(key));
-  const label = row.colorLabels ? colourNamed(fold(String(row.colorLabels).trim())) : "none";
+  const label = row.colorLabels ? colourNamed(fold(row.colorLabels.trim())) : "none";
   if (!label) notBrought.push(`the label "${row.colorLabels!.slice(0, 40)}"`);
   const fields = { ...described.fields, ...ownFields(row, described.fields), label: label ?? "none" };
   const metadata = { ...described, fields, time, settings: isUntouched ? {} : developed.settings, unsupported: [] };
@@ -95,7 +95,7 @@ function packetOf({ xmp }: ImageRow): XmpPacket {
 
 /** The column has the user's corrections, and only the packet has the zone. */
 function captureTimeOf({ captureTime }: ImageRow, inPacket?: CaptureTime): CaptureTime | undefined {
-  const time = parseCaptureTime(String(captureTime ?? ""));
+  const time = parseCaptureTime(captureTime ?? "");
   if (!time) return inPacket;
   const utcOffset = time.utcOffset ?? (hasTimeOfDay(time.captured) ? inPacket?.utcOffset : undefined);
   return defined({ captured: time.captured, subSecond: time.subSecond, utcOffset });
@@ -111,10 +111,10 @@ function ownFields(row: ImageRow, inPacket: StatedFields): StatedFields {
   ) => [name, inPacket[name] || (row[name] ?? "")]);
   return {
     ...Object.fromEntries(places),
-    rating: checkRating(Number(row.rating ?? 0)) ?? 0,
+    rating: checkRating(row.rating ?? 0) ?? 0,
     flag: !row.pick ? "none" : row.pick > 0 ? "pick" : "reject",
-    caption: checkCaption(String(row.caption ?? ""), {}) ?? "",
-    copyright: String(row.copyright ?? ""),
+    caption: checkCaption(row.caption ?? "", {}) ?? "",
+    copyright: row.copyright ?? "",
     altText: row.altTextAccessibility ?? inPacket.altText ?? "",
     extendedDescription: row.extDescrAccessibility ?? inPacket.extendedDescription ?? "",
     gps: position ?? null,
@@ -126,7 +126,7 @@ function ownFields(row: ImageRow, inPacket: StatedFields): StatedFields {
  * turns. For a file that is offline it is taken from the packet, or else there is taken to be no turn.
  */
 function readFile(row: ImageRow, folder: string, names: FolderNames, packetOrientation: number): CatalogFile {
-  const stated = join(folder, basename(String(row.fileName)));
+  const stated = join(folder, basename(row.fileName));
   const sizeOf = (path: string): number | undefined => attempt(() => statSync(path, { throwIfNoEntry: false })?.size);
   // Another computer's disk may have spelt the name in another case or Unicode form.
   const path = sizeOf(stated) === undefined ? names.find(stated) ?? stated : stated;
@@ -134,9 +134,9 @@ function readFile(row: ImageRow, folder: string, names: FolderNames, packetOrien
   const container = bytes === undefined ? undefined : attempt(() => readContainer(path));
   const inFile = container && (container.orientation ?? tagNumbers(container.exif?.main ?? new Map(), 0x112)[0] ?? 1);
   const orientation = [inFile, packetOrientation].find((it) => it! >= 1 && it! <= 8) ?? shownOrientation(row);
-  const fileType = (FILE_TYPES[row.fileFormat] ?? String(row.fileFormat).toLowerCase()) as FileType;
+  const fileType = (FILE_TYPES[row.fileFormat] ?? row.fileFormat.toLowerCase()) as FileType;
   const size = { width: Math.round(row.fileWidth ?? 0) || 1, height: Math.round(row.fileHeight ?? 0) || 1 };
-  const shown = parseCaptureTime(String(row.originalCaptureTime ?? ""))?.captured;
+  const shown = parseCaptureTime(row.originalCaptureTime ?? "")?.captured;
   const info = {
     ...orientSize(size, orientation),
     orientation,

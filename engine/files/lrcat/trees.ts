@@ -1,22 +1,19 @@
 // A catalog's keywords and collections.
 import type { DatabaseSync } from "node:sqlite";
+import { z } from "zod";
 import type { CollectionKind } from "../../catalog/collection.ts";
 import { pathKey, showPath, type TreePath } from "../../catalog/tree_path.ts";
 import { readLuaTable } from "../../develop/adobe/lrtemplate.ts";
 import { keywordPath } from "../../metadata/xmp/keywords.ts";
+import { optionalNumber, optionalText, text } from "./columns.ts";
 import { filtersFor } from "./smart_rules.ts";
 import { storedText } from "./stored_text.ts";
 
-interface NodeRow {
-  id: number;
-  parent: number | null;
-  name: string | null;
-}
+const nodeRow = z.object({ id: z.number(), parent: optionalNumber, name: optionalText });
+const keywordRow = nodeRow.extend({ keywordType: optionalText.optional(), includeOnExport: optionalNumber });
+const collectionRow = nodeRow.extend({ type: text, rules: z.unknown() });
 
-interface KeywordRow extends NodeRow {
-  keywordType?: string;
-  includeOnExport: number;
-}
+type NodeRow = z.output<typeof nodeRow>;
 
 export interface CatalogKeyword {
   path: TreePath;
@@ -48,12 +45,12 @@ function parentsFirst<Row extends NodeRow>(rows: Row[]): Row[] {
 
 /** By their ids, parents first. The tree's root has no name and is left out. */
 export function readKeywords(db: DatabaseSync): Map<number, CatalogKeyword> {
-  const rows = db.prepare("SELECT *, id_local AS id FROM AgLibraryKeyword").all();
+  const rows = db.prepare("SELECT *, id_local AS id FROM AgLibraryKeyword").all().map((row) => keywordRow.parse(row));
   const keywords = new Map<number, CatalogKeyword>();
   for (
-    const { id, parent, name, keywordType, includeOnExport } of parentsFirst(rows as unknown as KeywordRow[])
+    const { id, parent, name, keywordType, includeOnExport } of parentsFirst(rows)
   ) {
-    const path = keywordPath([...keywords.get(parent!)?.path ?? [], String(name ?? "")]);
+    const path = keywordPath([...keywords.get(parent!)?.path ?? [], name ?? ""]);
     if (path.length > 0) {
       keywords.set(id, { path, isPerson: keywordType === "person", isPrivate: includeOnExport === 0 });
     }
@@ -72,7 +69,7 @@ export function readCollections(
      FROM AgLibraryCollection AS own
      WHERE NOT coalesce(systemOnly, 0)
        OR (name = 'quick collection' AND id_local IN (SELECT collection FROM AgLibraryCollectionImage))`,
-  ).all() as unknown as (NodeRow & { type: string; rules: unknown })[];
+  ).all().map((row) => collectionRow.parse(row));
   const [collections, unfollowed, taken] = [
     new Map<number, CatalogCollection>(),
     [] as Unfollowed[],
@@ -82,7 +79,7 @@ export function readCollections(
     const above = collections.get(parent!);
     // Lightroom keeps a book inside its collection. Here only a set holds others.
     const set = above?.kind.type === "set" ? above.path : above?.path.slice(0, -1) ?? [];
-    const own = keywordPath([String(name ?? "")]).join(" - ") || "Untitled";
+    const own = keywordPath([name ?? ""]).join(" - ") || "Untitled";
     let path = [...set, own];
     for (let number = 2; taken.has(pathKey(path)); number++) path = [...set, `${own} (${number})`];
     const kind = type.endsWith("smart_collection")

@@ -46,6 +46,7 @@ export function fixBadPixels({ id, list, data }: Opcode, mosaic: SensorValues, {
   const bad = new Set<number>();
   let budget = MAX_BAD_SHARE * width * height;
   const mark = ([fromRow, fromColumn, toRow = fromRow + 1, toColumn = fromColumn + 1]: number[]): void => {
+    if (Math.max(0, fromColumn - left) >= Math.min(width, toColumn - left)) return;
     for (let y = Math.max(0, fromRow - top); y < Math.min(height, toRow - top); y++) {
       for (let x = Math.max(0, fromColumn - left); x < Math.min(width, toColumn - left); x++) {
         if (--budget < 0) throw new RangeError();

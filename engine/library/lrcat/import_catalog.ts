@@ -7,7 +7,7 @@ import type { CollectionKind } from "../../catalog/collection.ts";
 import { sameValue } from "../../catalog/editor.ts";
 import type { Task } from "../../catalog/task.ts";
 import { lineage, type TreePath } from "../../catalog/tree_path.ts";
-import { yieldToServer } from "../../catalog/batches.ts";
+import { inBatches, yieldToServer } from "../../catalog/batches.ts";
 import { type CatalogPhoto, Lrcat } from "../../files/lrcat/lrcat.ts";
 import type { StatedFields } from "../../metadata/description.ts";
 import { readCell, writeCells } from "../cells.ts";
@@ -23,6 +23,13 @@ import { EarlierImports, type ImportedPhoto } from "./earlier_imports.ts";
 import { mergePhoto } from "./merge_photo.ts";
 
 const PHOTOS_PER_COMMIT = 200;
+
+/** A photo whose stack in the catalog is not the one that it had at the last import. The tops are uuids. */
+interface Stacking {
+  uuid: string;
+  top?: string;
+  earlierTop?: string;
+}
 
 /** Fills in `report` as it goes, so that the caller can record what was done even if it stops part-way. */
 export async function importCatalog(
@@ -51,12 +58,9 @@ export async function importCatalog(
     if (task.signal.aborted) break;
   }
   await commitBatch();
-  report.countNotBrought(
-    "photos that the catalog has no file or folder for",
-    task.signal.aborted ? 0 : lrcat.count - done,
-  );
-  await work.commit(() => work.addStacks());
   task.signal.throwIfAborted();
+  report.countNotBrought("photos that the catalog has no file or folder for", lrcat.count - done);
+  await work.addStacks();
 }
 
 /** A dry run only reads, and a photo that it would add has the id 0. */
@@ -65,7 +69,7 @@ class CatalogImport {
   readonly #startedAt = Date.now();
   /** The library's id for each uuid met so far. */
   readonly #ids = new Map<string, number>();
-  readonly #stacked: { uuid: string; top?: string; earlierTop?: string }[] = [];
+  readonly #stacked: Stacking[] = [];
   #isRecorded = false;
 
   constructor(readonly store: Store, readonly report: CatalogReport, readonly dryRun: boolean) {
@@ -130,19 +134,32 @@ class CatalogImport {
     for (const what of isNews ? theirs.notBrought : []) this.report.countNotBrought(what, 1);
     if (this.dryRun) return;
     if (theirs.people.length > 0 || earlier) setPeople(this.store, id, theirs.people, "catalog");
-    if (isNews) this.#earlier.notePhoto(uuid, { ...note, photo: id });
+    // Its stack is noted once it is made, so that the next import makes it if this one is cut short.
+    if (isNews) this.#earlier.notePhoto(uuid, { ...note, photo: id, stackTop: earlier?.stackTop });
   }
 
   /** Stacks come last, since a stack's top photo may. A photo that has been restacked here stays as it is. */
-  addStacks(): void {
+  async addStacks(): Promise<void> {
+    const tops = new Set<string>();
+    for await (const batch of inBatches(this.#stacked, PHOTOS_PER_COMMIT)) {
+      await this.commit(() => this.#stack(batch).forEach(({ top }) => top && tops.add(top)));
+    }
+    this.report.came.stacks += tops.size;
+  }
+
+  /** Returns those that move. */
+  #stack(stackings: Stacking[]): Stacking[] {
     const idOf = (uuid?: string): number | null =>
       uuid === undefined ? null : this.#ids.get(uuid) ?? this.#earlier.photo(uuid)?.photo ?? null;
-    const moving = this.#stacked.filter(({ uuid, earlierTop }) =>
+    const moving = stackings.filter(({ uuid, earlierTop }) =>
       !idOf(uuid) || readCell(this.store, { kind: "stack", photo: idOf(uuid)! }) === idOf(earlierTop)
     );
-    this.report.came.stacks += new Set(moving.flatMap(({ top }) => top ?? [])).size;
-    if (this.dryRun) return;
+    if (this.dryRun) return moving;
     this.#assign(moving.map(({ uuid, top }) => ({ cell: { kind: "stack", photo: idOf(uuid)! }, value: idOf(top) })));
+    for (const { uuid, top } of stackings) {
+      this.#earlier.notePhoto(uuid, { ...this.#earlier.photo(uuid)!, stackTop: top });
+    }
+    return moving;
   }
 
   /** Its parents come before it, but the user may have renamed one here. */

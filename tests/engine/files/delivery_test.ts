@@ -39,5 +39,10 @@ Deno.test("an export preset is saved, overruled, listed and removed", async () =
   await assert.rejects(lib.run("export.presets", proofs), /overwrite: true/);
   await assert.rejects(lib.run("export.presets", { ...proofs, save: "Web" }), /built in/);
   await assert.rejects(lib.run("export.presets", { save: "x", options: { bitDepth: 16 } }), /cannot hold 16/);
+  const stored = "library/home/export-presets/my-proofs.json";
+  lib.write(stored, `\ufeff${lib.text(stored)}`);
+  assert.deepEqual(sizes(await exported({ preset: "my proofs" })), ["24x16"]);
+  lib.write(stored, lib.text(stored).replace("longEdge", "longedge"));
+  await assert.rejects(exported({ preset: "my proofs" }), /my-proofs.json is damaged.*"longedge"/);
   assert.equal((await lib.run("export.presets", { remove: "My proofs" })).presets.length, presets.length - 1);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { readTrackPoints } from "../../../engine/metadata/gpx.ts";
 import { Track } from "../../../engine/metadata/track.ts";
 
 Deno.test("a track crosses the date line the short way, and is not followed across a gap", () => {
@@ -19,4 +20,18 @@ Deno.test("the gap is that to the nearest point, in whatever order the points co
     }),
     { seed: 19 },
   );
+});
+
+Deno.test("a GPX time or place in another form is read as it is meant, or named, and never guessed", async () => {
+  const read = (time, lat = "53.5") =>
+    readTrackPoints(`<gpx><trkpt lat="${lat}" lon="7"><time>${time}</time></trkpt></gpx>`, () => {});
+  const clean = [{ latitude: 53.5, longitude: 7, time: Date.UTC(2026, 1, 1, 10) }];
+  const forms = ["2026-02-01 10:00:00", "2026-02-01T12:00:00.0000000+0200", "<![CDATA[2026-02-01T10:00:00Z]]>"];
+  for (const time of forms) assert.deepEqual(await read(time), clean);
+  for (const time of ["01/02/2026 10:00:00", "2026-02-30T10:00:00Z", "2026-02-01", "5"]) {
+    await assert.rejects(read(time), new RegExp(`"${time}" near line 1`));
+  }
+  await assert.rejects(read(forms[0], "53,5"), /"53,5" near line 1/);
+  assert.deepEqual(await read(forms[0], " "), []);
+  await assert.rejects(read("<a>".repeat(200)), /nested more than 100 deep/);
 });

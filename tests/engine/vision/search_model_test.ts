@@ -24,6 +24,10 @@ Deno.test("a user's own search model runs, and its vectors are never compared wi
     assert.equal((await agent.tool("search_photos", { query: "sky" })).total, 2);
     assert.match((await agent.tool("search_photos", { query: "sky", minScore: 1 })).note, /No photo matches "sky"/);
   }
+  {
+    await using agent = await agentWith({ std: [0, 0, 0], maxTokens: 1e9 });
+    assert.match(await agent.refusal("search_photos", { query: "sky" }), /cannot be used(?=[^]*std)(?=[^]*maxTokens)/);
+  }
   await using agent = await agentWith({ vision: "words.json" });
   assert.partialDeepStrictEqual(await agent.tool("search_photos", { query: "sky" }), { total: 0, notIndexed: 2 });
   assert.match(await agent.refusal("analyze_photos", { id: 1, tasks: ["embeddings"] }), /not a usable ONNX model/);
