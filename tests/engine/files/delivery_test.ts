@@ -42,7 +42,7 @@ Deno.test("an export preset is saved, overruled, listed and removed", async () =
   const stored = "library/home/export-presets/my-proofs.json";
   lib.write(stored, `\ufeff${lib.text(stored)}`);
   assert.deepEqual(sizes(await exported({ preset: "my proofs" })), ["24x16"]);
-  lib.write(stored, lib.text(stored).replace("longEdge", "longedge"));
-  await assert.rejects(exported({ preset: "my proofs" }), /my-proofs.json is damaged.*"longedge"/);
+  lib.write(stored, lib.text(stored).replace("naming", "nameing"));
+  await assert.rejects(exported({ preset: "my proofs" }), /my-proofs.json is damaged.*"nameing"/);
   assert.equal((await lib.run("export.presets", { remove: "My proofs" })).presets.length, presets.length - 1);
 });
