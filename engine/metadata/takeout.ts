@@ -12,6 +12,9 @@ export interface Takeout {
   favourite: boolean;
 }
 
+/** `Number` alone makes 0 of null, which is a real place and a real time. */
+const numberIn = (value: unknown): number => Number(String(value).trim() || NaN);
+
 /** Nothing, if this is some other program's JSON. Takeout's `title` is only the file's name. */
 export function parseTakeout(bytes: Uint8Array): Takeout | undefined {
   let json;
@@ -24,10 +27,10 @@ export function parseTakeout(bytes: Uint8Array): Takeout | undefined {
   const { description, photoTakenTime, geoData, geoDataExif, people, favorited } = json;
   return {
     description: typeof description === "string" && description ? description : undefined,
-    taken: new Date(Number(photoTakenTime?.timestamp) * 1000).toJSON() ?? undefined,
+    taken: new Date(numberIn(photoTakenTime?.timestamp) * 1000).toJSON() ?? undefined,
     positions: [geoData, geoDataExif].map((it) => ({
-      latitude: Number(it?.latitude),
-      longitude: Number(it?.longitude),
+      latitude: numberIn(it?.latitude),
+      longitude: numberIn(it?.longitude),
     })),
     people: Array.isArray(people) ? people.map((it) => it?.name).filter((name) => typeof name === "string") : undefined,
     favourite: favorited === true,
