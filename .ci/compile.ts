@@ -77,6 +77,9 @@ const compile = {
     ...isNative ? [PACKED_RUNTIME] : [],
     "engine/image/lens/lensfun.json.gz",
     "server/table/page",
+    // The page runs these too, so it needs their source.
+    "engine/develop/curves.ts",
+    "engine/develop/fit_inside.ts",
     "plugin/Lighthand.lrplugin",
   ],
   exclude: stage.packages.flatMap(unusedFiles),

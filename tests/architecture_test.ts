@@ -7,7 +7,7 @@ import { PROJECT } from "./support/shared.ts";
 const MAY_IMPORT: Record<string, string[]> = {
   "main.ts": ["server/"],
   "server/cli/": ["server/", "bridge/", "engine/"],
-  "server/mcp/": ["engine/"],
+  "server/mcp/": ["server/table/", "engine/"],
   "server/http/": ["server/mcp/", "server/table/", "bridge/", "engine/"],
   "server/table/": ["engine/"],
   "bridge/": ["engine/"],

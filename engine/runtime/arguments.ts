@@ -36,6 +36,7 @@ function simplify(node: JsonSchema): JsonSchema {
   // These bounds only guard against mistakes. They are still checked, but are not worth a model's tokens.
   if (node.minLength === 1) delete node.minLength;
   if (Number(node.maxLength) >= 255) delete node.maxLength;
+  if (Number(node.maxItems) >= 100_000) delete node.maxItems;
   if (Array.isArray(node.type)) {
     node.anyOf = node.type.map((type) => ({ type }));
     delete node.type;
@@ -99,7 +100,9 @@ function explain(owner: string, root: JsonSchema, issue: z.core.$ZodIssue): stri
     const accepted = Object.keys(objectIn(node).properties ?? {}).join(", ");
     return `${name} has no ${issue.path.length ? "field" : "argument"} ${shown(issue.keys[0])}. It takes: ${accepted}.`;
   }
-  const allowed = issue.code === "custom" ? issue.message : expectation(node);
+  // The schema that clients see may lack the bound that was passed.
+  const passed = issue.code === "too_big" && { maxItems: Number(issue.maximum), maxLength: Number(issue.maximum) };
+  const allowed = issue.code === "custom" ? issue.message : expectation({ ...passed, ...node });
   if (!allowed) return `${name}: ${issue.message}.`;
   return issue.input === undefined
     ? `${name} is required: ${allowed}.`

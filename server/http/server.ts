@@ -101,7 +101,8 @@ const fromThisComputer: MiddlewareHandler = async (c, next) => {
   const ownPage = c.req.path.startsWith("/table/") && origin === `http://${c.req.header("Host")}`;
   if (origin !== undefined && !ownPage) return c.json({ error: "Requests from web pages are refused." }, 403);
   await next();
-  if (!c.res.headers.has("Cache-Control")) c.header("Cache-Control", "no-store");
+  const isSocket = c.res.status === 101;
+  if (!isSocket && !c.res.headers.has("Cache-Control")) c.header("Cache-Control", "no-store");
 };
 
 function pluginOnly(secrets: RunFile["secrets"]): MiddlewareHandler {

@@ -1,29 +1,56 @@
 import { createHmac } from "node:crypto";
-import { once } from "node:events";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { sameSecret } from "../../bridge/secret.ts";
-import { requirePart } from "../../engine/catalog/catalog.ts";
+import { type Catalog, requirePart } from "../../engine/catalog/catalog.ts";
+import { sortSchema, storedFilterSchema } from "../../engine/catalog/filter.ts";
 import { UNWATCHED } from "../../engine/catalog/task.ts";
 import { photoId } from "../../engine/runtime/params.ts";
 import type { CommandRunner } from "../../engine/runtime/runner.ts";
-import { requireKnown, resolveSet } from "../../engine/runtime/targets.ts";
+import { STOPPING } from "../../engine/runtime/scheduler.ts";
+import { requireKnown } from "../../engine/runtime/targets.ts";
+import type { ServerEvent } from "../table/messages.ts";
+import { announceCommands } from "../table/notices.ts";
 import { CONTENT_SECURITY_POLICY, pageFile } from "../table/page_files.ts";
-import { photoRows } from "../table/photo_rows.ts";
-import type { Windows } from "../table/windows.ts";
-import { jsonLines } from "./json_lines.ts";
+import { photoRows, sharedDescription } from "../table/photo_rows.ts";
+import { filtersOf, libraryPlace, photosOf } from "../table/places.ts";
+import { Submissions } from "../table/submissions.ts";
+import { windowCall, type Windows } from "../table/windows.ts";
 import { answerCommand } from "./rest_routes.ts";
 
-const WINDOW_CLIENT = "window ";
+const photoList = z.array(photoId).max(2000);
+const listing = z.object({
+  set: z.string(),
+  collection: z.string(),
+  folder: z.string(),
+  filter: storedFilterSchema,
+  sort: sortSchema,
+}).partial();
+const submission = z.object({
+  key: z.string().max(100),
+  command: z.string(),
+  params: z.record(z.string(), z.unknown()),
+  actor: z.enum(["agent", "person"]),
+  client: z.string().max(200).optional(),
+  taskTitle: z.string().optional(),
+  firstRun: z.string().optional(),
+});
+
+const windowOf = (c: Context): string => c.req.query("window") || "unnamed";
 
 /** The light table: its files for anyone, and under `/api` the library, for the holder of the token. */
 export function tableRoutes(runner: CommandRunner, windows: Windows, token: string): Hono {
-  runner.watchers.add(({ id, title }, { actor = "agent", client }, changed) => {
-    const window = client?.startsWith(WINDOW_CLIENT) ? client.slice(WINDOW_CLIENT.length) : undefined;
-    if (changed || !window) windows.announce({ command: id, title, actor, changed, window });
-  });
+  announceCommands(runner, windows);
+  const submissions = new Submissions(runner, windows);
+  const refusal = (c: Context): Response =>
+    c.json({ error: "Open the table link that `lighthand serve` printed." }, 403);
 
   return new Hono()
+    // The only header that a page can give a WebSocket is its list of protocols.
+    .get("/api/events", (c) => {
+      const offered = c.req.header("Sec-WebSocket-Protocol")?.split(/, */) ?? [];
+      return sameSecret(offered[1], token) ? eventSocket(c, windows, submissions) : refusal(c);
+    })
     .use(async (c, next) => {
       await next();
       c.header("Content-Security-Policy", CONTENT_SECURITY_POLICY);
@@ -32,11 +59,9 @@ export function tableRoutes(runner: CommandRunner, windows: Windows, token: stri
     })
     // The page checks this before it sends its token, in case a stranger has taken the port.
     .get("/proof", (c) => c.text(createHmac("sha256", token).update(c.req.query("nonce") ?? "").digest("hex")))
-    .use("/api/*", async (c, next) => {
-      if (sameSecret(c.req.header("Lighthand-Table"), token)) return await next();
-      return c.json({ error: "Open the table link that `lighthand serve` printed." }, 403);
-    })
-    .route("/api", libraryRoutes(runner))
+    .use("/api/*", async (c, next) => sameSecret(c.req.header("Lighthand-Table"), token) ? await next() : refusal(c))
+    .route("/api", readingRoutes(runner))
+    .route("/api", changingRoutes(submissions))
     .route("/api", windowRoutes(windows))
     .get("/*", async (c) => {
       if (c.req.path === "/table") return c.redirect("/table/");
@@ -45,44 +70,63 @@ export function tableRoutes(runner: CommandRunner, windows: Windows, token: stri
     });
 }
 
-/** Every change is a command. The other routes are reads in the bulk that a grid needs. */
-function libraryRoutes(runner: CommandRunner): Hono {
+/** A stream over HTTP would use up one of the six connections that a browser's tabs have to share. */
+function eventSocket(c: Context, windows: Windows, submissions: Submissions): Response {
+  const window = windowOf(c);
+  const { socket, response } = Deno.upgradeWebSocket(c.req.raw, { protocol: "lighthand" });
+  const send = (event: ServerEvent): void => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(event));
+  };
+  socket.onopen = () => {
+    send({ kind: "hello", run: submissions.run, tasks: submissions.tasks() });
+    socket.onclose = windows.attach(window, send);
+  };
+  return response;
+}
+
+/** Commands, and reads in the bulk that a grid needs. */
+function readingRoutes(runner: CommandRunner): Hono {
+  const catalog = async (): Promise<Catalog> => (await runner.workspace()).catalog;
   return new Hono()
-    .post("/commands/:id", (c) => {
-      const actor = c.req.query("actor") === "agent" ? "agent" : "person";
-      // A listener for progress makes the call wait for its result, however long that takes.
-      const call = { client: WINDOW_CLIENT + c.req.query("window"), actor, onProgress: () => {} } as const;
-      return answerCommand(runner, c.req.param("id"), c.req.raw, call);
+    .post("/commands/:id", (c) => answerCommand(runner, c.req.param("id"), c.req.raw, windowCall(windowOf(c))))
+    .get("/place", async (c) => c.json(await libraryPlace(await catalog())))
+    .get("/folders", async (c) => c.json(await requirePart(await catalog(), "files").folders()))
+    .post("/photos", async (c) => {
+      const { set, ...source } = listing.parse(await c.req.json());
+      const photos = await photosOf(await catalog(), source, set);
+      // Only the marks matter to the page, which foresees when one takes a photo out of the list.
+      const marks = (await filtersOf(await catalog(), source))
+        .map(({ flag, label, ratingMin, ratingMax }) => ({ flag, label, ratingMin, ratingMax }));
+      return c.body(Uint32Array.from(photos).buffer, 200, { "Lighthand-Marks": JSON.stringify(marks) });
     })
-    .get("/sets/:name", async (c) => {
-      const photos = await resolveSet((await runner.workspace()).catalog, c.req.param("name"));
-      return c.body(Uint32Array.from(photos).buffer);
-    })
-    .post("/rows", async (c) => {
-      const ids = z.array(photoId).max(2000).parse(await c.req.json());
-      return c.json(await photoRows((await runner.workspace()).catalog, ids));
+    .post("/rows", async (c) => c.json(await photoRows(await catalog(), photoList.parse(await c.req.json()))))
+    .post("/description", async (c) => {
+      return c.json(await sharedDescription(await catalog(), photoList.parse(await c.req.json())));
     })
     .get("/thumbnails/:id{\\d+}", async (c) => {
-      const { catalog } = await runner.workspace();
-      const ids = await requireKnown(catalog, [Number(c.req.param("id"))]);
-      const [thumbnail] = await requirePart(catalog, "renderer").thumbnails(
-        ids,
-        c.req.query("large") ? 640 : 320,
-        UNWATCHED,
-      );
+      const ids = await requireKnown(await catalog(), [Number(c.req.param("id"))]);
+      const size = c.req.query("large") ? 640 : 320;
+      const [thumbnail] = await requirePart(await catalog(), "renderer").thumbnails(ids, size, UNWATCHED);
       if ("reason" in thumbnail) return c.json({ error: thumbnail.reason }, 404);
       return c.body(await Deno.readFile(thumbnail.path), 200, { "Content-Type": "image/jpeg" });
     });
 }
 
+function changingRoutes(submissions: Submissions): Hono {
+  return new Hono()
+    .post("/changes", async (c) => {
+      return await submissions.submit(submission.parse(await c.req.json()), windowOf(c)).then(
+        (result) => c.json(result),
+        ({ message }: Error) => c.json({ error: message }, message === STOPPING ? 503 : 400),
+      );
+    })
+    .post("/tasks/:key/cancel", (c) => c.json(submissions.cancel(c.req.param("key")) ?? {}))
+    .post("/tasks/:key/dismiss", (c) => c.json(submissions.dismiss(c.req.param("key")) ?? {}));
+}
+
 function windowRoutes(windows: Windows): Hono {
   return new Hono()
-    .get("/events", (c) =>
-      jsonLines((send, gone) => {
-        send({});
-        return once(gone, "abort").then(windows.attach(c.req.query("window") ?? "", send));
-      }))
-    .post("/focus", (c) => c.json(windows.bringForward(c.req.query("window") ?? "") ?? {}))
+    .post("/focus", (c) => c.json(windows.bringForward(windowOf(c)) ?? {}))
     .post("/requests/:id/pickup", (c) => c.json({ wanted: windows.pickUp(Number(c.req.param("id"))) }))
     .post(
       "/requests/:id/answer",

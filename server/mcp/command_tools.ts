@@ -2,13 +2,13 @@ import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import { closest } from "fastest-levenshtein";
 import type { Host } from "../../engine/catalog/catalog.ts";
 import { refuseUnknownNames, UnknownName } from "../../engine/runtime/arguments.ts";
-import type { Call } from "../../engine/runtime/scheduler.ts";
 import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { coreTools } from "./core_tools.ts";
 import { NAMED_TOOLS, type NamedTool, SECOND_NAMES } from "./named_tools.ts";
+import { appTool, reviewTool } from "./review.ts";
 import { commandTool, listing, type ToolDefinition } from "./tool.ts";
 import { toolResult } from "./tool_result.ts";
-import { errorResult, type ToolService } from "./tool_service.ts";
+import { errorResult, type ToolCall, type ToolService } from "./tool_service.ts";
 
 /** A runner's commands as tools. Each tool is built once, when first listed or called. */
 export class CommandTools implements ToolService {
@@ -28,8 +28,8 @@ export class CommandTools implements ToolService {
     const direct = [...runner.host === "library" ? runner.commands.keys() : []]
       .map((command) => ({ name: `cmd_${command.replaceAll(".", "_")}`, command }));
     this.#rows = new Map([...named, ...direct].map((row) => [row.name, row]));
-    this.#core = coreTools(runner);
-    this.#tools = new Map(this.#core.map((tool) => [tool.name, tool]));
+    this.#core = [...coreTools(runner), reviewTool(runner)];
+    this.#tools = new Map([...this.#core, appTool(runner)].map((tool) => [tool.name, tool]));
   }
 
   /** The names on offer now. Lightroom's developer switch changes them. */
@@ -58,7 +58,7 @@ export class CommandTools implements ToolService {
     });
   }
 
-  async call(name: string, args: Record<string, unknown>, call: Call): Promise<CallToolResult> {
+  async call(name: string, args: Record<string, unknown>, call: ToolCall): Promise<CallToolResult> {
     const tool = this.#tool(name);
     refuseUnknownNames(name, args, Object.keys(tool.schema.shape));
     try {

@@ -29,6 +29,7 @@ measure_photos gives numbers for exposure, colour cast and sharpness.
 - Edit in small steps with ${tool(host, "develop.set")}, and look after each. Originals are never changed.
 - Every write takes dryRun, and undo takes it back. Read skipped, warnings and cannotUndo in each answer.
 - An answer with a job number is still running: wait with get_job. Do not send it again.
+- review_photos shows the user your picks or edits, and lets them choose.
 - For a shoot: cull_photos, settle its undecided set on a contact_sheet with face, then develop.style {from} if the \
 user has edited photos, else develop.auto, and crop with angle "auto". Fix the rest in one ${
     tool(host, "develop.set")

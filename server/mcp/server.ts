@@ -15,9 +15,12 @@ import { UnknownName } from "../../engine/runtime/arguments.ts";
 import type { Call } from "../../engine/runtime/scheduler.ts";
 import { VERSION } from "../../engine/version.ts";
 import { LegacyServer } from "../../engine/workarounds/mcp_legacy_server.ts";
+import { reviewPage } from "../table/page_files.ts";
 import { type ClientIdentity, identityOf } from "./client_identity.ts";
 import { instructions, PROMPTS } from "./guidance.ts";
 import { RESOURCES, resourceUri } from "./resources.ts";
+import { APP_TOOL, REVIEW_APP } from "./review.ts";
+import { listing } from "./tool.ts";
 import { textOf, type ToolService } from "./tool_service.ts";
 
 export interface ServerOptions {
@@ -59,7 +62,9 @@ export function createServer(tools: ToolService, options: ServerOptions): Server
     );
   };
 
-  server.setRequestHandler("tools/list", async () => ({ tools: await tools.list(compact) }));
+  server.setRequestHandler("tools/list", async (_, context) => ({
+    tools: [...await tools.list(compact), ...identify(context).showsApps ? [listing(APP_TOOL)] : []],
+  }));
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     using tracked = track?.(context.mcpReq.id);
     try {
@@ -71,11 +76,15 @@ export function createServer(tools: ToolService, options: ServerOptions): Server
   });
 
   const mimeType = "application/json";
-  server.setRequestHandler("resources/list", () => ({
-    resources: RESOURCES.map(({ name, description }) => ({ uri: resourceUri(name), name, description, mimeType })),
+  server.setRequestHandler("resources/list", (_, context) => ({
+    resources: [
+      ...RESOURCES.map(({ name, description }) => ({ uri: resourceUri(name), name, description, mimeType })),
+      ...identify(context).showsApps ? [REVIEW_APP] : [],
+    ],
   }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
   server.setRequestHandler("resources/read", async ({ params: { uri } }, context) => {
+    if (uri === REVIEW_APP.uri) return { contents: [{ uri, mimeType: REVIEW_APP.mimeType, text: await reviewPage() }] };
     const resource = RESOURCES.find(({ name }) => resourceUri(name) === uri);
     if (!resource) throw new ResourceNotFoundError(uri);
     const call = callOf(context, client);

@@ -2,9 +2,9 @@ import type { Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { jsonSchema, paramsSchema, parseArguments } from "../../engine/runtime/arguments.ts";
 import type { Command } from "../../engine/runtime/command.ts";
-import type { Call } from "../../engine/runtime/scheduler.ts";
 import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { activatesPhoto, commandArguments, type NamedTool } from "./named_tools.ts";
+import type { ToolCall } from "./tool_service.ts";
 
 /** What the four hints are worked out from. */
 export type Conduct = Pick<Command, "effect" | "accumulates" | "online">;
@@ -14,10 +14,12 @@ export interface ToolDefinition extends Conduct {
   title: string;
   description: string;
   schema: z.ZodObject;
-  run(args: Record<string, unknown>, call: Call): Promise<object>;
+  meta?: Tool["_meta"];
+  run(args: Record<string, unknown>, call: ToolCall): Promise<object>;
 }
 
-export function listing({ name, title, description, schema, effect, accumulates, online }: ToolDefinition): Tool {
+export function listing(tool: Omit<ToolDefinition, "run">): Tool {
+  const { name, title, description, schema, effect, accumulates, online, meta } = tool;
   return {
     name,
     title,
@@ -29,6 +31,7 @@ export function listing({ name, title, description, schema, effect, accumulates,
       idempotentHint: effect !== "file" && !accumulates,
       openWorldHint: online === true,
     },
+    ...(meta && { _meta: meta }),
   };
 }
 

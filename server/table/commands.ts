@@ -3,6 +3,7 @@ import { z } from "zod";
 import { requirePart } from "../../engine/catalog/catalog.ts";
 import { pictureFormatFor } from "../../engine/commands/picture.ts";
 import { CONFLICTS, writeOutputFile } from "../../engine/files/output_file.ts";
+import { parseArguments } from "../../engine/runtime/arguments.ts";
 import { type Command, command, ImageResult } from "../../engine/runtime/command.ts";
 import { photoId } from "../../engine/runtime/params.ts";
 import { requireKnown } from "../../engine/runtime/targets.ts";
@@ -18,18 +19,20 @@ const viewName = z.enum(["grid", "detail", "compare"]);
 const windowState = z.strictObject({
   view: viewName,
   panel: z.enum(["info", "develop", "export"]),
-  tool: z.enum(["none", "crop", "linear", "radial", "brush"]),
+  tool: z.enum(["none", "crop", "linear", "radial", "brush", "object"]),
   zoom: z.enum(["fit", "100%"]),
   before: z.boolean(),
   thumbnailSize: z.int().min(100).max(400),
   set: z.string().nullable().describe("A result set to show; null for the library's view"),
   sections: z.array(z.string()).describe("The unfolded develop sections"),
 }).partial();
+/** Checked by the handler, so that the tool list need not spell the parts out twice. */
+const nestedState = windowState.extend({ mode: viewName.optional() });
 
 /** The commands that see and drive the light table. Without `windows` they only say how to get one. */
 export function windowCommands(windows?: Windows): Command[] {
   const unavailable = (): string | undefined => !windows ? NOT_SERVED : windows.anyOpen ? undefined : NOT_OPEN;
-  const ask: Windows["ask"] = (action, args) => windows!.ask(action, args);
+  const ask: Windows["ask"] = (...request) => windows!.ask(...request);
   const looks = { effect: "read", unavailable } as const;
   const moves = { effect: "view", unavailable } as const;
   // A click or a key can do whatever the page can, which includes exporting.
@@ -70,9 +73,10 @@ export function windowCommands(windows?: Windows): Command[] {
       ...moves,
       params: {
         ...windowState.shape,
-        state: windowState.extend({ mode: viewName.optional().describe("Another name for view") }).optional(),
+        state: z.record(z.string(), z.unknown()).optional(),
       },
-      run({ state: { mode, ...inside } = {}, ...outside }) {
+      run({ state, ...outside }) {
+        const { mode, ...inside } = parseArguments("state", nestedState, state);
         const parts = [inside, outside, mode ? { view: mode } : {}];
         const names = parts.flatMap(Object.keys);
         const twice = names.find((name, index) => names.indexOf(name) < index);
@@ -119,12 +123,12 @@ export function windowCommands(windows?: Windows): Command[] {
         y: z.number().min(0).optional(),
         count: z.int().min(1).max(3).default(1),
       },
-      run(args) {
+      run(args, { client }) {
         const coordinates = [args.x, args.y].filter((value) => value !== undefined).length;
         if (coordinates !== (args.widget === undefined ? 2 : 0)) {
           throw new Error("Give either widget, or both x and y.");
         }
-        return ask("click", args);
+        return ask("click", args, client);
       },
     }),
     command({
@@ -138,7 +142,7 @@ export function windowCommands(windows?: Windows): Command[] {
         shift: z.boolean().optional(),
         alt: z.boolean().optional(),
       },
-      run: (args) => ask("key", args),
+      run: (args, { client }) => ask("key", args, client),
     }),
     command({
       id: "ui.type",
@@ -146,13 +150,12 @@ export function windowCommands(windows?: Windows): Command[] {
       description: "Type into the field that has the focus; click it first. Enter then saves it.",
       ...acts,
       params: { text: z.string().max(20_000) },
-      run: (args) => ask("type", args),
+      run: (args, { client }) => ask("type", args, client),
     }),
     command({
       id: "ui.pointer",
       title: "Drag on the picture",
-      description: "Press, drag and release on the picture in the detail view, to move a crop handle or draw a mask. " +
-        "x and y run from 0 to 1 across the picture.",
+      description: "Press, drag and release on the picture in the detail view, to move a crop handle or draw a mask.",
       ...acts,
       params: {
         events: z.array(z.strictObject({
@@ -161,7 +164,7 @@ export function windowCommands(windows?: Windows): Command[] {
           y: z.number().min(0).max(1),
         })).min(1).max(500),
       },
-      run: (args) => ask("pointer", args),
+      run: (args, { client }) => ask("pointer", args, client),
     }),
   ];
 }

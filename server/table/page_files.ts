@@ -1,24 +1,9 @@
-import { hash } from "node:crypto";
-import { transform } from "sucrase";
-
-const SCRIPT = "text/javascript";
 const PAGE = new URL("./page/", import.meta.url);
-
-/** The packages that the page imports, by the names it uses. */
-const PACKAGES: Record<string, string> = {
-  "preact": import.meta.resolve("preact"),
-  "preact/hooks": import.meta.resolve("preact/hooks"),
-  "preact/jsx-runtime": import.meta.resolve("preact/jsx-runtime"),
-  "@preact/signals": import.meta.resolve("@preact/signals"),
-  "@preact/signals-core": import.meta.resolve("@preact/signals-core"),
-};
-const IMPORT_MAP = JSON.stringify({
-  imports: Object.fromEntries(Object.keys(PACKAGES).map((name) => [name, `./packages/${name}`])),
-});
+const SHARED_STYLES = ["theme", "widgets", "thumbnails"];
 
 export const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
-  `script-src 'self' 'sha256-${hash("sha256", IMPORT_MAP, "base64")}'`,
+  "script-src 'self'",
   "style-src 'self'",
   "img-src blob: data:",
   "connect-src 'self'",
@@ -27,17 +12,16 @@ export const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join("; ");
 
-const INDEX = `<!DOCTYPE html>
+const HEAD = `<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Lighthand</title>
+<title>Lighthand</title>`;
+
+const INDEX = `${HEAD}
 <link rel="icon" href="data:,">
-<link rel="stylesheet" href="page/layout.css">
-<link rel="stylesheet" href="page/widgets.css">
-<link rel="stylesheet" href="page/pictures.css">
-<script type="importmap">${IMPORT_MAP}</script>
-<script type="module" src="page/main.tsx"></script>
+<link rel="stylesheet" href="page.css">
+<script type="module" src="page.js"></script>
 <body><div id="table"></div></body>
 </html>`;
 
@@ -46,28 +30,34 @@ export interface PageFile {
   type: string;
 }
 
-const served = new Map<string, PageFile>([["", { text: INDEX, type: "text/html" }]]);
-
-/** A file of the page, by its path under `/table/`. Types are stripped as it is first served, so there is no build. */
-export async function pageFile(path: string): Promise<PageFile | undefined> {
-  const file = served.get(path) ?? await read(path);
-  if (file) served.set(path, file);
-  return file;
+function styles(...names: string[]): string {
+  return [...SHARED_STYLES, ...names].map((name) => Deno.readTextFileSync(new URL(`styles/${name}.css`, PAGE))).join(
+    "",
+  );
 }
 
-async function read(path: string): Promise<PageFile | undefined> {
-  const location = Object.entries(PACKAGES).find(([name]) => path === `packages/${name}`)?.[1];
-  if (location) return { text: await Deno.readTextFile(new URL(location)), type: SCRIPT };
-  const [, name, extension] = /^page\/(\w+\.(tsx?|css))$/.exec(path) ?? [];
-  const source = name && await Deno.readTextFile(new URL(name, PAGE)).catch(() => undefined);
-  if (!source) return undefined;
-  if (extension === "css") return { text: source, type: "text/css" };
-  const { code } = transform(source, {
-    transforms: extension === "tsx" ? ["typescript", "jsx"] : ["typescript"],
-    disableESTransforms: true,
-    jsxRuntime: "automatic",
-    jsxImportSource: "preact",
-    production: true,
-  });
-  return { text: code, type: SCRIPT };
+async function script(entry: string): Promise<string> {
+  return (await import("./bundle.ts")).bundle(new URL(entry, PAGE));
+}
+
+let pageScript: Promise<string> | undefined;
+let reviewScript: Promise<string> | undefined;
+
+/** A file of the light table, by its path under `/table/`. */
+export async function pageFile(path: string): Promise<PageFile | undefined> {
+  if (path === "") return { text: INDEX, type: "text/html" };
+  if (path === "page.css") return { text: styles("layout", "panels", "pictures"), type: "text/css" };
+  if (path === "page.js") return { text: await (pageScript ??= script("main.tsx")), type: "text/javascript" };
+}
+
+/** The app that shows photos in a chat, as one document that can load nothing. */
+export async function reviewPage(): Promise<string> {
+  const code = await (reviewScript ??= script("review/main.tsx"));
+  return `${HEAD}
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<style>${styles("review")}</style>
+<body><div id="table"></div>
+<script type="module">${code.replace(/<(?=\/script|!--)/gi, "\\x3c")}</script></body>
+</html>`;
 }

@@ -1,12 +1,23 @@
+import type { Author } from "../../engine/catalog/journal.ts";
 import { endsWithin } from "../../engine/runtime/jobs.ts";
-import type { Notice, WindowReply, WindowRequest, WindowRequests } from "./messages.ts";
+import type { Call } from "../../engine/runtime/scheduler.ts";
+import type { ServerEvent, WindowReply, WindowRequest, WindowRequests } from "./messages.ts";
 
 /** A live page picks a request up at once; one that has not by now is frozen. */
 const PICK_UP_MS = 2000;
 /** The answer may have to wait for a raw to be rendered. */
 const ANSWER_MS = 30_000;
 
-type Send = (message: Notice | WindowRequest) => void;
+type Send = (event: ServerEvent) => void;
+
+export interface WindowCall extends Call {
+  window: string;
+}
+
+/** A page keeps its own order, so no call of its waits for another. With a listener, no call becomes a job. */
+export function windowCall(window: string, { actor, client }: Author = { actor: "person" }): WindowCall {
+  return { window, actor, clientName: client, client: crypto.randomUUID(), onProgress: () => {} };
+}
 
 interface Pending {
   window: string;
@@ -44,17 +55,21 @@ export class Windows {
     if (send) this.attach(window, send);
   }
 
-  announce(notice: Notice): void {
-    for (const send of this.#open.values()) send(notice);
+  announce(event: ServerEvent): void {
+    for (const send of this.#open.values()) send(event);
   }
 
-  async ask<Action extends keyof WindowRequests>(action: Action, args: WindowRequests[Action]): Promise<object> {
+  async ask<Action extends keyof WindowRequests>(
+    action: Action,
+    args: WindowRequests[Action],
+    client?: string,
+  ): Promise<object> {
     const [window, send] = [...this.#open].at(-1)!;
     const request = ++this.#lastRequest;
     const pending: Pending = { window, pickedUp: Promise.withResolvers(), reply: Promise.withResolvers() };
     this.#pending.set(request, pending);
     try {
-      send({ request, action, args } as WindowRequest);
+      send({ kind: "request", request, client, action, args } as WindowRequest);
       if (!await endsWithin(pending.pickedUp.promise, PICK_UP_MS)) {
         throw new Error(
           "The light table's tab is frozen or asleep, and nothing was done. Ask the user to bring it forward.",

@@ -15,7 +15,7 @@ const MOVE_SLIDER = (x: number): string =>
       draw.apply(this, args);
       resolve(performance.now() - start);
     };
-    dispatchEvent(new PointerEvent("pointermove", { clientX: ${x} }));
+    dispatchEvent(new PointerEvent("pointermove", { clientX: ${x}, pointerId: 1 }));
   })`;
 
 /** In the page: resolves once every thumbnail on show has its picture. */

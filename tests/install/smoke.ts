@@ -4,6 +4,8 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { VERSION } from "../../engine/version.ts";
+import { REVIEW_APP } from "../../server/mcp/review.ts";
+import { pageFile, reviewPage } from "../../server/table/page_files.ts";
 import { writeColourModel } from "../engine/vision/colour_model.ts";
 import { connection } from "../lightroom/install.ts";
 import { stdioAgent } from "../support/agent.ts";
@@ -75,19 +77,15 @@ Deno.test("it finds a face with the models that it carries", { ignore: withoutSh
   assert((await agent.run("mask.add", { id: 1, shapes, adjust: { exposure: 0.3 } })).coverage > 0.01);
 });
 
-Deno.test("it hands out every file of the light table", async () => {
+Deno.test("it hands out the light table and the app for a chat, as a checkout does", async () => {
   using user = newUser();
   await using server = await serveLibrary(["--library", user.at("library")], user.launch);
-  const get = async (path) => {
-    const response = await fetch(`${server.origin}/table/${path}`);
-    const text = await response.text();
-    assert.equal(response.status, 200, path);
-    return text;
-  };
-  const packages = Object.values(JSON.parse(/"importmap">(.*?)</.exec(await get(""))[1]).imports);
-  const page = readdirSync(join(PROJECT, "server", "table", "page")).map((name) => `page/${name}`);
-  assert(packages.length > 0 && page.length > 0);
-  for (const path of [...packages, ...page]) await get(path);
+  for (const path of ["", "page.js", "page.css"]) {
+    assert(await (await fetch(`${server.origin}/table/${path}`)).text() === (await pageFile(path)).text, path);
+  }
+  await using agent = await stdioAgent(["--connect"], user.launch);
+  const { contents } = await agent.client.readResource({ uri: REVIEW_APP.uri });
+  assert(contents[0].text === await reviewPage());
 });
 
 Deno.test("setup installs a plug-in that starts its own server, and the client's entry makes an edit", async () => {

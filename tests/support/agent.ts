@@ -51,6 +51,11 @@ export class Agent {
   }
 }
 
+/** The capabilities of a client that shows MCP Apps. */
+export const SHOWS_APPS = {
+  extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } },
+};
+
 /** What the client says of itself. */
 type Introduction = { name?: string; capabilities?: object };
 

@@ -1,4 +1,4 @@
-import { chromium, type Page } from "playwright-core";
+import { chromium, type FrameLocator, type Page } from "playwright-core";
 import { findProgram, missingProgram } from "./shared.ts";
 
 export const withoutBrowser = missingProgram("chromium");
@@ -10,7 +10,7 @@ export function launchBrowser() {
 /** The light table in headless Chromium. `problems` collects what the page or its security policy complains of. */
 export async function openTable(link: string, viewport = { width: 1440, height: 900 }) {
   const browser = await launchBrowser();
-  const page = await browser.newPage({ viewport });
+  const page = await (await browser.newContext({ viewport })).newPage();
   page.setDefaultTimeout(20_000);
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
@@ -20,6 +20,6 @@ export async function openTable(link: string, viewport = { width: 1440, height: 
   return { page, problems, [Symbol.asyncDispose]: () => browser.close() };
 }
 
-export function widget(page: Page, id: string) {
+export function widget(page: Page | FrameLocator, id: string) {
   return page.locator(`[data-widget="${id}"]`);
 }

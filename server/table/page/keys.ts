@@ -1,31 +1,39 @@
-import type { PictureTool, WindowState } from "../messages.ts";
-import { gridColumns } from "./grid.tsx";
-import { clamp } from "./hooks.ts";
-import { act, active, activeIndex, rowOf, select, selection, shown } from "./library.ts";
-import { LABELS, mark } from "./marks.tsx";
-import { isTextField } from "./widgets.tsx";
-import { show, ui } from "./window_state.ts";
-
-/** The detail view needs a photo, so the first one stands in for none. */
-export function showPhoto(change: Partial<WindowState>): void {
-  if (active.value === undefined && shown.value.length > 0) select([shown.value[0]]);
-  show(change);
-}
+import { clamp } from "../../../engine/develop/curves.ts";
+import type { PictureTool } from "../messages.ts";
+import { showsMask } from "./develop/masks.ts";
+import { gridColumns } from "./grid/grid.tsx";
+import { save } from "./link/outbox.ts";
+import { shown } from "./state/listing.ts";
+import { rowOf } from "./state/rows.ts";
+import { active, activeIndex, neighbour, select, selection, selectRun, showPhoto } from "./state/selection.ts";
+import { copyEdit, mark, pasteEdit } from "./state/targets.ts";
+import { show, ui } from "./state/window.ts";
+import { isTextField } from "./widgets/drafts.ts";
+import { marksForKey } from "./widgets/marks.tsx";
 
 function move(by: number, extend: boolean): void {
-  if (ui.view.value === "compare" && selection.value.size > 1) {
+  if (ui.view.value === "compare" && selection.value.size > 1 && !extend) {
     const ids = [...selection.value];
     return select(ids, ids[clamp(ids.indexOf(active.value!) + by, 0, ids.length - 1)]);
   }
-  const id = shown.value[clamp(activeIndex.value < 0 ? 0 : activeIndex.value + by, 0, shown.value.length - 1)];
-  if (id !== undefined) select(extend ? [...new Set([...selection.value, id])] : [id], id);
+  const id = neighbour(by);
+  if (id !== undefined) extend ? selectRun(id) : select([id]);
 }
 
 const rowLength = (): number => ui.view.value === "grid" ? gridColumns.value : 1;
 const toggle = (tool: PictureTool) => (): void => showPhoto({ tool: ui.tool.value === tool ? "none" : tool });
-const label = (name: string) => (): void => mark({ label: rowOf(active.value)?.label === name ? "none" : name });
 
-/** Lightroom's keys. "cmd" is Ctrl too. */
+function toggleZoom(): void {
+  const view = ui.view.value === "compare" ? "compare" : "detail";
+  showPhoto({ view, tool: "none", zoom: ui.zoom.value === "fit" ? "100%" : "fit" });
+}
+
+function search(): void {
+  show({ view: "grid" });
+  queueMicrotask(() => document.querySelector<HTMLInputElement>('[data-widget="filter.text"]')?.select());
+}
+
+/** Lightroom's keys, besides those that mark. "cmd" is Ctrl too. */
 const KEYS: Record<string, (event: KeyboardEvent) => unknown> = {
   "g": () => show({ view: "grid" }),
   "e": () => showPhoto({ view: "detail", panel: "info" }),
@@ -35,42 +43,42 @@ const KEYS: Record<string, (event: KeyboardEvent) => unknown> = {
   "m": toggle("linear"),
   "shift+m": toggle("radial"),
   "k": toggle("brush"),
-  "z": () => showPhoto({ view: "detail", tool: "none", zoom: ui.zoom.value === "fit" ? "100%" : "fit" }),
+  "shift+w": toggle("object"),
+  "o": () => showsMask.value = !showsMask.value,
+  "z": toggleZoom,
   "\\": () => showPhoto({ view: "detail", before: !ui.before.value }),
-  "/": () => {
-    show({ view: "grid" });
-    queueMicrotask(() => document.querySelector<HTMLElement>(".search")?.focus());
-  },
+  "/": search,
   "escape": () => show(ui.tool.value === "none" ? { view: "grid" } : { tool: "none" }),
   "enter": () => showPhoto({ view: "detail", tool: "none" }),
-  "p": () => mark({ flag: "pick" }),
-  "x": () => mark({ flag: "reject" }),
-  "u": () => mark({ flag: "none" }),
-  ...Object.fromEntries([0, 1, 2, 3, 4, 5].map((rating) => [rating, () => mark({ rating })])),
-  ...Object.fromEntries(LABELS.slice(0, 4).map((name, index) => [6 + index, label(name)])),
   "arrowleft": ({ shiftKey }) => move(-1, shiftKey),
   "arrowright": ({ shiftKey }) => move(1, shiftKey),
   "arrowup": ({ shiftKey }) => move(-rowLength(), shiftKey),
   "arrowdown": ({ shiftKey }) => move(rowLength(), shiftKey),
-  "home": () => move(-Infinity, false),
-  "end": () => move(Infinity, false),
+  "home": ({ shiftKey }) => move(-Infinity, shiftKey),
+  "end": ({ shiftKey }) => move(Infinity, shiftKey),
   "cmd+a": () => select(shown.value, activeIndex.value < 0 ? undefined : active.value),
   "cmd+d": () => select([]),
-  "cmd+z": () => act("edit.undo"),
-  "cmd+shift+z": () => act("edit.redo"),
-  "cmd+y": () => act("edit.redo"),
+  "cmd+c": copyEdit,
+  "cmd+v": pasteEdit,
+  "cmd+z": () => save("edit.undo", {}),
+  "cmd+shift+z": () => save("edit.redo", {}),
+  "cmd+y": () => save("edit.redo", {}),
   "cmd+shift+e": () => show({ panel: "export" }),
 };
 
 export function onKey(event: KeyboardEvent): void {
   const { target, key, altKey, shiftKey, metaKey, ctrlKey } = event;
-  if (event.defaultPrevented || isTextField(target)) return;
+  if (event.defaultPrevented || event.isComposing || isTextField(target)) return;
   if (key === "Enter" && target instanceof HTMLButtonElement) return;
   // Some keyboards need Shift for a digit, and Alt or AltGr for a backslash.
   if (altKey && key !== "\\") return;
   const cmd = (metaKey || ctrlKey) && !altKey ? "cmd+" : "";
+  // Text that has been selected in a message is the browser's to copy.
+  if (cmd && key === "c" && String(getSelection())) return;
+  const marks = cmd ? undefined : marksForKey(key, rowOf(active.value));
   const action = KEYS[`${cmd}${shiftKey ? "shift+" : ""}${key.toLowerCase()}`] ?? KEYS[`${cmd}${key.toLowerCase()}`];
-  if (!action) return;
+  if (!marks && !action) return;
   event.preventDefault();
-  action(event);
+  if (marks) mark(marks);
+  else action(event);
 }

@@ -1,96 +1,83 @@
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
 import { type JSX, render } from "preact";
-import type { Panel, ViewName } from "../messages.ts";
-import { answerRequest } from "./agent.ts";
-import { Compare, Detail } from "./detail.tsx";
-import { DevelopPanel } from "./develop_panel.tsx";
-import { ExportPanel } from "./export_panel.tsx";
-import { Filmstrip, Grid } from "./grid.tsx";
-import { InfoPanel } from "./info_panel.tsx";
-import { onKey, showPhoto } from "./keys.ts";
-import { active, agentActivity, onNotice, refresh } from "./library.ts";
-import { connection, listen, request } from "./server.ts";
-import { Sidebar } from "./sidebar.tsx";
-import { FilterBar, StatusBar } from "./toolbar.tsx";
-import { Button, Choice } from "./widgets.tsx";
-import { complain, message, show, ui } from "./window_state.ts";
+import type { ServerEvent } from "../messages.ts";
+import { answerRequest } from "./agent/requests.ts";
+import { DevelopPanel } from "./develop/develop_panel.tsx";
+import { FilterBar } from "./grid/filter_bar.tsx";
+import { Filmstrip, Grid } from "./grid/grid.tsx";
+import { onKey } from "./keys.ts";
+import { unsavedCount } from "./link/outbox.ts";
+import { listen, request } from "./link/server.ts";
+import { forgetTask, noteAllTasks, noteTask } from "./link/tasks.ts";
+import { Header, PANELS, StatusBar } from "./panels/bars.tsx";
+import { ExportPanel } from "./panels/export_panel.tsx";
+import { InfoPanel } from "./panels/info_panel.tsx";
+import { Notices } from "./panels/notices.tsx";
+import { Sidebar } from "./panels/sidebar.tsx";
+import { Compare } from "./picture/compare.tsx";
+import { Detail } from "./picture/detail.tsx";
+import { notePlace, onConnected } from "./state/follow.ts";
+import { noteNotice } from "./state/library.ts";
+import { complain } from "./state/message.ts";
+import { active } from "./state/selection.ts";
+import { ui } from "./state/window.ts";
+import { finishDrag } from "./widgets/drag.ts";
 
-const VIEWS = { grid: "Grid", detail: "Detail", compare: "Compare" };
-const PANELS = { info: "Info", develop: "Develop", export: "Export" };
-const TROUBLES: Record<string, string> = {
-  lost: "Lighthand is not running. Reconnecting…",
-  refused: "This page needs the table link that lighthand serve printed.",
-};
+function SidePanel(): JSX.Element {
+  const panel = ui.panel.value;
+  if (panel === "export") return <ExportPanel />;
+  if (active.value === undefined) return <p class="hint">Select a photo.</p>;
+  return panel === "info" ? <InfoPanel /> : <DevelopPanel />;
+}
 
 function LightTable(): JSX.Element {
-  const [view, panel, id] = [ui.view.value, ui.panel.value, active.value];
-  const trouble = TROUBLES[connection.value];
+  const view = ui.view.value;
+  const Photos = { grid: Grid, detail: Detail, compare: Compare }[view];
   return (
     <>
-      <header>
-        <h1>Lighthand</h1>
-        <Choice<ViewName>
-          widget="mode"
-          name="View"
-          options={VIEWS}
-          value={view}
-          onChange={(view) => (view === "grid" ? show : showPhoto)({ view })}
-        />
-        <p class="activity" role="status">
-          {agentActivity.value && (
-            <>
-              <b>Agent</b> {agentActivity.value}
-            </>
-          )}
-        </p>
-        <Choice<Panel>
-          widget="panel"
-          name="Panel"
-          options={PANELS}
-          value={panel}
-          onChange={(panel) => showPhoto({ panel })}
-        />
-      </header>
+      <Header />
       <Sidebar />
-      <main>
-        {view === "grid"
-          ? (
-            <>
-              <FilterBar />
-              <Grid />
-            </>
-          )
-          : view === "detail"
-          ? <Detail />
-          : <Compare />}
+      <main data-view={view}>
+        {view === "grid" && <FilterBar />}
+        <Photos />
         <StatusBar />
         {view !== "grid" && <Filmstrip />}
-        {trouble
-          ? <p class="message error" role="alert">{trouble}</p>
-          : message.value && (
-            <p class={message.value.error ? "message error" : "message"} role="alert">
-              {message.value.text}
-              <Button widget="message.close" name="Close the message" onClick={() => message.value = undefined}>
-                ×
-              </Button>
-            </p>
-          )}
+        <Notices />
       </main>
-      <aside aria-label={PANELS[panel]}>
-        {panel === "export"
-          ? <ExportPanel />
-          : id === undefined
-          ? <p class="hint">Select a photo.</p>
-          : panel === "info"
-          ? <InfoPanel id={id} />
-          : <DevelopPanel id={id} />}
+      <aside aria-label={PANELS[ui.panel.value]}>
+        <SidePanel />
       </aside>
     </>
   );
 }
 
+function onEvent(event: ServerEvent): void {
+  switch (event.kind) {
+    case "hello":
+      noteAllTasks(event.tasks);
+      return onConnected();
+    case "notice":
+      notePlace(event);
+      return noteNotice(event);
+    case "task":
+      return noteTask(event.task);
+    case "dismissed":
+      return forgetTask(event.key);
+    case "request":
+      return void answerRequest(event).catch(complain);
+  }
+}
+
+/** What is unsaved outlasts a reload but not the tab, and a page cannot tell which of the two is coming. */
+function beforeLeaving(event: BeforeUnloadEvent): void {
+  finishDrag();
+  (document.activeElement as HTMLElement | null)?.blur();
+  if (unsavedCount.peek() > 0) event.preventDefault();
+}
+
 render(<LightTable />, document.getElementById("table")!);
 addEventListener("keydown", onKey);
-addEventListener("focus", () => request("focus", {}).catch(() => {}));
-listen(() => refresh().catch(complain), (event) => "request" in event ? answerRequest(event) : onNotice(event));
+addEventListener("beforeunload", beforeLeaving);
+addEventListener("focus", () => request("focus", {}).catch(complain));
+listen(onEvent);

@@ -6,7 +6,7 @@ import { parseArguments } from "../../../engine/runtime/arguments.ts";
 const schema = z.strictObject({
   rating: z.int().min(0).max(5),
   title: z.string().refine((text) => text !== "12", "something else"),
-  ids: z.array(z.int()),
+  ids: z.array(z.int()).max(100_000),
   flag: z.enum(["pick", "reject"]),
   filter: z.strictObject({ edited: z.boolean() }).partial(),
 }).partial();
@@ -20,6 +20,7 @@ Deno.test("text is read as JSON only where the schema does not want text", () =>
 });
 
 Deno.test("an error says what was wrong and what is allowed", () => {
+  assert.throws(() => parse({ ids: Array(100_001).fill(1) }), /a list of at most 100000 items/);
   const cases: [unknown, string][] = [
     [{ rating: 7 }, "rating must be a whole number between 0 and 5, but is 7."],
     [{ rating: "many" }, 'rating must be a whole number between 0 and 5, but is "many".'],

@@ -25,7 +25,7 @@ Deno.test("a served library", async (t) => {
 
   await t.step("every route refuses a foreign Host or Origin, and a wrong token is 403", async () => {
     const table = { "Lighthand-Table": new URL(server.table).hash.slice(1) };
-    for (const route of ["/mcp", "/v1/commands", "/v1/openapi.json", "/v1/relay/tools", "/table/api/sets/all"]) {
+    for (const route of ["/mcp", "/v1/commands", "/v1/openapi.json", "/v1/relay/tools", "/table/api/place"]) {
       const url = server.origin + route;
       const proof = route.startsWith("/table") ? table : authorized;
       assert.notEqual(await statusOf(url, proof), 403, route);

@@ -81,6 +81,14 @@ Deno.test("on a library", async (t) => {
     ]);
   });
 
+  await t.step(
+    "a client without MCP Apps gets a contact sheet for review_photos, and no tool of the app's",
+    async () => {
+      assert.deepEqual((await agent.image("review_photos", { ids: [3, 1] })).info.ids, [3, 1]);
+      assert(!(await agent.client.listTools()).tools.some(({ name }) => name === "review_action"));
+    },
+  );
+
   await t.step("each resource is its command's answer", async () => {
     await agent.tool("select_photos", { ids: [3, 4] });
     assert.equal((await agent.client.listResources()).resources.length, RESOURCES.length);
@@ -102,7 +110,7 @@ Deno.test("on a library", async (t) => {
       ...allCommands().map(({ id }) => id),
     ];
     const { prompts } = await agent.client.listPrompts();
-    assert.equal(prompts.length, 4);
+    assert.equal(prompts.length, 5);
     const texts = await Promise.all(prompts.map(({ name }) => agent.client.getPrompt({ name })));
     const named = JSON.stringify([texts.map(({ messages }) => messages), agent.client.getInstructions()]).replaceAll(
       "\\n",

@@ -34,8 +34,10 @@ Deno.test("a person at the light table", { ignore: withoutBrowser }, async (t) =
     await widget(page, `photo.${first}`).click();
     for (const key of ["5", "p", "ArrowRight", "x", "6"]) await page.keyboard.press(key);
     await page.getByRole("option", { name: /reject, red/ }).waitFor();
-    const [a, b] = [await details(first), await details(second)];
-    assert.deepEqual([a.rating, a.flag, b.flag, b.label], [5, "pick", "reject", "red"]);
+    await eventually(async () => {
+      const [a, b] = [await details(first), await details(second)];
+      assert.deepEqual([a.rating, a.flag, b.flag, b.label], [5, "pick", "reject", "red"]);
+    });
     await page.keyboard.press("Control+z");
     await eventually(async () => assert.equal((await details(second)).label, "none"));
     await page.keyboard.press("Control+Shift+z");
@@ -98,10 +100,10 @@ Deno.test("a person at the light table", { ignore: withoutBrowser }, async (t) =
     await page.keyboard.press("8");
     await eventually(async () => assert.equal(await widget(page, `photo.${first}`).locator(".green").count(), 1));
     const marked = Promise.withResolvers<void>();
-    await page.route("**/api/sets/view?*", (route) => marked.promise.then(() => route.continue()));
+    await page.route("**/api/photos?*", (route) => marked.promise.then(() => route.continue()));
     await widget(page, "filter.green").click();
     await widget(page, `photo.${first}`).click();
-    await Promise.all([page.waitForResponse(/commands\/photo\.label/), page.keyboard.press("9")]);
+    await Promise.all([page.waitForResponse(/api\/changes/), page.keyboard.press("9")]);
     marked.resolve();
     await shownCount(1);
     await eventually(async () => assert.deepEqual((await agent.tool("doc_inspect")).selection, [third]));
@@ -162,7 +164,7 @@ Deno.test("a person at the light table", { ignore: withoutBrowser }, async (t) =
     await widget(page, "panel.export").click();
     await widget(page, "export.dir").fill(join(home.path, "out"));
     await widget(page, "export.run").click();
-    await page.getByText("Exported 1 to").waitFor();
+    await page.getByText("Exported 1 photo to").waitFor();
     assert.equal(readdirSync(join(home.path, "out")).length, 1);
   });
 
@@ -193,8 +195,7 @@ Deno.test("a person at the light table", { ignore: withoutBrowser }, async (t) =
     await page.keyboard.press("Enter");
     await eventually(async () => assert.equal((await details(first)).caption, "One\nTwo boxes"));
     assert.equal((await details(third)).flag, "none");
-    await page.locator(`[data-widget="filmstrip.${third}"].active`).waitFor();
-    await agent.tool("select_photos", { ids: [first] });
+    await page.keyboard.press("Escape");
   });
 
   await t.step("every control has a name", async () => {
@@ -212,7 +213,7 @@ Deno.test("a person at the light table", { ignore: withoutBrowser }, async (t) =
       const path of [
         "page/..%2Fwindows.ts",
         "page/%2e%2e/%2e%2e/deno.json",
-        "packages/zod",
+        "page/main.tsx",
         "api/thumbnails/..%2F1",
         "api/thumbnails/999",
       ]
