@@ -44,7 +44,7 @@ Deno.test("a move empties a card of its videos, with the files that go with them
 Deno.test("a video's time is the camera's own, wherever its maker puts that", async () => {
   await using lib = await scratchLibrary();
   const created = "2026-06-14T13:30:00";
-  const avchd = Buffer.concat([Buffer.from("\0\0\0\0G...MDPM\x02"), Buffer.from("180220260619141200000300", "hex")]);
+  const avchd = Buffer.concat([Buffer.from("\0\0\0\0G...MDPM\x02"), Buffer.from("180220260619141500000300", "hex")]);
   const avi = `RIFF....AVI LIST....hdrlavih${"\0".repeat(36)}\x40\x01\0\0\x40\0\0\0IDIT....Sun Jun 14 15:30:00 2026\n`;
   const files = {
     "apple.mov": movieBytes({ created, apple: IPHONE, sideways: true }),
@@ -135,5 +135,5 @@ Deno.test("a movie with a header of gigabytes, or of endless parts, is refused w
   const endless = (offset, length) => free.subarray(offset % 8, offset % 8 + length);
   const mostlyZeros = (offset, length) => (assert(length < 1e6), Buffer.concat([huge.subarray(offset)], length));
   assert.throws(() => readMovie({ size, at: mostlyZeros }), /absurdly large/);
-  assert.throws(() => readMovie({ size, at: endless }), /more than 500000 parts/);
+  assert.throws(() => readMovie({ size, at: endless }), /more than 200000 parts/);
 });
