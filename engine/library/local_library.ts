@@ -19,7 +19,6 @@ import type {
 import type { DevelopState, FileSize, OriginalFile, PhotoDetails, PhotoSummary, Tally } from "../catalog/photo.ts";
 import type { Records } from "../catalog/records.ts";
 import type { Darkroom } from "../develop/darkroom.ts";
-import { mapInBatches } from "../catalog/batches.ts";
 import { makeFolder, reasonOf } from "../files/disk.ts";
 import { userPath } from "../home.ts";
 import { learnWhiteBalances } from "./as_shot.ts";
@@ -163,16 +162,15 @@ export class LocalLibrary implements Catalog {
   }
 
   keywords(): Promise<KeywordCount[]> {
-    const tree = keywordTree(this.store);
-    return mapInBatches(tree.all(), ({ id, path }) => ({ path, count: tree.count(id) }));
+    const nodes = keywordTree(this.store).all();
+    return this.store.readEach(nodes, (store, { id, path }) => ({ path, count: keywordTree(store).count(id) }));
   }
 
   collections({ counts } = { counts: false }): Promise<Collection[]> {
-    const tree = collectionTree(this.store);
-    return mapInBatches(tree.all(), (node) => {
+    return this.store.readEach(collectionTree(this.store).all(), (store, node) => {
       const { id, path, kind: { type } } = node;
       if (type === "set" || !counts) return { path, type };
-      return { path, type, count: type === "smart" ? countPhotos(this.store, node) : tree.count(id) };
+      return { path, type, count: type === "smart" ? countPhotos(store, node) : collectionTree(store).count(id) };
     });
   }
 

@@ -29,6 +29,7 @@ const [VERSION, DATE, TIME] = [0, 55, 60];
 /** The old picture's program, thumbnail, colour layout and shape. */
 const STALE_DATASETS = [65, 70, 125, 130, 131];
 const MAX_DATASET_BYTES = 0x7fff;
+const XMP_DATE = /^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d)(:\d\d)?[.\d]*(Z|[+-]\d\d:\d\d)?)?/;
 
 /** Gives the packet each value that only the IIM has. */
 export function adoptIptc(packet: XmpPacket, datasets: IptcDatasets): void {
@@ -46,12 +47,10 @@ export function iptcBlock(packet: XmpPacket, others: IptcDatasets): Uint8Array |
   const datasets = new Map([...others].map(([dataset, texts]) => [dataset, [...texts]]));
   for (const dataset of [VERSION, DATE, TIME, ...STALE_DATASETS]) datasets.delete(dataset);
   for (const [dataset, property] of TWINS) datasets.set(dataset, packet.list(property) ?? []);
-  const [, day, time, zone = ""] =
-    /^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d:\d\d)[.\d]*([+-]\d\d:\d\d)?)?/.exec(packet.text("photoshop:DateCreated") ?? "") ??
-      [];
+  const [, day, time, seconds = ":00", zone] = XMP_DATE.exec(packet.text("photoshop:DateCreated") ?? "") ?? [];
   if (day) datasets.set(DATE, [day.replaceAll("-", "")]);
   // IIM has no time without a zone.
-  if (time && zone) datasets.set(TIME, [(time + zone).replaceAll(":", "")]);
+  if (time && zone) datasets.set(TIME, [(time + seconds + zone.replace("Z", "+0000")).replaceAll(":", "")]);
 
   const texts = [...datasets].sort(([a], [b]) => a - b)
     .flatMap(([dataset, items]) => items.filter(Boolean).map((text) => record(2, dataset, text)));
