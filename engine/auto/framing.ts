@@ -16,8 +16,9 @@ const NEARLY_WHOLE = 0.97;
 /** The share of a frame that is near each edge, and of a head's box that still holds the whole face. */
 const EDGE = 0.25;
 const ONLY_HAIR = 0.8;
+const ACCENT = { most: 4, timesUsual: 3.5, reach: 0.1 };
 /** What each aim counts for, where keeping all of the picture's detail counts 1. */
-const WEIGHTS = { keptHead: 4, cutHead: 3, composition: 1.5, offCentre: 0.12 };
+const WEIGHTS = { keptHead: 4, cutHead: 3, wholeAccent: 0.05, composition: 1.5, offCentre: 0.12 };
 
 /** What draws the eye in a picture. */
 export interface Attention {
@@ -54,6 +55,18 @@ function detailOf({ rgb, width, height }: Pixels, subject?: Box): Float32Array {
   return detail.map((it) => it / total);
 }
 
+/** Boxes around the few places with far more detail than the rest, such as an animal's eyes. */
+function accentsOf(detail: Float32Array): Box[] {
+  const placeOf = (cell: number): number[] => [cell % CELLS, Math.floor(cell / CELLS)].map((it) => (it + 0.5) / CELLS);
+  const accents: Box[] = [];
+  for (const cell of [...detail.keys()].sort((a, b) => detail[b] - detail[a])) {
+    if (accents.length === ACCENT.most || detail[cell] * CELLS ** 2 < ACCENT.timesUsual) break;
+    if (accents.some((box) => contains(box, placeOf(cell)))) continue;
+    accents.push([-ACCENT.reach, ACCENT.reach].flatMap((reach) => placeOf(cell).map((it) => clamp(it + reach, 0, 1))));
+  }
+  return accents;
+}
+
 export async function findAttention(darkroom: Darkroom, vision: Vision, picture: Picture): Promise<Attention> {
   const [pixels, dino] = [await darkroom.pixels(picture, FRAMING_SIZE), await vision.subjectModelAtHand()];
   const { faces, subject } = await vision.run("findInterest", pixels, dino);
@@ -75,6 +88,7 @@ export function placeFrame(
   const length = centred[axis + 2] - centred[axis];
   const inWhole = (share: number): number => shown[axis] + share * (shown[axis + 2] - shown[axis]);
   const heads = attention.heads.map((box) => [inWhole(box[axis]), inWhole(box[axis + 2])]);
+  const accents = accentsOf(attention.detail).map((box) => [inWhole(box[axis]), inWhole(box[axis + 2])]);
   const strips = new Float32Array(CELLS);
   attention.detail.forEach((it, cell) => strips[axis ? Math.floor(cell / CELLS) : cell % CELLS] += it);
   const keptShare = ([from, to]: number[], start: number): number =>
@@ -86,6 +100,7 @@ export function placeFrame(
       const place = (inWhole((strip + 0.5) / CELLS) - start) / length;
       return sum + detail * clamp(Math.min(place, 1 - place) / EDGE + 0.2, 0, 1);
     }, -WEIGHTS.offCentre * Math.abs(start - centred[axis]) / (1 - length));
+    score += WEIGHTS.wholeAccent * accents.filter((accent) => keptShare(accent, start) > 0.999).length;
     for (const head of heads) {
       const share = keptShare(head, start);
       score += WEIGHTS.keptHead * share - (share > 0.05 && share < ONLY_HAIR ? WEIGHTS.cutHead : 0);
