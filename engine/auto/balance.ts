@@ -4,12 +4,13 @@ import type { Sample } from "../develop/darkroom.ts";
 import type { Rect } from "../develop/setting_values.ts";
 import { estimateLight } from "./light_color.ts";
 import { isMoody } from "./mood.ts";
-import { peaksOf, ramp } from "./samples.ts";
+import { mean, peaksOf, ramp } from "./samples.ts";
 import { skinColor } from "./skin.ts";
 import { type Correction, DETAIL_SIZE, solve, type Trial } from "./solver.ts";
 
 /** On `chromaOf`'s scale. */
 const VISIBLE_CAST = 0.08;
+const NEARLY_GREY = 0.15;
 const UNSURE =
   "it has no clear white, grey or skin, so its colour may be the scene's own, and was changed little or not " +
   "at all. To neutralize it, give develop.wb a point that should be grey.";
@@ -25,6 +26,14 @@ export interface Tolerance {
 
 /** For someone who has asked for white balance. */
 const STRICT: Tolerance = { cool: [0.07, 0.16], warm: [0.1, 0.22] };
+
+/** The share of a picture, of what is neither blown nor black, that would be grey without this cast. */
+function greyShare(sample: Sample, cast: number[]): number {
+  return mean(peaksOf(sample).map((peak, p) => {
+    const [amber, magenta] = chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)]);
+    return Number(peak > 0.02 && peak < 0.95 && Math.hypot(amber - cast[0], 2.5 * (magenta - cast[1])) < NEARLY_GREY);
+  }));
+}
 
 /** Moves the colour of the weighted pixels by `shift`. */
 async function shiftColor(
@@ -52,7 +61,10 @@ export async function autoWhiteBalance(trial: Trial, skin: Rect[], tolerance: To
   const size = Math.hypot(cast[0], 2 * cast[1]);
   const [from, to] = cast[0] > 0 ? tolerance.warm : tolerance.cool;
   const needed = ramp(size, from, to);
-  const sure = 1 - ramp(doubt / Math.max(size, 0.3), 0.75, 1.1);
+  // A sunset or a green leaf looks like a cast too, but taking it away would leave hardly anything grey.
+  const [greyNow, greyAfter] = [greyShare(large, [0, 0]), greyShare(large, cast)];
+  const revealsGrey = skin.length > 0 ? 1 : ramp(greyAfter, 0.004, 0.015) * ramp(greyAfter / (greyNow + 1e-4), 0.5, 1);
+  const sure = revealsGrey * (1 - ramp(doubt / Math.max(size, 0.3), 0.75, 1.1));
   const warning = needed > 0.5 && sure < 0.5 ? UNSURE : undefined;
   if (needed * sure === 0) return { change: {}, warning };
 
