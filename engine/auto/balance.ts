@@ -15,7 +15,7 @@ const UNSURE =
   "it has no clear white, grey or skin, so its colour may be the scene's own, and was changed little or not " +
   "at all. To neutralize it, give develop.wb a point that should be grey.";
 const MOODY =
-  "it is dim and blue all over, which may be its mood, so that was kept. To neutralize it, give develop.wb a " +
+  "its colour looks like the mood of dusk or a storm, and was kept. To neutralize it, give develop.wb a " +
   "point that should be grey.";
 
 /** How large a cast must be for any of it to be removed, and for all of it. */
@@ -29,10 +29,12 @@ const STRICT: Tolerance = { cool: [0.07, 0.16], warm: [0.1, 0.22] };
 
 /** The share of a picture, of what is neither blown nor black, that would be grey without this cast. */
 function greyShare(sample: Sample, cast: number[]): number {
-  return mean(peaksOf(sample).map((peak, p) => {
-    const [amber, magenta] = chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)]);
-    return Number(peak > 0.02 && peak < 0.95 && Math.hypot(amber - cast[0], 2.5 * (magenta - cast[1])) < NEARLY_GREY);
-  }));
+  return mean(
+    peaksOf(sample).map((peak, p) => {
+      const [amber, magenta] = chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)]);
+      return Number(peak > 0.02 && peak < 0.95 && Math.hypot(amber - cast[0], 2.5 * (magenta - cast[1])) < NEARLY_GREY);
+    }),
+  );
 }
 
 /** Moves the colour of the weighted pixels by `shift`. */

@@ -15,8 +15,8 @@ const [COLUMNS, ROWS] = [61, 41];
 const STEPS = [0.04, 0.02];
 /** The spread of the casts that one meets. */
 const USUAL_CASTS = [0.6, 0.15];
-/** Skin of any complexion under neutral light, and its spread. */
-const SKIN = { color: [1.05, 0.13], spread: [0.3, 0.05] };
+/** Skin of any complexion under neutral light, its spread, and the squared number of spreads that is still skin. */
+const SKIN = { color: [1.05, 0.13], spread: [0.3, 0.05], oddest: 3 };
 /** What each sign counts for. They were fitted to photos with known casts. */
 const WEIGHTS = { channelPeaks: 1.17, brightest: 0.46, toneBands: 0.85, skin: 1.2 };
 /** With this share of the picture clipped, the channels' peaks are all white whatever the light. */
@@ -85,6 +85,15 @@ function signsOfGrey(sample: Sample, peaks: Float32Array): Sign[] {
   ];
 }
 
+/** As much of a cast as can be removed without making the skin less like skin. Pale faces can pass for white. */
+function sparingSkin(cast: number[], skin: number[]): number[] {
+  const oddness = (share: number): number =>
+    distanceSquared(chromaOf(skin).map((it, axis) => it - share * cast[axis]), SKIN.color, SKIN.spread);
+  let share = 1;
+  while (share > 0 && oddness(share) > Math.max(oddness(0), SKIN.oddest)) share -= 0.125;
+  return cast.map((it) => share * it);
+}
+
 /** `skin` is the mean colour of the faces, if there are any. */
 export function estimateLight(sample: Sample, skin?: number[]): LightColor {
   const peaks = peaksOf(sample);
@@ -109,5 +118,6 @@ export function estimateLight(sample: Sample, skin?: number[]): LightColor {
   const expected = (valueOf: (cast: number[]) => number): number =>
     CASTS.reduce((sum, cast, cell) => sum + odds[cell] * valueOf(cast), 0) / total;
   const cast = [0, 1].map((axis) => expected((it) => it[axis]));
-  return { cast, doubt: Math.sqrt(expected((it) => distanceSquared(it, cast, [1, 0.5]))) };
+  const doubt = Math.sqrt(expected((it) => distanceSquared(it, cast, [1, 0.5])));
+  return { cast: skin ? sparingSkin(cast, skin) : cast, doubt };
 }

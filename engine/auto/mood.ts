@@ -3,12 +3,17 @@ import type { Sample } from "../develop/darkroom.ts";
 import type { Rect } from "../develop/setting_values.ts";
 import { luminancesOf, quantilesOf, tonesOf } from "./samples.ts";
 
-/** Dusk, fog and storms: dim, blue nearly all over, and with too little detail to hold anything that should be white. */
+/**
+ * Dusk, fog and storms have too little detail to hold anything that should be white. They are dim and blue nearly all
+ * over, or shade from blue to pink.
+ */
 export function isMoody(sample: Sample, skin: Rect[]): boolean {
   if (skin.length > 0) return false;
   const lights = luminancesOf(sample);
   const ambers = lights.map((_, p) => chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)])[0]);
   const steps = lights.map((light, p) => Math.abs(Math.log((light + 0.004) / ((lights[p + 1] ?? light) + 0.004))));
-  const isBlue = quantilesOf(ambers)(0.8) < -0.35;
-  return isBlue && quantilesOf(steps)(0.8) < 0.05 && tonesOf(sample)(0.5) < 0.5;
+  const amber = quantilesOf(ambers);
+  const isDimBlue = amber(0.8) < -0.35 && tonesOf(sample)(0.5) < 0.5;
+  const isTwilight = amber(0.1) < -0.9 && amber(0.95) - amber(0.1) > 1;
+  return quantilesOf(steps)(0.8) < 0.05 && (isDimBlue || isTwilight);
 }

@@ -15,8 +15,8 @@ const LENIENT: Tolerance = { cool: [0.12, 0.25], warm: [0.2, 0.38] };
 const WHITE = 0.97;
 /** Exposure never takes the middle tone higher than this, and an overexposed one comes back to the other. */
 const MIDDLE = { highest: 0.62, usual: 0.47 };
-/** The brighter part of well exposed skin, from the darkest complexion to the lightest. */
-const SKIN = { darkest: 0.42, lightest: 0.84 };
+/** The brighter part of well exposed skin, from the darkest complexion to the lightest. Auto brightens it to fair. */
+const SKIN = { darkest: 0.42, fair: 0.7, lightest: 0.84 };
 const MOST_STOPS = { up: 2.5, down: 1, moody: 0.2 };
 
 const stopsFrom = (tone: number, wanted: number): number =>
@@ -42,13 +42,13 @@ function wantedStops(sample: Sample, skin: Rect[]): number {
   const room = isPale ? headroom : Math.min(headroom, Math.max(0, stopsFrom(tone(0.5), MIDDLE.highest)));
   let stops = room * (isPale ? ramp(headroom, 0.15, 0.3) : ramp(headroom, 0.28, 0.5));
   // A picture that is bright throughout and not clipped is meant to be.
-  const excess = ramp(clippedShare(sample), 0.05, 0.12) * ramp(tone(0.5), 0.5, 0.6) * ramp(tone(0.1), 0.1, 0.2);
+  const excess = ramp(clippedShare(sample), 0.05, 0.12) * ramp(tone(0.5), 0.5, 0.6) * ramp(tone(0.2), 0.3, 0.45);
   if (excess > 0) stops = excess * stopsFrom(tone(0.5), MIDDLE.usual);
   if (skin.length > 0) {
     const face = skinTone(sample, skin);
     // A backlit face is worth some highlights. How dark its skin really is cannot be known, so this is gentle.
     const forFace = Math.min(stopsFrom(face, SKIN.darkest), headroom + 0.8);
-    stops = Math.min(Math.max(stops, forFace), stopsFrom(face, SKIN.lightest));
+    stops = Math.min(Math.max(stops, forFace), Math.max(0, stopsFrom(face, SKIN.fair)), stopsFrom(face, SKIN.lightest));
     if (stops < 0 && excess === 0 && face < SKIN.lightest + 0.03) stops = 0;
   }
   return clamp(stops, -MOST_STOPS.down, MOST_STOPS.up);

@@ -44,7 +44,11 @@ async function correct(
     values.push({ id: state.id, values: addChange(state, correction.change) });
     return values.at(-1)!.values;
   });
-  const warnings = [...done].flatMap(([id, { warning }]) => warning ? [`Photo ${id}: ${warning}`] : []);
+  const warned = Map.groupBy([...done].filter(([, { warning }]) => warning), ([, { warning }]) => warning);
+  const warnings = [...warned].map(([warning, same]) => {
+    const ids = same.slice(0, LISTED).map(([id]) => id).join(", ") + (same.length > LISTED ? " and more" : "");
+    return `${same.length > 1 ? "Each of photos" : "Photo"} ${ids}: ${warning}`;
+  });
   return {
     ...result,
     photos: values.slice(0, LISTED),

@@ -17,7 +17,7 @@ import { attentionIn, lostHeadsWarnings } from "./framing.ts";
 const LEVELLED_SIZE = 1024;
 /** Less than this is within the measure's own error, so levelling twice changes nothing. */
 const UNSEEN_TILT = 0.15;
-const NO_LINES = "It has no clear horizon or upright lines, so it was not straightened.";
+const NO_LINES = "No clear lines to level by.";
 
 /** The picture without its crop, where the host renders from the original. */
 function uncropped({ settings: { "crop.rect": _, ...settings }, ...picture }: Picture): Picture {

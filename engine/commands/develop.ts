@@ -115,7 +115,7 @@ const set = command({
   id: "develop.set",
   title: "Set develop settings",
   description: 'Set sliders to absolute values, by id or Adobe name: {"light.exposure": 0.5, "light.shadows": 30}. ' +
-    "Others stay as they are. list_controls has the ids and ranges. White balance: wb.warmth and wb.tintShift suit " +
+    "Others stay as they are; each gives photos their own. list_controls has the ids and ranges. White balance: wb.warmth and wb.tintShift suit " +
     'any photo, wb.temp (Kelvin) raws only. Black and white: {"bw.enabled": true}. ' +
     "Look at the result afterwards.",
   effect: "write",

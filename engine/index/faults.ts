@@ -11,11 +11,11 @@ const AS_SHARP = { picture: 0.85, middle: 0.7, focalPoint: 0.72 };
 const SAME_FRAMING = 0.7;
 /** A mean brightness outside this range is more often a mistake than a choice. */
 const USUAL_BRIGHTNESS = [0.22, 0.62];
-const EYES = { closed: 0.2, open: 0.25 };
+const EYES = { closed: 0.2, open: 0.25, wide: 0.45 };
 /** A face is out of focus if its blur is over both so many pixels and this share of the distance between its eyes. */
 const BLURRED_FACE = { pixels: 1.8, share: 0.025 };
 /** What these cost in a ranking, where a frame half as sharp costs about 0.6. */
-const COSTS = { blink: 1.5, noFace: 0.4 };
+const COSTS = { blink: 1.5, noFace: 0.4, narrowEyes: 0.6 };
 
 type Face = CloseLook["faces"][number];
 
@@ -64,6 +64,11 @@ function misexposure(frame: Frame, usualStops: number): number {
     0.5 * Math.sqrt(blown);
 }
 
+function eyesCost(frame: Frame): number {
+  const narrowest = Math.min(EYES.wide, ...facesOf(frame).flatMap(({ openness }) => openness ?? []));
+  return COSTS.blink * blinksOf(frame) + COSTS.narrowEyes * (EYES.wide - narrowest);
+}
+
 export function bestFirst(frames: Frame[], point: FocalPoint): Frame[] {
   const usualStops = median(frames.map(stopsOf));
   const softnessBy = (read: (frame: Frame) => number | undefined, slack: number): (frame: Frame) => number => {
@@ -81,7 +86,7 @@ export function bestFirst(frames: Frame[], point: FocalPoint): Frame[] {
     return whole + 0.5 * middle(frame) + (point ? COSTS.noFace : 0);
   };
   const costOf = (frame: Frame): number =>
-    focusCost(frame) + misexposure(frame, usualStops) + (point === "face" ? COSTS.blink * blinksOf(frame) : 0);
+    focusCost(frame) + misexposure(frame, usualStops) + (point === "face" ? eyesCost(frame) : 0);
   return frames.map((frame) => ({ frame, cost: costOf(frame) })).sort((a, b) => a.cost - b.cost)
     .map(({ frame }) => frame);
 }

@@ -47,10 +47,8 @@ interface Square {
 }
 
 function faceGraph(name: string): Graph {
-  return ourGraph(
-    name,
-    fileURLToPath(import.meta.resolve("@mediapipe/face_mesh/face_mesh_solution_packed_assets.data")),
-  );
+  const weights = fileURLToPath(import.meta.resolve("@mediapipe/face_mesh/face_mesh_solution_packed_assets.data"));
+  return { ...ourGraph(name, weights), isSmall: true };
 }
 
 /** Where a point of a square, from 0 to 1, lies in the picture. */

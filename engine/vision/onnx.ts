@@ -7,6 +7,8 @@ import { startRuntime } from "./runtime.ts";
 export interface Graph {
   path: string;
   weights?: string;
+  /** It runs in a millisecond or two, so threads would spend longer waiting for each other than working. */
+  isSmall?: boolean;
 }
 
 export type Input = { data: Float32Array | BigInt64Array; shape: number[] };
@@ -19,14 +21,14 @@ export function ourGraph(name: string, weights: string): Graph {
   return { path: fileURLToPath(new URL(`./graphs/${name}.onnx`, import.meta.url)), weights };
 }
 
-async function sessionOptions({ weights }: Graph, isNative: boolean): Promise<InferenceSession.SessionOptions> {
+async function sessionOptions({ weights, isSmall }: Graph, isNative: boolean): Promise<InferenceSession.SessionOptions> {
   const session = {
     // Without this, weights that are stored quantised are unpacked again at every run.
     disable_quant_qdq: "1",
     // Threads that wait by spinning would take the cores from the workers that prepare the next photo.
     force_spinning_stop: "1",
   };
-  const options = { logSeverityLevel: 4, extra: { session } } as const;
+  const options = { logSeverityLevel: 4, intraOpNumThreads: isSmall ? 1 : 0, extra: { session } } as const;
   if (!weights) return options;
   // The native build reads only the weights that it needs, but follows no link, and sees nothing inside an executable.
   if (isNative && weights.endsWith(".safetensors") && !Deno.lstatSync(weights).isSymlink) {

@@ -36,7 +36,7 @@ testOnBothHosts("a horizon is levelled once, and a photo without lines is left a
   const id = await add(agent, await paintPng(at(""), 600, 400, hills));
   const { changed, skipped } = await agent.tool("crop", { id, angle: "auto" });
   assert.deepEqual([changed, await tiltOf(id)], [0, undefined]);
-  assert.match(skipped[0].reason, /no clear horizon/);
+  assert.match(skipped[0].reason, /No clear lines/);
 });
 
 testOnBothHosts("a shape is cut around the head, in a crop and in an export", async (agent, at) => {
