@@ -62,7 +62,7 @@ const addMask = command({
   id: "mask.add",
   title: "Add a mask",
   description:
-    "Adjust or blur part of each photo: its sky, subject, background, people or faces, an object in a box or " +
+    "Adjust or blur part of each photo: its sky, subject, background, people (person, with part face for faces), an object in a box or " +
     'under points, gradients, brush strokes, brightness or colour. A darker sky: shapes [{"kind":"sky"}], adjust ' +
     '{"exposure":-0.7}. To blur behind someone on the ground, intersect background with a linear gradient. ' +
     "In a library it answers the share that it covers, and render_preview with overlay shows it. " +

@@ -13,7 +13,7 @@ import {
   spreadOut,
   union,
 } from "./regions.ts";
-import { gapsOfSky, grownWhereSmooth } from "./sky_gaps.ts";
+import { gapsOfSky, grownWhereSmooth, withClouds } from "./sky_gaps.ts";
 
 /** A picture has a sky if this share of its patches are this likely to be sky. */
 const LEAST_SKY = { share: 0.004, probability: 0.8 };
@@ -35,7 +35,15 @@ async function outlineSky(rough: Plane, outline: Outliner): Promise<Plane | unde
   const nextToSky = ground.toSorted((a, b) => smooth.values[b] - smooth.values[a]).slice(0, 1 + ground.length / 2);
   const exclude = spreadOut(pointsOf(nextToSky), 4);
   const outlines: Plane[] = [];
-  for (const part of componentsOf(above(rough, 0.7)).filter(({ length }) => length >= 3).slice(0, MAX_PARTS)) {
+  const tried = mapPlane(rough, () => 0);
+  for (let round = 0; round < MAX_PARTS; round++) {
+    // A mast or a bank of cloud can cut an outline short. What it leaves is asked about in its turn.
+    const covered = outlines.length > 0 ? resizePlane(above(union(outlines), 0), rough) : mapPlane(rough, () => 0);
+    const [part] = componentsOf(
+      mapPlane(rough, (probability, at) => Number(probability > 0.7 && covered.values[at] < 0.5 && !tried.values[at])),
+    );
+    if (!part || part.length < 3) break;
+    if (round > 0) { for (const at of part) tried.values[at] = 1; }
     const surest = part.toSorted((a, b) => smooth.values[b] - smooth.values[a]).slice(0, 1 + 0.6 * part.length);
     const points = spreadOut(pointsOf(surest), Math.min(5, Math.ceil(part.length / 20)));
     const wanted = resizePlane(regionOf(part, rough), OUTLINE_SIZE);
@@ -70,7 +78,7 @@ export async function skyMatte(pixels: Pixels, rough: Plane, outline: Outliner):
   const outlinedSky = mapPlane(logits, (logit, at) => Number(isOpen(logit, likely.values[at])));
   const doubt = edgeDoubt(pixels);
   const edges = edgeStrength(pixels);
-  const open = grownWhereSmooth(outlinedSky, doubt, edges, likely);
+  const open = withClouds(grownWhereSmooth(outlinedSky, doubt, edges, likely), pixels, likely);
   const edge = trimapOf(open, doubt);
   const gaps = gapsOfSky(pixels, edge, rough, edges);
   const besideGap = boxMean(gaps, doubt).values;

@@ -2,7 +2,7 @@
 import { boxMean, mapPlane, newPlane, type Plane, resizePlane } from "../image/plane.ts";
 import { distancesFrom, INSIDE, OUTSIDE, UNKNOWN } from "./matting.ts";
 import type { Pixels } from "./preview.ts";
-import { above, componentsOf } from "./regions.ts";
+import { above, componentsOf, placesOf } from "./regions.ts";
 
 /** The sky goes on where the colour changes by less than this across a pixel, while it is at least this likely. */
 const SMOOTH = { change: 0.02, probability: 0.1 };
@@ -13,6 +13,7 @@ const SAME_COLOUR = { unlikely: 0.06, likely: 0.25 };
 /** A gap must also be this many times further from the colour of the ground around it than from the sky's. */
 const UNLIKE_GROUND = 2.5;
 const GAP_ROUNDS = 3;
+const CLOUD_PROBABILITY = 0.65;
 /** This share of a gap's rim must lie on edges, across which the colour changes by this much. */
 const FRAME = { share: 0.85, change: 0.09 };
 
@@ -30,6 +31,20 @@ export function grownWhereSmooth(region: Plane, margin: number, edges: Plane, li
     if (part.some((at) => core[at] > 0.999)) { for (const at of part) grown.values[at] = 1; }
   }
   return grown;
+}
+
+/** An outline may pass round a cloud. Unlike a bird or a mast, a cloud is likely to be sky and is as bright as the rest. */
+export function withClouds(sky: Plane, { rgb }: Pixels, likely: Plane): Plane {
+  const meanAt = (places: number[], read: (at: number) => number): number =>
+    places.reduce((sum, at) => sum + read(at), 0) / places.length;
+  const greenAt = (at: number): number => rgb[3 * at + 1];
+  const usual = meanAt(placesOf(sky), greenAt);
+  const filled = mapPlane(sky, (inside) => inside);
+  for (const hole of componentsOf(mapPlane(sky, (inside) => 1 - inside))) {
+    if (meanAt(hole, (at) => likely.values[at]) < CLOUD_PROBABILITY || meanAt(hole, greenAt) < 0.9 * usual) continue;
+    for (const at of hole) filled.values[at] = 1;
+  }
+  return filled;
 }
 
 /** For each patch, how near the sky is beside or below it: from 1 where it touches to 0 beyond `GAP_REACH`. */
