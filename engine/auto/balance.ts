@@ -14,8 +14,7 @@ const NEARLY_GREY = 0.15;
 const UNSURE =
   "it has no clear white, grey or skin, so its colour may be the scene's own, and was changed little or not " +
   "at all. To neutralize it, give develop.wb a point that should be grey.";
-const MOODY =
-  "its colour looks like the mood of dusk or a storm, and was kept. To neutralize it, give develop.wb a " +
+const MOODY = "its colour looks like the mood of dusk or a storm, and was kept. To neutralize it, give develop.wb a " +
   "point that should be grey.";
 
 /** How large a cast must be for any of it to be removed, and for all of it. */

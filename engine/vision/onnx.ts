@@ -21,7 +21,10 @@ export function ourGraph(name: string, weights: string): Graph {
   return { path: fileURLToPath(new URL(`./graphs/${name}.onnx`, import.meta.url)), weights };
 }
 
-async function sessionOptions({ weights, isSmall }: Graph, isNative: boolean): Promise<InferenceSession.SessionOptions> {
+async function sessionOptions(
+  { weights, isSmall }: Graph,
+  isNative: boolean,
+): Promise<InferenceSession.SessionOptions> {
   const session = {
     // Without this, weights that are stored quantised are unpacked again at every run.
     disable_quant_qdq: "1",
