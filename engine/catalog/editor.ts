@@ -28,6 +28,12 @@ export function withJournal<T>(catalog: CatalogWith<"writer">, work: (journal: J
   });
 }
 
+/** As `withJournal`, but it does not wait for a write that is under way. That one's step shows as pending. */
+export async function readJournal<T>(catalog: CatalogWith<"writer">, read: (journal: Journal) => T): Promise<T> {
+  if (writeLocks.get(catalog)?.activeCount) return read(new Journal(await catalog.records()));
+  return await withJournal(catalog, read);
+}
+
 /**
  * Gives cells new values, as one step that can be undone. A plan that depends on present values is given as a
  * function, which runs when no other write can come between.

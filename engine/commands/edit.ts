@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { shortened } from "../catalog/answer_budget.ts";
 import { photoOf } from "../catalog/cell.ts";
-import { withJournal } from "../catalog/editor.ts";
+import { readJournal } from "../catalog/editor.ts";
 import { undoOrRedo } from "../catalog/undo.ts";
 import { reportChange } from "../catalog/write_result.ts";
 import { command } from "../runtime/command.ts";
@@ -81,7 +81,7 @@ const history = command({
     ...paging,
   },
   run: ({ step, id: photo, actor, client, since, until, offset, limit }, { catalog }) =>
-    withJournal(catalog, (journal) => {
+    readJournal(catalog, (journal) => {
       if (step === undefined) {
         const times = {
           since: since ? parseMoment(since) : undefined,
@@ -99,7 +99,7 @@ const history = command({
         throw new Error("actor, client, since and until choose among the steps, so leave out step.");
       }
       const found = journal.step(step);
-      if (!found) throw new Error(`There is no step ${step}. Leave out step to list them.`);
+      if (!found || found.state === "pending") throw new Error(`There is no step ${step}. Leave out step to list them.`);
       const changes = journal.contents(step).changes.filter(({ cell }) => !photo || photoOf(cell) === photo);
       const page = shortened(changes.slice(offset, offset + limit).map(reportChange));
       const { total, nextOffset } = pageOf(changes, { offset, limit: page.length });

@@ -31,6 +31,7 @@ Deno.test("during a long write others read the old values and select, and their 
   await untilWriting(lib.store, writing);
   await lib.catalog.filmstrip.select([7], 7);
   assert.equal((await lib.catalog.filmstrip.state()).active, 7);
+  assert.equal((await lib.run("edit.history", {}, { client: "page" })).steps.length, 1);
   assert(!isWritable(lib.store.db));
   const others = Promise.all([
     lib.run("catalog.query", { filter: { ratingMin: 5 } }, { client: "querying" }),
