@@ -99,7 +99,9 @@ const history = command({
         throw new Error("actor, client, since and until choose among the steps, so leave out step.");
       }
       const found = journal.step(step);
-      if (!found || found.state === "pending") throw new Error(`There is no step ${step}. Leave out step to list them.`);
+      if (!found || found.state === "pending") {
+        throw new Error(`There is no step ${step}. Leave out step to list them.`);
+      }
       const changes = journal.contents(step).changes.filter(({ cell }) => !photo || photoOf(cell) === photo);
       const page = shortened(changes.slice(offset, offset + limit).map(reportChange));
       const { total, nextOffset } = pageOf(changes, { offset, limit: page.length });

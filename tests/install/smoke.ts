@@ -62,9 +62,9 @@ Deno.test("it reads a raw, a HEIC and an old preset, and exports a DNG", { ignor
 Deno.test("it corrects a lens from the database that it carries", { ignore: withoutShared }, async () => {
   using user = newUser();
   await using agent = await stdioAgent([sharedPhoto("camera/canon-450d-12mp.jpg")], user.launch);
-  const plain = await agent.image("render_preview", { id: 1, size: 200 });
+  const plain = await agent.image("render_preview", { id: 1, max_side: 200 });
   await agent.run("develop.set", { id: 1, values: { "optics.lensProfile": 1 } });
-  const corrected = await agent.image("render_preview", { id: 1, size: 200 });
+  const corrected = await agent.image("render_preview", { id: 1, max_side: 200 });
   assert.equal(corrected.info.warnings, undefined);
   assert.notDeepEqual(corrected.bytes, plain.bytes);
 });
