@@ -17,8 +17,8 @@ import { publicKeywords } from "./private_keywords.ts";
 import type { Store } from "./store.ts";
 import { valuesToExport } from "./sync_baseline.ts";
 
-/** One photo's decoding and encoding overlap another's, without holding many in memory. */
-const AT_ONCE = Math.min(4, Math.max(2, navigator.hardwareConcurrency));
+/** One more than there are cores, so that none waits while a file is written. Few, since each takes much memory. */
+const AT_ONCE = Math.min(4, navigator.hardwareConcurrency + 1);
 
 /**
  * Makes each photo's file in `folder`, unless the original will do. After a cancel it finishes those that it has begun,
