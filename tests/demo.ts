@@ -6,6 +6,7 @@ import { scratchFolder } from "./support/scratch.ts";
 
 // `deno task` runs in the project's folder, and says where it was called from.
 const folder = Deno.args[0] && resolve(Deno.env.get("INIT_CWD") ?? ".", Deno.args[0]);
+const MOST_PHOTOS = 20;
 const output = await Deno.makeTempDir({ prefix: "lighthand-demo-" });
 
 async function step<T>(title: string, work: () => Promise<T>, tell: (result: T) => string): Promise<T> {
@@ -41,36 +42,33 @@ function look(agent: Agent, tool: string, args: Record<string, unknown>, name: s
     );
     if (imported === 0) throw new Error(`No photo could be imported from ${folder}. ${failed?.[0]?.reason ?? ""}`);
   }
-  const { photos } = await call(
+  const { set } = await call(
     "query_photos",
-    { limit: 20 },
+    { limit: 0 },
     ({ total }) => `${total} photos${folder ? "" : ", generated and imported"}`,
   );
-  const ids = photos.map(({ id }: { id: number }) => id);
+  const ids = (await agent.tool("get_set", { set, limit: MOST_PHOTOS })).photos.map(({ id }: { id: number }) => id);
+
+  const { picks, rejects, counts } = await call(
+    "cull_photos",
+    { ids },
+    ({ counts }) => `${counts.picks} picks, ${counts.rejects} rejects, ${counts.undecided} for you to decide`,
+  );
+  if (counts.rejects > 0) await call("update_photos", { set: rejects, flag: "reject" }, () => "rejects flagged");
+  if (counts.picks > 0) await call("update_photos", { set: picks, flag: "pick" }, () => "picks flagged");
   await look(agent, "contact_sheet", { ids }, "contact-sheet.jpg");
 
-  // A dry run of the automatic correction shows which photo has the most to gain.
-  type Advice = { id: number; values?: Record<string, number> };
-  const gain = ({ values }: Advice) => values?.["light.exposure"] ?? 0;
-  const darkest = (all: Advice[]) => all.reduce((a, b) => gain(b) > gain(a) ? b : a).id;
-  const tell = (it: { photos: Advice[] }) =>
-    `develop.auto, dry run: ${photos[ids.indexOf(darkest(it.photos))].fileName} needs the most light`;
-  const id = darkest((await call("command_run", { id: "develop.auto", params: { ids, dryRun: true } }, tell)).photos);
-
-  await look(agent, "render_preview", { id }, "before.jpg");
-  await call(
-    "command_run",
-    { id: "develop.auto", params: { id } },
-    (it) => `develop.auto: ${JSON.stringify(it.photos[0].values)}`,
-  );
+  const keepers = counts.picks > 0 ? { set: picks } : { ids };
+  await look(agent, "contact_sheet", keepers, "before.jpg");
+  await call("command_run", { id: "develop.auto", params: keepers }, (it) => `develop.auto: ${it.changed} corrected`);
+  await call("crop", { ...keepers, angle: "auto" }, ({ changed }) => `${changed} levelled`);
   const values = { "effects.clarity": 15, "color.vibrance": 20 };
-  await call("set_develop", { id, values }, () => JSON.stringify(values));
-  await look(agent, "render_preview", { id }, "after.jpg");
-  await call("update_photos", { id, rating: 4, flag: "pick" }, () => "4 stars, pick");
+  await call("set_develop", { ...keepers, values }, () => JSON.stringify(values));
+  await look(agent, "contact_sheet", keepers, "after.jpg");
   await call(
     "export",
-    { id, path: join(output, "export.jpg"), longEdge: 2048 },
-    ({ files: [file] }) => `export.jpg, ${file.width} x ${file.height}`,
+    { ...keepers, dir: join(output, "gallery"), longEdge: 2048, gallery: true },
+    ({ files }) => `gallery/index.html, with ${files.length} photos for a client to choose from`,
   );
 }
 

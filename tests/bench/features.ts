@@ -11,7 +11,8 @@ import { PROJECT } from "../support/shared.ts";
 import { median, type Row } from "./timing.ts";
 import { tour, writeShoot } from "./tour.ts";
 
-const [USUAL, LARGE] = [300, 3000];
+const USUAL = Number(Deno.env.get("COUNT") ?? 300);
+const LARGE = 10 * USUAL;
 /** From `deno task compile`. */
 const EXECUTABLE = join(PROJECT, "dist", "lighthand");
 const SHOWN = Deno.env.get("BENCH_ALL") ? Infinity : 2;
@@ -70,7 +71,7 @@ async function timeTour(open, shoot, host = "library") {
 
 const LACKED = {
   library: /^photo\.show/,
-  lightroom: /^(mask|spot)\.|^library\.backup|^photo\.(rotate|rename\w*|relink|remove|restore|\w+Metadata)$/,
+  lightroom: /^spot\.|^library\.backup|^photo\.(stack|rename\w*|relink|remove|restore|\w+Metadata)$/,
 };
 
 /** The commands whose time is highest against their time in `base`. */

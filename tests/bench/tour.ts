@@ -12,8 +12,11 @@ export function writeShoot(folder, count) {
   const pictures = readdirSync(sharedPhoto("orientation")).map((it) =>
     Deno.readFileSync(sharedPhoto(`orientation/${it}`))
   );
+  const timeOf = (at) => new Date(Date.UTC(2026, 0, 1) + at * 6e5).toISOString();
+  const points = Array.from({ length: count }, (_, at) => `<trkpt lat="46" lon="${at / count}"><time>${timeOf(at)}</time></trkpt>`);
+  writeFile(join(folder, "track.gpx"), `<gpx version="1.1"><trk><trkseg>${points.join("")}</trkseg></trk></gpx>`);
   for (let at = 0; at < count; at++) {
-    const taken = new Date(Date.UTC(2026, 0, 1) + at * 6e5).toISOString().slice(0, 19).replaceAll("-", ":");
+    const taken = timeOf(at).slice(0, 19).replaceAll("-", ":");
     const bytes = at % PICTURE_SHARE
       ? photoBytes({ taken: taken.replace("T", " "), camera: `Model ${at % 3}`, iso: 100 << at % 5 })
       : Buffer.concat([pictures[at / PICTURE_SHARE % pictures.length], Buffer.from(`${at}`)]);
@@ -67,9 +70,14 @@ export async function tour(run, original, folder) {
   await run("collection.manage", { action: "add", name: "Keepers", ids });
   await run("collection.list", {});
   await run("photo.show", { ids });
+  await run("photo.update", { ids, shiftSeconds: 60 }, "photo.update, capture times");
+  await run("photo.geotag", { ids, gpx: at("track.gpx"), utcOffset: "+00:00" });
+  await run("photo.stack", { ids: fifth(0) });
 
   await run("develop.set", { ids, values: { "light.exposure": 0.3, "effects.clarity": 10 } });
   await run("develop.adjust", { ids, deltas: { "light.contrast": 10 } });
+  const ownValues = ids.map((id) => ({ id, values: { "light.shadows": id % 40 } }));
+  await run("develop.set", { each: ownValues }, "develop.set, each");
   await run("develop.get", { id });
   await run("develop.controls", {});
   await run("preset.import", { paths: [at("presets")], overwrite: true });
@@ -93,11 +101,16 @@ export async function tour(run, original, folder) {
   await run("develop.copy", { ids: ids.filter((other) => other !== id), from: id });
   await run("develop.match", { ids: fifth(3), reference: id });
   await run("photo.contactSheet", { ids: fifth(4) });
+  await run("photo.contactSheet", { ids: fifth(4), face: true }, "photo.contactSheet, faces");
+  await run("develop.style", { ids: fifth(2), from: (await run("catalog.query", { filter: { fileName: "picture" } })).set });
+  await run("crop.set", { ids: fifth(1), angle: "auto", aspect: "4:5" }, "crop.set, levelled and framed");
   await run("photo.measure", { ids: fifth(4) });
   await run("index.analyze", { ids: pictures, tasks: ["cull"] });
   await run("index.cull", { ids: pictures });
+  await run("index.duplicates", { ids: pictures });
   await run("index.similar", { id, by: "look" });
-  await run("app.export", { ids: fifth(0), dir: at("out") });
+  await run("app.export", { ids: fifth(0), dir: at("out"), gallery: true });
+  await run("export.presets", {});
 
   await run("photo.saveMetadata", { ids });
   await run("photo.readMetadata", { ids });
