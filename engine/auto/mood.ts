@@ -17,3 +17,8 @@ export function isMoody(sample: Sample, skin: Rect[]): boolean {
   const isTwilight = amber(0.1) < -0.9 && amber(0.95) - amber(0.1) > 1;
   return quantilesOf(steps)(0.8) < 0.05 && (isDimBlue || isTwilight);
 }
+
+/** Whether the camera was set for less light than a lit room has: an exposure value under 4.5 at ISO 100. */
+export function isNight({ iso, aperture, shutterSpeed }: { iso?: number; aperture?: number; shutterSpeed?: number }): boolean {
+  return Math.log2(aperture! ** 2 / shutterSpeed! * 100 / iso!) < 4.5;
+}

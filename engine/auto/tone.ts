@@ -17,7 +17,7 @@ const WHITE = 0.97;
 const MIDDLE = { highest: 0.62, usual: 0.47 };
 /** The brighter part of well exposed skin, from the darkest complexion to the lightest. Auto brightens it to fair. */
 const SKIN = { darkest: 0.42, fair: 0.7, lightest: 0.84 };
-const MOST_STOPS = { up: 2.5, down: 1, moody: 0.2 };
+const MOST_STOPS = { up: 2.5, down: 1, moody: 0.2, atNight: 0.7 };
 
 const stopsFrom = (tone: number, wanted: number): number =>
   Math.log2(srgbToLinear(wanted) / Math.max(srgbToLinear(tone), 1e-4));
@@ -95,12 +95,13 @@ function colorfulness({ pixels }: Sample): number {
 }
 
 /** Corrects a plain colour cast, the exposure and the tonal range. */
-export async function autoTone(trial: Trial, skin: Rect[]): Promise<Correction> {
+export async function autoTone(trial: Trial, skin: Rect[], atNight: boolean): Promise<Correction> {
   const before = await trial({});
   const moody = isMoody(before, skin);
   const balance = await autoWhiteBalance(trial, skin, LENIENT);
   const balanced = await trial(balance.change, DETAIL_SIZE);
-  const stops = Math.min(wantedStops(balanced, skin), moody ? MOST_STOPS.moody : Infinity);
+  const most = moody ? MOST_STOPS.moody : atNight && skin.length === 0 ? MOST_STOPS.atNight : Infinity;
+  const stops = Math.min(wantedStops(balanced, skin), most);
   const change = Math.abs(stops) < 0.1 ? balance.change : await exposureFor(trial, balance.change, stops);
   if (moody) return { change, warning: balance.warning };
   const range = tonalRange(before, await trial(change), skin, trial.raw);

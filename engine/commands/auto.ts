@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { autoWhiteBalance, neutralize } from "../auto/balance.ts";
+import { isNight } from "../auto/mood.ts";
 import { FACES_SIZE, findSkin } from "../auto/skin.ts";
 import { addChange, type Correction, SAMPLE_SIZE, solveAfter, type Trial, trialOf } from "../auto/solver.ts";
 import { autoTone } from "../auto/tone.ts";
@@ -113,7 +114,9 @@ const auto = command({
   targets: "photos",
   params: { adobe: z.boolean().optional().describe("Use Lightroom's own Auto instead (up to 12 s a photo)") },
   run({ photos, adobe }, context): Promise<WriteResult> {
-    if (!adobe) return correctOnce(context, "Auto-correct", photos, autoTone);
+    const solve = async (trial: Trial, skin: Rect[], id: number): Promise<Correction> =>
+      autoTone(trial, skin, isNight((await context.catalog.details([id]))[0]));
+    if (!adobe) return correctOnce(context, "Auto-correct", photos, solve);
     const host = requirePart(context.catalog, "hostDevelop");
     return context.observe("Auto tone", photos, () => host.autoTone(photos, context.task));
   },

@@ -37,6 +37,8 @@ const LIKELY = [{ sides: 3, share: 0.25 }];
 const MOST_DOUBT = 0.4 * DEGREE;
 /** A horizon is seen over this share of the width, and no line at another angle has this share of its length. */
 const HORIZON = { share: 0.35, rival: 0.6 };
+/** A level line that is seen only in shorter parts than this may be texture. */
+const UNBROKEN = 0.15;
 /** Auto leaves a little convergence, since a building with none looks top-heavy. */
 const AUTO = { share: 0.85, most: 0.25 };
 
@@ -94,7 +96,7 @@ export function perspectiveOf(lines: Lines): Perspective {
   const standing = largestFamily(plumb);
   const [uprights, beams] = [ifClear(standing, plumb, lines.height), ifClear(largestFamily(level), level, lines.width)];
   const parallel = beams && Math.abs(beams.convergence) < 0.02 ? beams : undefined;
-  const across = (horizonAmong(level, lines.width) ?? parallel)?.slope;
+  const across = level[0]?.partLength >= UNBROKEN ? (horizonAmong(level, lines.width) ?? parallel)?.slope : undefined;
   // Level lines lean when they run away from the camera, and plumb ones never do. So even unclear ones overrule them.
   const witness = uprights ?? ifClear(standing, plumb, lines.height, LIKELY);
   const isOverruled = across === undefined || (witness && Math.abs(across + witness.slope) > DEGREE);

@@ -9,6 +9,8 @@ export interface Line {
   offset: number;
   slope: number;
   length: number;
+  /** The mean length of its parts. Texture lines up by chance, but only in short ones. */
+  partLength: number;
 }
 
 export interface Lines {
@@ -73,7 +75,7 @@ function lineThrough(pieces: Chain[]): Line {
     });
   }
   const slope = (length * sumXY - sumX * sumY) / (length * sumXX - sumX * sumX);
-  return { offset: (sumY - slope * sumX) / length, slope, length };
+  return { offset: (sumY - slope * sumX) / length, slope, length, partLength: length / pieces.length };
 }
 
 /** Splits a chain where it bends most, until its parts are straight. */
@@ -124,10 +126,11 @@ function joined(pieces: Chain[]): Line[] {
 function levelLines(grey: Plane): Line[] {
   const { width, height } = grey;
   const unit = Math.max(width, height) / 2;
-  return joined(chainsOf(boxMean(grey, 1)).flatMap(straightPieces)).map(({ offset, slope, length }) => ({
+  return joined(chainsOf(boxMean(grey, 1)).flatMap(straightPieces)).map(({ offset, slope, length, partLength }) => ({
     offset: (offset + slope * (width - 1) / 2 - (height - 1) / 2) / unit,
     slope,
     length: length / unit,
+    partLength: partLength / unit,
   }));
 }
 
