@@ -19,6 +19,8 @@ export function isMoody(sample: Sample, skin: Rect[]): boolean {
 }
 
 /** Whether the camera was set for less light than a lit room has: an exposure value under 4.5 at ISO 100. */
-export function isNight({ iso, aperture, shutterSpeed }: { iso?: number; aperture?: number; shutterSpeed?: number }): boolean {
+export function isNight(
+  { iso, aperture, shutterSpeed }: { iso?: number; aperture?: number; shutterSpeed?: number },
+): boolean {
   return Math.log2(aperture! ** 2 / shutterSpeed! * 100 / iso!) < 4.5;
 }

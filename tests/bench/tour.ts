@@ -13,7 +13,10 @@ export function writeShoot(folder, count) {
     Deno.readFileSync(sharedPhoto(`orientation/${it}`))
   );
   const timeOf = (at) => new Date(Date.UTC(2026, 0, 1) + at * 6e5).toISOString();
-  const points = Array.from({ length: count }, (_, at) => `<trkpt lat="46" lon="${at / count}"><time>${timeOf(at)}</time></trkpt>`);
+  const points = Array.from(
+    { length: count },
+    (_, at) => `<trkpt lat="46" lon="${at / count}"><time>${timeOf(at)}</time></trkpt>`,
+  );
   writeFile(join(folder, "track.gpx"), `<gpx version="1.1"><trk><trkseg>${points.join("")}</trkseg></trk></gpx>`);
   for (let at = 0; at < count; at++) {
     const taken = timeOf(at).slice(0, 19).replaceAll("-", ":");
@@ -102,7 +105,10 @@ export async function tour(run, original, folder) {
   await run("develop.match", { ids: fifth(3), reference: id });
   await run("photo.contactSheet", { ids: fifth(4) });
   await run("photo.contactSheet", { ids: fifth(4), face: true }, "photo.contactSheet, faces");
-  await run("develop.style", { ids: fifth(2), from: (await run("catalog.query", { filter: { fileName: "picture" } })).set });
+  await run("develop.style", {
+    ids: fifth(2),
+    from: (await run("catalog.query", { filter: { fileName: "picture" } })).set,
+  });
   await run("crop.set", { ids: fifth(1), angle: "auto", aspect: "4:5" }, "crop.set, levelled and framed");
   await run("photo.measure", { ids: fifth(4) });
   await run("index.analyze", { ids: pictures, tasks: ["cull"] });

@@ -53,7 +53,7 @@ Deno.test("over stdio", async (t) => {
     const call = (name: string, args: object) => wire.ask("tools/call", { name, arguments: args });
     const { error } = await call("query_photos", { limt: 3 });
     assert.equal(error.code, -32602);
-    assert.match(error.message, /"limt".*filter, sort, offset, limit/);
+    assert.match(error.message, /"limt".*filter, sort, onePer, offset, limit/);
     assert.match((await call("render_previev", {})).error.message, /Did you mean "render_preview"/);
     const bad = await call("command_run", { id: "photo.rate", params: { id: 1, stars: 3, rating: 3 } });
     assert(bad.result.isError);
