@@ -8,6 +8,7 @@ Deno.test("messages lose their advice to a model, and keep names and paths as th
     "no such photo 9. A search gives the ids in this catalog.": "That photo is no longer in the library.",
     "light.exposure must be between -5 and 5, but is 7.": "Exposure must be between -5 and 5, but is 7.",
     "It has been changed since, to [0,0,0.5,1].": "It has been changed since.",
+    "Photo 14: It has no person, so no mask was made.": "It has no person, so no mask was made.",
     "It is missing. photo.relink finds it again.": "It is missing.",
     "It failed. /shoots/get_ready/light.box/photo.jpg is damaged.": undefined,
     "It failed. photo.jpg and crop.png and get_ready.jpg are damaged.": undefined,

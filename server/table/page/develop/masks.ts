@@ -85,6 +85,8 @@ export function changeMask(of: Edit, mask: Mask, change: MaskChange, merges?: st
 export function removeMask(of: Edit, mask: Mask): void {
   const masks = masksOf(of).filter(({ id }) => id !== mask.id);
   saveEdit(of.id, "mask.remove", { mask: mask.id }, { settings: { masks } });
+  // The next mask may get its id.
+  chooseMask(of.id, undefined);
 }
 
 /** Paints on, or erases from, `mask`, which was the chosen one when the stroke began. */

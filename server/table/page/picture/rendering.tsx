@@ -60,7 +60,7 @@ export function Rendering({ wanted, look, name, measured, turn = 0 }: RenderingP
       } catch (failure) {
         if (failure instanceof Offline) return;
         if (measured && canvas.current) lastDrawn.value = undefined;
-        setShown({ error: forPeople((failure as Error).message.replace(/^Photo \d+/, "This photo")) });
+        setShown({ error: forPeople((failure as Error).message) });
       }
     }), []);
   useLayoutEffect(() => void draw(wanted, measured), [JSON.stringify(wanted), look, online.value]);

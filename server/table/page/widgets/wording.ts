@@ -58,6 +58,8 @@ function withSliderNames(text: string): string {
 export function forPeople(text: string): string {
   const plain = text
     .replace(/^no such photo.*/s, "That photo is no longer in the library.")
+    .replace(/^Photo \d+: /, "")
+    .replace(/^Photo \d+/, "This photo")
     .replace(/^There is no step \d+ to (undo|redo)/, "That step is no longer there to $1")
     .replace(/, since [^.]* [a-z]+[A-Z]\w* (true|false)/, "")
     .replace(/,? (to|but is) [[{].*/s, ".");
