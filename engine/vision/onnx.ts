@@ -55,6 +55,12 @@ export async function loadModel(graph: Graph): Promise<InferenceSession> {
   }
 }
 
+/** The native runtime's memory and threads belong to the process, so they outlast a worker that does not release them. */
+export async function releaseModels(): Promise<void> {
+  for (const session of sessions.values()) await session.release();
+  sessions.clear();
+}
+
 let zeros = new Float32Array(0);
 
 /** SFace's file lists its weights as inputs too. Nothing reads those, but the runtime insists on being given them. */

@@ -30,10 +30,16 @@ export class Vision {
       return await this.#worker.run(name, ...args);
     } finally {
       if (--this.#running === 0) {
-        this.#idle = setTimeout(() => this.#worker.close(), this.idleMs);
+        this.#idle = setTimeout(() => this.#rest(), this.idleMs);
         Deno.unrefTimer(+this.#idle);
       }
     }
+  }
+
+  async #rest(): Promise<void> {
+    // A worker that fails here is ended all the same.
+    await this.#worker.run("releaseModels").catch(() => {});
+    if (this.#running === 0) this.#worker.close();
   }
 
   /** What the search model's vectors are recorded under. Needs no download. */

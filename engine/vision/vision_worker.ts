@@ -10,7 +10,7 @@ import { type Face, type FaceModel, identifyFaces } from "./face_identity.ts";
 import { findFaceShapes } from "./face_mesh.ts";
 import { findInterest } from "./find_interest.ts";
 import type { Interest } from "./interest.ts";
-import { type Graph, loadModel } from "./onnx.ts";
+import { type Graph, loadModel, releaseModels } from "./onnx.ts";
 import { brightened, type Pixels, readPreview } from "./preview.ts";
 
 /** The latest picture, since a photo often gets several masks and reading it is the slow part. */
@@ -44,6 +44,7 @@ const jobs = {
   async load(graph: Graph): Promise<void> {
     await loadModel(graph);
   },
+  releaseModels,
   embedPhoto,
   embedPhrase,
   identifyFaces: async (preview: string, model: FaceModel): Promise<Face[]> =>

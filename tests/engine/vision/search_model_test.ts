@@ -4,6 +4,7 @@ import { Vision } from "../../../engine/vision/vision.ts";
 import { stdioAgent } from "../../support/agent.ts";
 import { eventually } from "../../support/eventually.ts";
 import { scratchFolder } from "../../support/scratch.ts";
+import { PROJECT } from "../../support/shared.ts";
 import { photoBytes, writeFile } from "../library/photos.ts";
 import { writeColourModel } from "./colour_model.ts";
 
@@ -45,4 +46,26 @@ Deno.test("a model leaves memory when it is idle, and is loaded again when it is
     await new Promise((resolve) => setTimeout(resolve, 100));
     await assert.rejects(vision.run("load", graph), /not a usable ONNX model/);
   });
+});
+
+Deno.test("resting gives the native runtime's threads back", { ignore: Deno.build.os !== "linux" }, async () => {
+  using dir = scratchFolder();
+  writeColourModel(dir.path);
+  // In a process of its own, where no other test starts threads.
+  const script = `
+    import { Vision } from ${JSON.stringify(import.meta.resolve("../../../engine/vision/vision.ts"))};
+    const vision = new Vision(Deno.args[0], 10);
+    const counts = [];
+    for (let round = 0; round < 5; round++) {
+      await vision.run("load", { path: Deno.args[0] + "/vision.onnx" });
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      const nameOf = ({ name }) => Deno.readTextFile("/proc/self/task/" + name + "/comm").catch(() => "");
+      const names = await Promise.all([...Deno.readDirSync("/proc/self/task")].map(nameOf));
+      counts.push(names.filter((name) => name.startsWith("worker")).length);
+    }
+    console.log(JSON.stringify(counts));`;
+  const { stdout } = await new Deno.Command(Deno.execPath(), { args: ["eval", script, dir.path], cwd: PROJECT })
+    .output();
+  const counts = JSON.parse(new TextDecoder().decode(stdout));
+  assert(counts.at(-1) < counts[0] + 4, `${counts}`);
 });
