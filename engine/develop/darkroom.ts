@@ -1,36 +1,23 @@
 import { createHash } from "node:crypto";
-import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import type { FileInfo } from "../image/file_info.ts";
 import type { Size } from "../image/orientation.ts";
 import { type Raster, rasterBytes, samplesOf } from "../image/raster.ts";
-import { readFileInfo } from "../image/read_file_info.ts";
 import { gridFor, histogramGrid, sheetSize, type Words } from "../image/sheets.ts";
-import { unreadable } from "../image/unreadable.ts";
 import { WorkerPool } from "../image/worker_pool.ts";
-import { type CameraProfile, lastCalibration, readCameraProfile } from "./camera_profile.ts";
-import { developedSize } from "./crop.ts";
+import { type CameraProfile, lastCalibration } from "./camera_profile.ts";
 import type { DarkroomJobs } from "./darkroom_worker.ts";
-import { develop, type PhotoFile, type RenderRequest, type Resources } from "./development.ts";
+import { develop, type RenderRequest, type Resources } from "./development.ts";
 import { type Exported, type ExportMetadata, exportPicture } from "./export_picture.ts";
-import { type Layout, planLayout } from "./layout.ts";
+import type { Layout } from "./layout.ts";
 import type { Measures } from "./measure.ts";
 import type { SpotRequest, SpotSearch } from "./local/spot_search.ts";
-import { withoutUnfoundMasks } from "./mattes.ts";
 import { type OutputOptions, outputSize } from "./output_options.ts";
-import { type Perspective, withUpright } from "./perspective.ts";
+import type { Perspective } from "./perspective.ts";
 import type { Picture } from "./picture.ts";
-import { withLookSliders } from "./look.ts";
-import { chooseProfileFile } from "./profile_files.ts";
+import { RequestPlanner, SEAM, type Viewport } from "./request_planner.ts";
 import { definitionOf } from "./setting_table.ts";
-import {
-  isOrientationKey,
-  type Rect,
-  type Settings,
-  settingsOfStage,
-  whyOnlyInLightroom,
-  withFileDefaults,
-} from "./settings.ts";
+import { isOrientationKey, type Rect, type Settings, settingsOfStage, withFileDefaults } from "./settings.ts";
 import { StageCache } from "./stage_cache.ts";
 
 const CACHE_BYTES = 192 << 20;
@@ -40,18 +27,7 @@ const IDLE_MS = 60_000;
 const HUGE_PIXELS = 40e6;
 /** What stays under 1 MB as base64, with room for the rest of a result. */
 const RESULT_BYTES = 735_000;
-/** The size that straight lines are looked for at. */
-const LINES_SIZE = 800;
-const SEAM = 6;
 const JPEG = { format: "jpeg", quality: 90 } as const;
-
-/** Which part of a picture to look at, and how large. It is never enlarged. */
-export interface Viewport {
-  /** The long edge in pixels. */
-  size: number;
-  /** A part of the developed picture. */
-  region?: Rect;
-}
 
 export interface RenderOptions extends Viewport {
   /** Without one: a PNG, or a JPEG if that would pass 1 MB as base64. */
@@ -77,8 +53,7 @@ export class Darkroom {
   readonly #home: string | undefined;
   readonly #pool = new WorkerPool<DarkroomJobs>(new URL("./darkroom_worker.ts", import.meta.url));
   readonly #cache = new StageCache(CACHE_BYTES);
-  readonly #infos = new LRUCache<string, FileInfo>({ max: 256 });
-  readonly #perspectives = new LRUCache<string, Perspective>({ max: 1024 });
+  readonly #planner: RequestPlanner;
   /** One more than there are workers, so that none waits while another photo is between stages. */
   readonly #jobs = pLimit(this.#pool.size + 1);
   readonly #exports = pLimit(this.#pool.size);
@@ -90,6 +65,7 @@ export class Darkroom {
   /** `home` is where camera profiles are looked for. */
   constructor({ home }: { home?: string } = {}) {
     this.#home = home;
+    this.#planner = new RequestPlanner(this.#pool, this.#cache, home);
   }
 
   /** Starts the workers and libvips ahead of the first picture. */
@@ -111,7 +87,7 @@ export class Darkroom {
   }
 
   async inspect(path: string): Promise<FileInfo> {
-    return (await this.#open(path)).info;
+    return (await this.#planner.open(path)).info;
   }
 
   /** Changes when `lighthand calibrate` changes how raws look. */
@@ -121,12 +97,12 @@ export class Darkroom {
 
   render(picture: Picture, options: RenderOptions): Promise<Rendered> {
     return this.#reporting(true, async (resources) => {
-      const request = await this.#request(picture, options, Boolean(options.before));
+      const request = await this.#planner.request(picture, options, Boolean(options.before));
       if (options.overlay) request.overlay = { mask: options.overlay };
       if (!options.before) return this.#encode(await develop(resources, request), options);
       const left = options.before === true
         ? { ...request, settings: unedited(request) }
-        : await this.#requestAt(options.before, () => request.layout.frame, options.region);
+        : await this.#planner.requestAt(options.before, () => request.layout.frame, options.region);
       const before = await develop(resources, left);
       const after = await develop(resources, request);
       const pair = canvas(resources, { width: 2 * after.width + SEAM, height: after.height });
@@ -139,14 +115,17 @@ export class Darkroom {
   thumbnail(picture: Picture, size: number): Promise<Rendered> {
     return this.#work(false, async (resources) => {
       const embedded = Object.keys(picture.settings).every((key) => isOrientationKey(key) || !definitionOf(key));
-      return this.#encode(await develop(resources, { ...await this.#request(picture, { size }), embedded }), JPEG);
+      return this.#encode(
+        await develop(resources, { ...await this.#planner.request(picture, { size }), embedded }),
+        JPEG,
+      );
     });
   }
 
   /** A whole file. */
   async export(picture: Picture, options: OutputOptions, metadata: ExportMetadata = {}): Promise<Exported> {
-    const request = await this.#requestAt(picture, (developed) => outputSize(developed, options));
-    const mark = options.watermark?.image === undefined ? undefined : await this.#open(options.watermark.image);
+    const request = await this.#planner.requestAt(picture, (developed) => outputSize(developed, options));
+    const mark = options.watermark?.image === undefined ? undefined : await this.#planner.open(options.watermark.image);
     const run = (): Promise<Exported> =>
       this.#exports(() =>
         this.#reporting(false, (resources) => exportPicture(resources, request, options, { ...metadata, mark }))
@@ -159,19 +138,20 @@ export class Darkroom {
   measure(picture: Picture, size: number): Promise<Measures> {
     return this.#work(
       true,
-      async (resources) => this.#pool.run("measure", await develop(resources, await this.#request(picture, { size }))),
+      async (resources) =>
+        this.#pool.run("measure", await develop(resources, await this.#planner.request(picture, { size }))),
     );
   }
 
   /** How the picture leans and converges, as it is shown. */
   perspective(picture: Picture): Promise<Perspective> {
-    return this.#work(true, (resources) => this.#findPerspective(resources, picture));
+    return this.#work(true, (resources) => this.#planner.findPerspective(resources, picture));
   }
 
   /** A small rendering to solve on. `profile` stands in for the stored one; `embedded` asks for a raw's own JPEG. */
   sample(picture: Picture, view: Viewport & { profile?: CameraProfile; embedded?: boolean }): Promise<Sample> {
     return this.#work(!view.embedded, async (resources) => {
-      const request = await this.#request(picture, view);
+      const request = await this.#planner.request(picture, view);
       const raster = await develop(resources, {
         ...request,
         profile: view.profile ?? request.profile,
@@ -184,7 +164,7 @@ export class Darkroom {
   /** The share of the developed picture that one of its masks covers. */
   coverage(picture: Picture, mask: number, size: number): Promise<number> {
     return this.#work(true, async (resources) => {
-      const request = { ...await this.#request(picture, { size }), overlay: { mask, alone: true } };
+      const request = { ...await this.#planner.request(picture, { size }), overlay: { mask, alone: true } };
       return this.#pool.run("meanLight", await develop(resources, request));
     });
   }
@@ -192,7 +172,7 @@ export class Darkroom {
   /** A rendering as 8-bit sRGB, interleaved, as models take it. */
   pixels(picture: Picture, size: number): Promise<Size & { rgb: Uint8Array }> {
     return this.#work(true, async (resources) => {
-      const raster = await develop(resources, await this.#request(picture, { size }));
+      const raster = await develop(resources, await this.#planner.request(picture, { size }));
       return { width: raster.width, height: raster.height, rgb: new Uint8Array(samplesOf(raster)) };
     });
   }
@@ -202,13 +182,17 @@ export class Darkroom {
     return this.#work(
       true,
       async (resources) =>
-        this.#pool.run("searchSpots", await develop(resources, await this.#request(picture, { size })), request),
+        this.#pool.run(
+          "searchSpots",
+          await develop(resources, await this.#planner.request(picture, { size })),
+          request,
+        ),
     );
   }
 
   /** Where each rendered pixel comes from, at full size. */
   async layout(picture: Picture): Promise<Layout> {
-    return (await this.#requestAt(picture, (developed) => developed)).layout;
+    return (await this.#planner.requestAt(picture, (developed) => developed)).layout;
   }
 
   /** One JPEG of captioned pictures, each at most `cell` pixels long. Also says which could not be shown, and why. */
@@ -223,7 +207,7 @@ export class Darkroom {
         // By content: a preview cache touches its files' dates whenever they are used.
         const digest = createHash("sha1").update(Deno.readFileSync(path)).digest("hex");
         return await resources.lease.stage(`tile ${digest} ${cell} ${region}`, async (take) => {
-          const request = await this.#request({ path, settings: {} }, { size: cell, region });
+          const request = await this.#planner.request({ path, settings: {} }, { size: cell, region });
           using lease = this.#cache.lease(false);
           return await develop({ ...resources, lease }, request, take);
         });
@@ -274,66 +258,6 @@ export class Darkroom {
     if (this.#cache.spareBytes < 2 * CACHE_BYTES) return;
     this.#idleTimer = setTimeout(() => this.#jobs.activeCount === 0 && this.close(), IDLE_MS);
     Deno.unrefTimer(Number(this.#idleTimer));
-  }
-
-  async #open(path: string): Promise<PhotoFile> {
-    const { size, mtime, ctime } = await Deno.stat(path).catch((error) => Promise.reject(unreadable(path, error)));
-    const key = JSON.stringify([path, size, mtime, ctime]);
-    const info = this.#infos.get(key) ?? await readFileInfo(path);
-    this.#infos.set(key, info);
-    return { path, key, info };
-  }
-
-  async #findPerspective(resources: Resources, picture: Picture): Promise<Perspective> {
-    return this.#pool.run(
-      "findPerspective",
-      await develop(resources, await this.#request(picture, { size: LINES_SIZE })),
-    );
-  }
-
-  /** Upright goes by the whole photo with only its lens corrected, so that no other edit moves it. */
-  async #uprighted({ path, key: file }: PhotoFile, settings: Settings): Promise<Settings> {
-    const turns = Object.entries(settings).filter(([key]) => isOrientationKey(key) || key === "optics.distortion");
-    const whole = { path, settings: { ...settingsOfStage(settings, "lens"), ...Object.fromEntries(turns) } };
-    const key = JSON.stringify([file, whole.settings]);
-    // This runs inside other jobs, so it must not wait for a turn of its own.
-    using lease = this.#cache.lease(true);
-    const found = this.#perspectives.get(key) ??
-      await this.#findPerspective({ pool: this.#pool, lease, warnings: new Set() }, whole);
-    this.#perspectives.set(key, found);
-    return withUpright(settings, found);
-  }
-
-  #request(picture: Picture, { size, region = [0, 0, 1, 1] }: Viewport, paired = false): Promise<RenderRequest> {
-    return this.#requestAt(picture, ({ width, height }) => {
-      const across = (paired ? size - SEAM >> 1 : size) / (width * (region[2] - region[0]));
-      const scale = Math.min(1, across, size / (height * (region[3] - region[1])));
-      return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
-    }, region);
-  }
-
-  async #requestAt(
-    { path, settings, mattes }: Picture,
-    frameFor: (developed: Size) => Size,
-    region?: Rect,
-  ): Promise<RenderRequest> {
-    const refusal = whyOnlyInLightroom(Object.keys(settings));
-    if (refusal) throw new Error(refusal);
-    const original = await this.#open(path);
-    const { info } = original;
-    const calibrated = info.raw && this.#home && (settings.profile ?? "standard") === "standard";
-    const profile = calibrated ? readCameraProfile(this.#home!, info) : undefined;
-    const geometry = settings.upright ? await this.#uprighted(original, settings) : settings;
-    const layout = planLayout(info, geometry, frameFor(developedSize(info, settings)), region);
-    return {
-      original,
-      settings: withLookSliders(withFileDefaults(withoutUnfoundMasks(settings, mattes), info)),
-      mattes,
-      layout,
-      profile,
-      // A calibration was fitted on top of the colour that the camera had then, which includes its .dcp.
-      ...(info.raw && this.#home && chooseProfileFile(this.#home, info, `${settings.profile ?? "standard"}`)),
-    };
   }
 
   async #encode(
