@@ -32,7 +32,7 @@ export const collections = liveQuery(
 
 /** Counting the folders takes a pass over every photo, so no mere mark sets it off. */
 export const folders = liveQuery(
-  always,
+  () => photoCount.latest.value && true,
   () => fetchData<PhotoFolder[]>("folders"),
   computed(() => `${photoCount.latest.value?.value} ${fileChanges.value}`),
 );
