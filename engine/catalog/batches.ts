@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chunksOf } from "./chunks.ts";
 
 /** `mapInBatches` goes through a list of up to this many items without a pause. */
@@ -9,7 +9,8 @@ let lastYield = 0;
 /** Await it between steps of long work: now and then it lets the server answer other calls. */
 export async function yieldToServer(): Promise<void> {
   if (performance.now() - lastYield < SLICE_MS) return;
-  await setImmediate();
+  // Deno runs `setImmediate` again and again without looking at its sockets. A real wait makes it look.
+  await sleep(1);
   lastYield = performance.now();
 }
 
