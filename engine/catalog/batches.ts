@@ -6,8 +6,9 @@ export const BATCH_SIZE = 2000;
 const SLICE_MS = 25;
 let lastYield = 0;
 
-/** Await it between steps of long work: now and then it lets the server answer other calls. */
-export async function yieldToServer(): Promise<void> {
+/** Await it between steps of long work: now and then it lets the server answer other calls. Throws if cancelled. */
+export async function yieldToServer(signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
   if (performance.now() - lastYield < SLICE_MS) return;
   // Deno runs `setImmediate` again and again without looking at its sockets. A real wait makes it look.
   await sleep(1);

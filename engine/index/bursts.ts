@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
+import { yieldToServer } from "../catalog/batches.ts";
 import { type Frame, secondsBetween } from "./frame.ts";
 import { colourDistance, hashDistance, likeness, shapesOf, stillShare } from "./likeness.ts";
 
@@ -81,7 +81,7 @@ export async function groupFrames(unsorted: Frame[], signal?: AbortSignal): Prom
   const candidatesFor = candidateFinder(frames);
   const groupOf: Frame[][] = [];
   for (const [at, frame] of frames.entries()) {
-    if (at % 500 === 499) await setImmediate(undefined, { signal });
+    if (at % 500 === 499) await yieldToServer(signal);
     const joins = (other: number): boolean => {
       const [earlier, [first]] = [frames[other], groupOf[other]];
       if (!comparable(frame, earlier)) return false;

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { yieldToServer } from "../catalog/batches.ts";
 import { chunksOf } from "../catalog/chunks.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Skipped } from "../catalog/plan.ts";
@@ -50,7 +50,7 @@ export async function readShoot(index: PhotoIndex, photos: number[], task: Task)
   for (const chunk of chunksOf(pairedAcrossFolders(still), 2000)) {
     const measures = loadMeasures(index.db, chunk.map(({ id }) => id));
     for (const capture of chunk) frames.push({ ...capture, measures: measures.get(capture.id)! });
-    await setImmediate();
+    await yieldToServer();
   }
   const duplicates = await index.working(() => findDuplicates(index, [...frames, ...video], frames, task));
   return { frames, videos: video, duplicates, failed, liked };

@@ -1,6 +1,6 @@
 // Files that hold the same picture: exact copies, and resized or re-saved ones. Another exposure is never a copy.
-import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
+import { yieldToServer } from "../catalog/batches.ts";
 import { requirePart } from "../catalog/catalog.ts";
 import type { Task } from "../catalog/task.ts";
 import { digest } from "../image/digest.ts";
@@ -77,7 +77,7 @@ async function samePictures(
   const candidatesFor = candidateFinder(frames);
   const groupOf: Frame[][] = [];
   for (const [at, frame] of frames.entries()) {
-    if (at % 500 === 499) await setImmediate(undefined, { signal: task.signal });
+    if (at % 500 === 499) await yieldToServer(task.signal);
     for (const other of candidatesFor(at)) {
       const earlier = frames[other];
       if (!mayBeOneExposure(frame, earlier) || !lookAlike(frame, earlier) || !await isCopy(frame, earlier)) continue;

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { yieldToServer } from "../catalog/batches.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { NEWEST_FIRST } from "../catalog/filter.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
@@ -67,7 +67,7 @@ export async function search(
   const model = table?.size ? await vision.searchModel(workCounter(task, 0)) : undefined;
   const lookUp = async (): Promise<number[][]> => {
     // A library answers on this thread, so the query has to reach the worker first.
-    await setImmediate();
+    await yieldToServer();
     return [await among(), words.length > 0 ? await catalog.find({ text: words.join(" ") }, NEWEST_FIRST) : []];
   };
   const [vector, [photos, mentioned]] = await Promise.all([model && vision.run("embedPhrase", query, model), lookUp()]);

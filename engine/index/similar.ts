@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { yieldToServer } from "../catalog/batches.ts";
 import { chunksOf } from "../catalog/chunks.ts";
 import type { Skipped } from "../catalog/plan.ts";
 import type { Task } from "../catalog/task.ts";
@@ -34,7 +34,7 @@ async function scored(
   const [ids, scores]: number[][] = [[], []];
   for (const chunk of chunksOf(photos, 2000)) {
     for (const [id, measures] of loadMeasures(index.db, chunk)) ids.push(id), scores.push(score(measures));
-    await setImmediate();
+    await yieldToServer();
   }
   return topHits(ids, scores, top);
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
+import { yieldToServer } from "../catalog/batches.ts";
 import { transaction } from "../catalog/database.ts";
 import type { Downloading } from "../vision/model_store.ts";
 import type { SearchModel } from "../vision/search_model.ts";
@@ -70,7 +70,7 @@ export async function suggestSpecies(
         noteAnalysis(db, "species", id, { model: recordedAs, stamp: embedded.get(id)!.stamp });
       }
     });
-    await setImmediate(undefined, { signal: counter.signal });
+    await yieldToServer(counter.signal);
   }
   return recordedAs;
 }

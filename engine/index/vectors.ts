@@ -1,5 +1,5 @@
 import type { DatabaseSync } from "node:sqlite";
-import { setImmediate } from "node:timers/promises";
+import { yieldToServer } from "../catalog/batches.ts";
 import { scanPages } from "./kernels/scan.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 
@@ -44,7 +44,7 @@ class VectorTable {
 
   async #load(db: DatabaseSync): Promise<void> {
     const page = db.prepare("SELECT photo, vector FROM vectors WHERE photo > ? AND model = ? ORDER BY photo LIMIT ?");
-    for (let after = 0;; await setImmediate()) {
+    for (let after = 0;; await yieldToServer()) {
       const rows = page.all(after, this.model, ROWS_AT_ONCE) as { photo: number; vector: Uint8Array }[];
       for (const { photo, vector } of rows) this.set(after = photo, vector);
       if (rows.length < ROWS_AT_ONCE) return;
