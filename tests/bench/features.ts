@@ -58,7 +58,7 @@ async function timeTour(open, shoot, host = "library") {
   await run("library.info", {});
   const times = new Map();
   const timed = async (id, params, label = id) => {
-    if (LACKED[host].test(id)) return;
+    if (LACKED[host].test(label)) return;
     const start = performance.now();
     const result = await run(id, params).catch((cause) => assert.fail(`${label}: ${cause.message}`));
     assert(!result.job && !result.failed?.length, `${label}: ${JSON.stringify(result).slice(0, 600)}`);
@@ -71,7 +71,7 @@ async function timeTour(open, shoot, host = "library") {
 
 const LACKED = {
   library: /^photo\.show/,
-  lightroom: /^spot\.|^library\.backup|^photo\.(stack|rename\w*|relink|remove|restore|\w+Metadata)$/,
+  lightroom: /capture times|^spot\.|^library\.backup|^photo\.(stack|rename\w*|relink|remove|restore|\w+Metadata)$/,
 };
 
 /** The commands whose time is highest against their time in `base`. */

@@ -75,7 +75,7 @@ export async function tour(run, original, folder) {
   await run("photo.show", { ids });
   await run("photo.update", { ids, shiftSeconds: 60 }, "photo.update, capture times");
   await run("photo.geotag", { ids, gpx: at("track.gpx"), utcOffset: "+00:00" });
-  await run("photo.stack", { ids: fifth(0) });
+  await run("photo.stack", { ids: pictures });
 
   await run("develop.set", { ids, values: { "light.exposure": 0.3, "effects.clarity": 10 } });
   await run("develop.adjust", { ids, deltas: { "light.contrast": 10 } });
