@@ -1,6 +1,6 @@
 import type { PhotoDefaults, Settings } from "../develop/settings.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
-import type { CopyrightStatus, TextField } from "../metadata/description.ts";
+import type { CameraData, CopyrightStatus, TextField } from "../metadata/description.ts";
 
 export const FLAGS = ["pick", "reject", "none"] as const;
 export const LABELS = ["red", "yellow", "green", "blue", "purple", "none"] as const;
@@ -42,7 +42,7 @@ export interface StackPlace {
   position: number;
 }
 
-export interface PhotoDetails extends PhotoSummary, PhotoFields {
+export interface PhotoDetails extends PhotoSummary, PhotoFields, CameraData {
   path: string;
   /** One of the filter's `FILE_TYPES`. */
   fileType: string;
@@ -57,14 +57,6 @@ export interface PhotoDetails extends PhotoSummary, PhotoFields {
   utcOffset?: string;
   /** What the camera's clock showed, where `captured` corrects it. */
   cameraTime?: string;
-  camera?: string;
-  lens?: string;
-  iso?: number;
-  aperture?: number;
-  /** In seconds. */
-  shutterSpeed?: number;
-  focalLength?: number;
-  exposureBias?: number;
   /** Paths, as `Trips > Rome`. A library keeps them in the order they were given in. */
   keywords: string[];
   collections: string[];

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { BridgeState } from "../../bridge/bridge.ts";
+import type { Host } from "../../engine/catalog/catalog.ts";
 import { VERSION } from "../../engine/version.ts";
 import { DEFAULT_PORTS } from "../http/run_file.ts";
 import { BRIDGE_LINKS, checkBridge } from "./doctor/bridge_links.ts";
@@ -19,7 +20,7 @@ export interface Report {
   ok: boolean;
   version: string;
   system: string;
-  host: "lightroom" | "library";
+  host: Host;
   links: ({ link: string } & Finding)[];
   summary: string;
   /** For the first broken link. */
