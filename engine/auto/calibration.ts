@@ -1,7 +1,8 @@
+import { clamp } from "../image/clamp.ts";
 import { linearToSrgb, luminance } from "../image/color_spaces.ts";
 import { IDENTITY, multiply, solveLinear } from "../image/matrix.ts";
 import type { CameraProfile } from "../develop/camera_profile.ts";
-import { clamp, spline } from "../develop/curves.ts";
+import { spline } from "../develop/curves.ts";
 
 /** The same pixels, in linear light, as we render them and as the camera did. */
 export interface Pair {

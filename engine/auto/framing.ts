@@ -1,8 +1,8 @@
 // Where a frame of another shape goes, so that it keeps the heads and the subject.
-import { clamp } from "../develop/curves.ts";
 import type { Darkroom } from "../develop/darkroom.ts";
 import type { Picture } from "../develop/picture.ts";
 import type { Rect } from "../develop/setting_values.ts";
+import { clamp } from "../image/clamp.ts";
 import { type Box, centreOf, contains } from "../vision/boxes.ts";
 import { headOf } from "../vision/interest.ts";
 import type { Pixels } from "../vision/preview.ts";

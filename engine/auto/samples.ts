@@ -1,6 +1,7 @@
 // Plain statistics of a small rendering.
-import { clamp, tabulate } from "../develop/curves.ts";
+import { tabulate } from "../develop/curves.ts";
 import type { Sample } from "../develop/darkroom.ts";
+import { clamp } from "../image/clamp.ts";
 import { linearToSrgb, luminance } from "../image/color_spaces.ts";
 import type { Pixels } from "../vision/preview.ts";
 

@@ -1,7 +1,7 @@
+import { clamp } from "../image/clamp.ts";
 import { solveLinear } from "../image/matrix.ts";
 import type { Darkroom, Sample } from "../develop/darkroom.ts";
 import { findControl, onSlider } from "../develop/controls.ts";
-import { clamp } from "../develop/curves.ts";
 import type { Picture } from "../develop/picture.ts";
 import { type Rect, type SettingsPatch, sliderValue } from "../develop/settings.ts";
 import { type EditedPhoto, shiftFromPresent } from "../develop/white_balance.ts";

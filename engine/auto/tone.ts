@@ -1,8 +1,8 @@
 // Automatic tone. Each slider has a band of pictures that it leaves alone, so a sound photo gets little or nothing.
 // Tones are on sRGB's scale, from 0 to 1.
-import { clamp } from "../develop/curves.ts";
 import type { Sample } from "../develop/darkroom.ts";
 import type { Rect } from "../develop/setting_values.ts";
+import { clamp } from "../image/clamp.ts";
 import { linearToSrgb, luminance, srgbToLinear } from "../image/color_spaces.ts";
 import { autoWhiteBalance, type Tolerance } from "./balance.ts";
 import { isMoody } from "./mood.ts";

@@ -1,5 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import { clamp } from "./curves.ts";
+import { clamp } from "../image/clamp.ts";
 import { type Control, isControl, SETTINGS } from "./setting_table.ts";
 
 export { BANDS, type Control, WHEELS } from "./setting_table.ts";

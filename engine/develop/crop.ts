@@ -1,5 +1,5 @@
+import { clamp } from "../image/clamp.ts";
 import { orientSize, type Size, turnOrientation } from "../image/orientation.ts";
-import { clamp } from "./curves.ts";
 import { fitInside } from "./fit_inside.ts";
 import { type Rect, type Settings, settingValue, sliderValue } from "./settings.ts";
 

@@ -1,7 +1,7 @@
+import { clamp } from "../image/clamp.ts";
+
 /** A function from one number to another. */
 export type Curve = (x: number) => number;
-
-export const clamp = (x: number, low: number, high: number): number => x < low ? low : x > high ? high : x;
 
 /** 0 at `from` and before, 1 at `to` and after, and smooth between. */
 export function smoothstep(from: number, to: number, x: number): number {

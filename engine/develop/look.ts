@@ -1,6 +1,7 @@
 // A look is what Lightroom calls a creative profile, such as Adobe Color: hidden settings under the user's own.
+import { clamp } from "../image/clamp.ts";
 import { controlNamed } from "./controls.ts";
-import { clamp, type Curve, naturalSpline } from "./curves.ts";
+import { type Curve, naturalSpline } from "./curves.ts";
 import type { CurvePoints, Look } from "./setting_values.ts";
 import { type Settings, sliderValue } from "./settings.ts";
 

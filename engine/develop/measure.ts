@@ -1,6 +1,7 @@
+import { clamp } from "../image/clamp.ts";
 import { linearToSrgb, luminance, srgbToLinear } from "../image/color_spaces.ts";
 import { type Raster, samplesOf } from "../image/raster.ts";
-import { clamp, tabulate } from "./curves.ts";
+import { tabulate } from "./curves.ts";
 import { type Cast, findCast } from "./cast.ts";
 
 /** What is counted in an 8-bit sRGB picture. */

@@ -1,6 +1,6 @@
 // How the camera was held, as far as a picture's straight lines show it, and the geometry that undoes that.
+import { clamp } from "../image/clamp.ts";
 import type { Line, Lines } from "../image/lines.ts";
-import { clamp } from "./curves.ts";
 import { KEYSTONE_REACH } from "./layout.ts";
 import { type Settings, sliderValue } from "./settings.ts";
 

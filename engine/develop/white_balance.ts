@@ -1,5 +1,5 @@
+import { clamp } from "../image/clamp.ts";
 import type { Light } from "../image/light.ts";
-import { clamp } from "./curves.ts";
 import { defaultValue, type PhotoDefaults, type Settings, type SettingsPatch, type SettingValue } from "./settings.ts";
 
 export type { Light };

@@ -1,3 +1,4 @@
+import { clamp } from "./clamp.ts";
 import type { Vector } from "./matrix.ts";
 
 /** A light source: its colour temperature in Kelvin and its distance from the Planckian locus, on Adobe's scale. */
@@ -43,5 +44,5 @@ export function xyzToLight([x, y, z]: Vector): Light {
     else warm = mireds;
     tint = ((v - baseV) * alongU - (u - baseU) * alongV) * TINT_SCALE;
   }
-  return { temp: 2e6 / (cool + warm), tint: Math.max(-150, Math.min(150, tint)) };
+  return { temp: 2e6 / (cool + warm), tint: clamp(tint, -150, 150) };
 }

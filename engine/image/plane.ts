@@ -1,3 +1,4 @@
+import { clamp } from "./clamp.ts";
 import { orientSize, type Size, toStored } from "./orientation.ts";
 
 /** One number for each pixel, in rows from the top. */
@@ -36,7 +37,7 @@ export function meanOf({ values }: Plane<Float32Array | Uint8Array>): number {
 export function bilinearTaps(from: number, to: number): { before: Int32Array; after: Int32Array; share: Float32Array } {
   const taps = { before: new Int32Array(to), after: new Int32Array(to), share: new Float32Array(to) };
   for (let at = 0; at < to; at++) {
-    const position = Math.min(from - 1, Math.max(0, (at + 0.5) * from / to - 0.5));
+    const position = clamp((at + 0.5) * from / to - 0.5, 0, from - 1);
     taps.before[at] = position;
     taps.after[at] = Math.min(from - 1, taps.before[at] + 1);
     taps.share[at] = position - taps.before[at];
@@ -64,7 +65,7 @@ export function resizePlane({ width, height, values }: Plane<Float32Array | Uint
 export function boxMean({ width, height, values }: Plane, radius: number): Plane {
   const means = new Float32Array(width * height);
   const columns = new Float64Array(width);
-  const rowStart = (y: number): number => Math.min(height - 1, Math.max(0, y)) * width;
+  const rowStart = (y: number): number => clamp(y, 0, height - 1) * width;
   const scale = 1 / (2 * radius + 1) ** 2;
   for (let y = -radius - 1; y < radius; y++) {
     for (let x = 0, start = rowStart(y); x < width; x++) columns[x] += values[start + x];
@@ -73,7 +74,7 @@ export function boxMean({ width, height, values }: Plane, radius: number): Plane
     const entering = rowStart(y + radius), leaving = rowStart(y - radius - 1);
     for (let x = 0; x < width; x++) columns[x] += values[entering + x] - values[leaving + x];
     let sum = 0;
-    for (let x = -radius - 1; x < radius; x++) sum += columns[Math.min(width - 1, Math.max(0, x))];
+    for (let x = -radius - 1; x < radius; x++) sum += columns[clamp(x, 0, width - 1)];
     for (let x = 0, at = y * width; x < width; x++, at++) {
       sum += columns[x + radius < width ? x + radius : width - 1] - columns[x > radius ? x - radius - 1 : 0];
       means[at] = sum * scale;

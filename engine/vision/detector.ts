@@ -1,4 +1,5 @@
 // DETR (Carion and others, 2020) puts boxes around 80 kinds of thing.
+import { clamp } from "../image/clamp.ts";
 import { type Box, distinct } from "./boxes.ts";
 import { IMAGENET, planesOf, squared } from "./model_input.ts";
 import { ourGraph, runModel } from "./onnx.ts";
@@ -28,9 +29,7 @@ export async function detectThings(pixels: Pixels, weights: string): Promise<Thi
     if (score < MIN_SCORE) continue;
     const id = scores.indexOf(score);
     const [x, y, width, height] = boxes.subarray(4 * slot);
-    const box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2].map((it) =>
-      Math.min(1, Math.max(0, it))
-    );
+    const box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2].map((it) => clamp(it, 0, 1));
     things.push({
       kind: id === PERSON ? "person" : id >= ANIMALS.first && id <= ANIMALS.last ? "animal" : "other",
       box,

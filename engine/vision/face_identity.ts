@@ -1,4 +1,5 @@
 // Whose faces are in a picture: YuNet finds them, and SFace describes each so that it can be compared.
+import { clamp } from "../image/clamp.ts";
 import { distinct } from "./boxes.ts";
 import { runModel, unitLength } from "./onnx.ts";
 import { type Pixels, resized } from "./preview.ts";
@@ -107,7 +108,7 @@ export async function identifyFaces(pixels: Pixels, { detector, recogniser }: Fa
     const input = { data: aligned(pixels, landmarks), shape: [1, 3, FACE_SIDE, FACE_SIDE] };
     const shares = box.map((edge, at) => edge / (at % 2 ? pixels.height : pixels.width));
     faces.push({
-      region: shares.map((share) => Math.round(Math.min(1, Math.max(0, share)) * 1000) / 1000),
+      region: shares.map((share) => Math.round(clamp(share, 0, 1) * 1000) / 1000),
       clarity: score * Math.min(box[3] - box[1], 2 * FACE_SIDE),
       vector: unitLength((await runModel({ path: recogniser }, (name) => name === "data" ? input : undefined)).fc1),
     });

@@ -1,3 +1,4 @@
+import { clamp } from "../image/clamp.ts";
 import { boxMean, mapPlane, newPlane, type Plane } from "../image/plane.ts";
 import type { FaceShape } from "./face_mesh.ts";
 import { matte, trimapOf } from "./matting.ts";
@@ -15,7 +16,7 @@ function fillPolygon(corners: number[][], { width, height, values }: Plane): voi
     const crossings = corners.flatMap(([x0, y0], at) => {
       const [x1, y1] = corners[(at + 1) % corners.length];
       return y0 <= y + 0.5 === y1 <= y + 0.5 ? [] : x0 + (y + 0.5 - y0) * (x1 - x0) / (y1 - y0);
-    }).map((x) => Math.min(width, Math.max(0, Math.round(x)))).sort((a, b) => a - b);
+    }).map((x) => clamp(Math.round(x), 0, width)).sort((a, b) => a - b);
     for (let at = 0; at < crossings.length; at += 2) {
       values.fill(1, y * width + crossings[at], y * width + crossings[at + 1]);
     }

@@ -1,6 +1,7 @@
 // Where faces are, with their outlines and eyes, by Google's BlazeFace and Face Mesh. They need no download, and say
 // nothing of who a person is.
 import { fileURLToPath } from "node:url";
+import { clamp } from "../image/clamp.ts";
 import { areaOf, type Box, distinct, sharedArea } from "./boxes.ts";
 import { type Graph, type Input, ourGraph, runModel } from "./onnx.ts";
 import { type Pixels, resized } from "./preview.ts";
@@ -59,7 +60,7 @@ function pointIn({ x, y, side, radians }: Square, u: number, v: number): number[
 
 /** A square as planes from `black` to 1. `levels` are the picture at its size, at half that, and so on. */
 function cutOut(levels: Pixels[], square: Square, side: number, black: number): Input {
-  const level = Math.min(levels.length - 1, Math.max(0, Math.round(Math.log2(square.side / side))));
+  const level = clamp(Math.round(Math.log2(square.side / side)), 0, levels.length - 1);
   const { rgb, width, height } = levels[level];
   const scale = width / levels[0].width;
   const [originX, originY] = pointIn(square, 0.5 / side, 0.5 / side).map((it) => it * scale - 0.5);
@@ -170,7 +171,7 @@ async function shapeIn(levels: Pixels[], square: Square, score: number): Promise
   if (Math.min(first.presence + 0.4, presence) < MIN_PRESENCE) return undefined;
   const asShares = ([x, y]: number[]): number[] => [x / levels[0].width, y / levels[0].height];
   const outline = OVAL.map(point).map(asShares);
-  const [xs, ys] = [0, 1].map((axis) => outline.map((it) => Math.min(1, Math.max(0, it[axis]))));
+  const [xs, ys] = [0, 1].map((axis) => outline.map((it) => clamp(it[axis], 0, 1)));
   const eyes = EYES.map((numbers) => {
     const points = numbers.map(point);
     return { at: asShares(midway(points[0], points[1])), openness: opennessOf(levels, points) };

@@ -1,3 +1,4 @@
+import { clamp } from "../image/clamp.ts";
 import { areaOf, type Box } from "./boxes.ts";
 import type { FaceShape } from "./face_mesh.ts";
 
@@ -21,7 +22,7 @@ export function mainFaces(faces: FaceShape[]): FaceShape[] {
 export function headOf({ box: [x0, y0, x1, y1] }: FaceShape): Box {
   const [width, height] = [x1 - x0, y1 - y0];
   return [x0 - 0.25 * width, y0 - 0.45 * height, x1 + 0.25 * width, y1 + 0.15 * height]
-    .map((edge) => Math.min(1, Math.max(0, edge)));
+    .map((edge) => clamp(edge, 0, 1));
 }
 
 /** What an answer says when it had to do without the subject. */

@@ -2,6 +2,7 @@
  * Natural image matting. A pixel on an edge is a mix of the colour inside and the colour outside, so its place on the line
  * between those two says how much of it is inside. Both are estimated from the nearest pixels that are certain.
  */
+import { clamp } from "../image/clamp.ts";
 import { srgbToLinear } from "../image/color_spaces.ts";
 import { bilinearTaps, boxMean, mapPlane, newPlane, type Plane, resizePlane, thresholded } from "../image/plane.ts";
 import { fillGaps, newGrid } from "../image/push_pull.ts";
@@ -82,10 +83,10 @@ export function unmix(pixels: Pixels, trimap: Plane): { alpha: Plane; trust: Pla
       // What is within the ordinary variation of either side is not a mix.
       const low = Math.min(0.3, Math.sqrt((outside[3] + NOISE) / gap));
       const high = 1 - Math.min(0.3, Math.sqrt((inside[3] + NOISE) / gap));
-      const stretched = Math.min(1, Math.max(0, (place - low) / (high - low)));
+      const stretched = clamp((place - low) / (high - low), 0, 1);
       // Light mixes linearly, so the roots are corrected by how the two measures differ here.
       const correction = 4 * stretched * (1 - stretched) * (lightAlong / lightGap - place);
-      alpha.values[at] = Math.min(1, Math.max(0, stretched + correction));
+      alpha.values[at] = clamp(stretched + correction, 0, 1);
       const doubt = 3 * (inside[3] + outside[3] + offLine) + 6 * NOISE;
       trust.values[at] = gap * gap / (gap * gap + doubt * doubt);
 

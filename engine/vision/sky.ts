@@ -1,3 +1,4 @@
+import { clamp } from "../image/clamp.ts";
 import { boxMean, mapPlane, meanOf, type Plane, resizePlane } from "../image/plane.ts";
 import { edgeDoubt, edgeStrength, INSIDE, matte, OUTSIDE, trimapOf, UNKNOWN, unmix } from "./matting.ts";
 import { bestOutline, OUTLINE_SIZE, type Outliner } from "./outliner.ts";
@@ -65,7 +66,7 @@ function fadedWhereEdgeless(sky: Plane, edges: Plane): Plane {
   const strength = blurred(mapPlane(border, (weight, at) => weight * Math.min(edges.values[at], 3 * NO_EDGE)));
   const soft = blurred(sky);
   return mapPlane(sky, (alpha, at) => {
-    const fading = Math.min(1, Math.max(0, 2 * (1.5 - strength[at] / (amount[at] + 1e-9) / NO_EDGE)));
+    const fading = clamp(2 * (1.5 - strength[at] / (amount[at] + 1e-9) / NO_EDGE), 0, 1);
     return alpha + fading * (soft[at] - alpha);
   });
 }

@@ -1,4 +1,5 @@
 // Reads Adobe's `Look`. Its sliders and curves are rendered. Its colour tables are in a form that Adobe does not publish.
+import { clamp } from "../../image/clamp.ts";
 import { definitionOf } from "../setting_table.ts";
 import type { Look } from "../setting_values.ts";
 import { type AdobeReading, fromAdobe } from "./convert.ts";
@@ -41,7 +42,7 @@ export function withLook<Reading extends Pick<AdobeReading, "patch" | "unsupport
   const stated = Object.entries(inner.settings).filter(([key]) => key !== "bw.enabled");
   const isUsable = ([key]: [string, unknown]): boolean =>
     definitionOf(key)?.stage === "rows" && !definitionOf(key)?.perPhoto && !/^wb\.(temp|tint|mode)$/.test(key);
-  const amount = Math.max(0, Math.min(200, Math.round(100 * Number(Amount)) || 100));
+  const amount = clamp(Math.round(100 * Number(Amount)) || 100, 0, 200);
   const look = { name, amount, settings: Object.fromEntries(stated.filter(isUsable)) } as Look;
   const left = [
     ...inner.unsupported,

@@ -1,10 +1,11 @@
+import { clamp } from "../../image/clamp.ts";
 import { linearToSrgb } from "../../image/color_spaces.ts";
 import { encode } from "../../image/encode.ts";
 import type { TiffEntry } from "../../image/header/tiff_directory.ts";
 import { blankRaster, type Raster, samplesOf } from "../../image/raster.ts";
 import { type ExifToWrite, rationalEntry, shortEntry, textEntry } from "../../image/tiff_writer.ts";
 import { serveJobs } from "../../image/worker_jobs.ts";
-import { clamp, tabulate } from "../curves.ts";
+import { tabulate } from "../curves.ts";
 import { hash } from "../stages/row.ts";
 import { shoulder } from "../stages/tone.ts";
 import { type Landscape, paintLandscape } from "./landscape.ts";

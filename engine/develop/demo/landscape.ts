@@ -1,5 +1,6 @@
+import { clamp } from "../../image/clamp.ts";
 import type { Size } from "../../image/orientation.ts";
-import { clamp, smoothstep } from "../curves.ts";
+import { smoothstep } from "../curves.ts";
 import { hash } from "../stages/row.ts";
 import { fractalMap, readMap } from "./fractal.ts";
 

@@ -1,5 +1,6 @@
 // Sensor dust casts a soft, round, slightly dark shadow. It is found as a blob (a difference of box filters, at several
 // sizes) in surroundings that are otherwise smooth. In texture it can neither be found nor seen.
+import { clamp } from "../../image/clamp.ts";
 import { boxMean, mapPlane, type Plane } from "../../image/plane.ts";
 import type { Segment } from "./segments.ts";
 
@@ -22,8 +23,8 @@ type Blob = Segment & { depth: number };
 function examine(smooth: Plane, x: number, y: number, size: number): Blob | undefined {
   const level = (direction: number, distance: number): number => {
     const angle = 2 * Math.PI * direction / DIRECTIONS;
-    const u = Math.min(smooth.width - 1, Math.max(0, Math.round(x + distance * Math.cos(angle))));
-    const v = Math.min(smooth.height - 1, Math.max(0, Math.round(y + distance * Math.sin(angle))));
+    const u = clamp(Math.round(x + distance * Math.cos(angle)), 0, smooth.width - 1);
+    const v = clamp(Math.round(y + distance * Math.sin(angle)), 0, smooth.height - 1);
     return smooth.values[v * smooth.width + u];
   };
   // The mean of two opposite points does not depend on the slope.

@@ -4,10 +4,11 @@
  * the picture's pixels.
  */
 import { inflateSync } from "node:zlib";
+import { clamp } from "../../image/clamp.ts";
 import type { Size } from "../../image/orientation.ts";
 import { bilinearTaps, boxMean, newPlane, orientPlane, type Plane, resizePlane } from "../../image/plane.ts";
 import type { DecodedImage } from "../../image/raster.ts";
-import { clamp, smoothstep } from "../curves.ts";
+import { smoothstep } from "../curves.ts";
 import type { Layout } from "../layout.ts";
 import type { Matte } from "../mattes.ts";
 import { type Upright, upright } from "../stages/sampling.ts";
@@ -195,7 +196,7 @@ export function enlargeMatte(
         const t = columns.share[x], at = origin + x * right;
         const fitted = (left[0] + t * rise[0]) * red[samples[at]] + (left[1] + t * rise[1]) * green[samples[at + 1]] +
           (left[2] + t * rise[2]) * blue[samples[at + 2]] + left[3] + t * rise[3];
-        const inside = Math.min(1, Math.max(0, (fitted - DEAD_ZONE) / (1 - 2 * DEAD_ZONE)));
+        const inside = clamp((fitted - DEAD_ZONE) / (1 - 2 * DEAD_ZONE), 0, 1);
         const weighted = share === "light" ? inside * (left[4] + t * rise[4]) : inside;
         out[line + x] = 255 * weighted / (weighted + 1 - inside) + 0.5;
       }

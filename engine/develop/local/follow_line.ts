@@ -1,6 +1,6 @@
 // Moves a roughly drawn stroke onto the thin line beneath it, such as a wire or a hair, by the Viterbi algorithm.
+import { clamp } from "../../image/clamp.ts";
 import type { Plane } from "../../image/plane.ts";
-import { clamp } from "../curves.ts";
 
 /** The line is sought within this share of the long edge of the stroke. */
 const RANGE = 0.015;

@@ -1,5 +1,5 @@
 // A spot or a stroke as segments with a radius, in pixels. A round spot is one segment of no length.
-import { clamp } from "../curves.ts";
+import { clamp } from "../../image/clamp.ts";
 
 export interface Segment {
   from: number[];

@@ -1,3 +1,4 @@
+import { clamp } from "../../image/clamp.ts";
 import { toLinear } from "../../image/color_spaces.ts";
 import type { DecodedImage } from "../../image/raster.ts";
 
@@ -16,7 +17,7 @@ export function storedTable(light: Float32Array): Float32Array {
   for (let step = 0, value = 1; step < table.length; step++) {
     const wanted = (step / ROOT_STEPS) ** 2;
     while (value < light.length - 1 && light[value] < wanted) value++;
-    table[step] = value - Math.min(1, Math.max(0, (light[value] - wanted) / (light[value] - light[value - 1]) || 0));
+    table[step] = value - clamp((light[value] - wanted) / (light[value] - light[value - 1]) || 0, 0, 1);
   }
   return table;
 }

@@ -1,7 +1,7 @@
 // Turns what `spot.add` is asked for into spots with sources, by looking at the uncropped picture. Runs on a worker.
+import { clamp } from "../../image/clamp.ts";
 import { mapPlane, newPlane } from "../../image/plane.ts";
 import { type Raster, samplesOf } from "../../image/raster.ts";
-import { clamp } from "../curves.ts";
 import type { Spot } from "../masks.ts";
 import { findDust } from "./dust.ts";
 import { followLine, resampled } from "./follow_line.ts";

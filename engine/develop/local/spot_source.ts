@@ -1,7 +1,7 @@
 // Chooses where each segment of a spot takes its pixels from.
+import { clamp } from "../../image/clamp.ts";
 import { boxMean, mapPlane, type Plane } from "../../image/plane.ts";
 import type { Raster } from "../../image/raster.ts";
-import { clamp } from "../curves.ts";
 import { boundsOf, distanceTo, pointsAround, reachOf, type Segment } from "./segments.ts";
 
 /** Sources are tried in this many directions, at these distances in reaches, and the best few are then nudged. */

@@ -2,9 +2,10 @@
  * Heals and clones. Healing copies the source and corrects it by a smooth surface that meets the differences along the
  * rim, as in Poisson image editing (Perez and others, 2003). The surface is a weighted mean of those differences.
  */
+import { clamp } from "../../image/clamp.ts";
 import type { Point } from "../../image/orientation.ts";
 import type { DecodedImage } from "../../image/raster.ts";
-import { clamp, smoothstep } from "../curves.ts";
+import { smoothstep } from "../curves.ts";
 import type { Layout } from "../layout.ts";
 import { throughLens } from "../lens_warp.ts";
 import { type Spot, SPOT_SEARCH_SIZE } from "../masks.ts";

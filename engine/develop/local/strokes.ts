@@ -1,6 +1,6 @@
 // Draws brush strokes once, so that rendering only has to look them up.
+import { clamp } from "../../image/clamp.ts";
 import type { Size } from "../../image/orientation.ts";
-import { clamp } from "../curves.ts";
 import type { Shape } from "../masks.ts";
 import { type Drawing, noteTiles, valuesOf } from "./layers.ts";
 

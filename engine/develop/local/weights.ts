@@ -1,8 +1,9 @@
 // How much a mask covers each pixel of a row.
+import { clamp } from "../../image/clamp.ts";
 import { linearToSrgb, WORKING_TO_SRGB } from "../../image/color_spaces.ts";
 import type { Point, Size } from "../../image/orientation.ts";
 import { allocate, kernels, upload } from "../../kernels/kernels.ts";
-import { clamp, type Curve, smoothstep, tabulate } from "../curves.ts";
+import { type Curve, smoothstep, tabulate } from "../curves.ts";
 import type { Shape } from "../masks.ts";
 import type { Planes } from "../stages/row.ts";
 import { type Drawing, type Layer, TILE, tilesOf, valuesOf, VARIED } from "./layers.ts";

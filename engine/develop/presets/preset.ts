@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { clamp } from "../../image/clamp.ts";
 import { withMore } from "../adobe/local/sidecar_edits.ts";
 import { inWords } from "../adobe/unrendered.ts";
 import { controlNamed, onSlider } from "../controls.ts";
-import { clamp, spline } from "../curves.ts";
+import { spline } from "../curves.ts";
 import { type Mask, MAX_MASKS } from "../masks.ts";
 import { masksOf } from "../mattes.ts";
 import { type CurvePoints, defaultValue, type PhotoDefaults, type Settings, type SettingsPatch } from "../settings.ts";

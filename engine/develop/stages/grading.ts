@@ -1,7 +1,7 @@
 // Colour grading, as one curve for each channel. The shadows' and highlights' tints were fitted to Adobe Camera Raw.
+import { clamp } from "../../image/clamp.ts";
 import { kernels } from "../../kernels/kernels.ts";
 import { WHEELS } from "../controls.ts";
-import { clamp } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
 import { hueChannel } from "./mixer.ts";
 import { addressOf, type RowStage, workingLuminance } from "./row.ts";

@@ -1,7 +1,7 @@
 import { blur } from "../../image/blur.ts";
+import { clamp } from "../../image/clamp.ts";
 import type { DecodedImage } from "../../image/raster.ts";
 import { allocate, kernels, scratch } from "../../kernels/kernels.ts";
-import { clamp } from "../curves.ts";
 import { type Layout, locateRow } from "../layout.ts";
 import { throughLens } from "../lens_warp.ts";
 import { lightingOf } from "./lighting.ts";

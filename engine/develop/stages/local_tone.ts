@@ -1,7 +1,8 @@
 // Highlights, Shadows and Clarity: one gain per pixel, from the brightness of its own side of any edge. The gains of the
 // first two were measured from Adobe Camera Raw, on a chart. Adobe's filter compresses hard edges and spares gradual
 // changes, so it moves a photo less than a chart. `Statistics.hardness` chooses between the two strengths.
-import { clamp, type Curve, evenSpline, smoothstep, tabulate } from "../curves.ts";
+import { clamp } from "../../image/clamp.ts";
+import { type Curve, evenSpline, smoothstep, tabulate } from "../curves.ts";
 import type { Adjustments } from "../masks.ts";
 import type { Scene } from "../scene.ts";
 import { guideFields, guideReader, LEVELS } from "./guide.ts";

@@ -1,7 +1,8 @@
 import { blur, blurReach } from "../../image/blur.ts";
+import { clamp } from "../../image/clamp.ts";
 import type { DecodedImage } from "../../image/raster.ts";
 import { kernels, scratch } from "../../kernels/kernels.ts";
-import { clamp, smoothstep } from "../curves.ts";
+import { smoothstep } from "../curves.ts";
 import type { Layout } from "../layout.ts";
 import { type Settings, sliderValue } from "../settings.ts";
 import { lightingOf } from "./lighting.ts";

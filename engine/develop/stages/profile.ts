@@ -1,10 +1,11 @@
 // The parts of a DNG camera profile that are not matrices.
+import { clamp } from "../../image/clamp.ts";
 import { linearToSrgb } from "../../image/color_spaces.ts";
 import { combineOrientations, type Point, toStored } from "../../image/orientation.ts";
 import { type ColorProfile, coolShare, type HueTable } from "../../image/raw/color_profile.ts";
 import type { GainTable } from "../../image/raw/gain_table.ts";
 import { allocate, kernels } from "../../kernels/kernels.ts";
-import { chain, clamp, type Curve, inverseOf, naturalSpline } from "../curves.ts";
+import { chain, type Curve, inverseOf, naturalSpline } from "../curves.ts";
 import { locateRow } from "../layout.ts";
 import type { Scene } from "../scene.ts";
 import { defaultCurve } from "./default_curve.ts";

@@ -1,10 +1,10 @@
 // Reads a decoded image into planes of linear light: turned upright, corrected, straightened and cropped.
+import { clamp } from "../../image/clamp.ts";
 import { toLinear, type TransferCurve } from "../../image/color_spaces.ts";
 import { combineOrientations, type Point, type Size, toStored } from "../../image/orientation.ts";
 import { type DecodedImage, type Samples, samplesOf } from "../../image/raster.ts";
 import type { Strip } from "../../image/strips.ts";
 import { copyIn, kernels, scratch, scratchLike, upload } from "../../kernels/kernels.ts";
-import { clamp } from "../curves.ts";
 import { type Layout, locate } from "../layout.ts";
 import { throughLens } from "../lens_warp.ts";
 import { addressOf, type Planes } from "./row.ts";

@@ -1,6 +1,7 @@
+import { clamp } from "../../image/clamp.ts";
 import { linearToSrgb } from "../../image/color_spaces.ts";
 import { type DecodedImage, samplesOf } from "../../image/raster.ts";
-import { clamp, smoothstep } from "../curves.ts";
+import { smoothstep } from "../curves.ts";
 import { TYPICAL_CURVE } from "./default_curve.ts";
 import { lightingOf } from "./lighting.ts";
 import { coarseTables } from "./sampling.ts";

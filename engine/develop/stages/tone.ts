@@ -1,6 +1,7 @@
+import { clamp } from "../../image/clamp.ts";
 import { linearToSrgb, srgbToLinear } from "../../image/color_spaces.ts";
 import { kernels, upload } from "../../kernels/kernels.ts";
-import { chain, clamp, type Curve } from "../curves.ts";
+import { chain, type Curve } from "../curves.ts";
 import { pointCurvesOf } from "../look.ts";
 import type { Settings } from "../settings.ts";
 import { addressOf, pixelsOf, type RowStage } from "./row.ts";

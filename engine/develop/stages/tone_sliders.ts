@@ -1,5 +1,6 @@
 // Contrast, Whites, Blacks and the parametric curve, fitted to measurements of Adobe Camera Raw. Amounts run from -1 to 1.
-import { clamp, type Curve, spline } from "../curves.ts";
+import { clamp } from "../../image/clamp.ts";
+import { type Curve, spline } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
 import { defaultCurve } from "./default_curve.ts";
 import type { Statistics } from "./statistics.ts";

@@ -1,4 +1,5 @@
 // A camera's colour as chapter 6 of the DNG specification describes it. Other raws are put in the same terms.
+import { clamp } from "../clamp.ts";
 import { adaptation, COLOR_SPACES, D50, SRGB_TO_XYZ, srgbMatrix } from "../color_spaces.ts";
 import { type Light, lightToXyz, xyzToLight } from "../light.ts";
 import { diagonal, IDENTITY, invert, type Matrix, multiply, transform, type Vector } from "../matrix.ts";
@@ -46,7 +47,7 @@ export function matrixProfile(toSrgb: Matrix, daylightNeutral: Vector): ColorPro
 /** How far a temperature is from the first calibration towards the last, in mireds. */
 export function coolShare({ calibrations }: ColorProfile, temp: number): number {
   const [warm, cool] = [calibrations[0].temp, calibrations.at(-1)!.temp];
-  return warm === cool ? 0 : Math.max(0, Math.min(1, (1 / warm - 1 / temp) / (1 / warm - 1 / cool)));
+  return warm === cool ? 0 : clamp((1 / warm - 1 / temp) / (1 / warm - 1 / cool), 0, 1);
 }
 
 /** The matrices for a temperature between the calibrations. */

@@ -1,5 +1,6 @@
 // Our LibRaw has no JPEG XL decoder, and libvips has. So such a DNG is rebuilt in memory without compression.
 import { Buffer } from "node:buffer";
+import { clamp } from "../clamp.ts";
 import type { RawDirectories } from "../header/container.ts";
 import { tagNumbers, type TiffDirectory } from "../header/tiff_directory.ts";
 import type { Size } from "../orientation.ts";
@@ -86,8 +87,8 @@ function applyPolynomials(opcodes: Opcode[], picture: TiffDirectory, { samples, 
     const terms = opcode ? doublesOf(opcode.data, 36, Math.min(8, wordsOf(opcode.data, 32, 1)[0]) + 1) : [0, 1];
     const [black, white] = [blacks[plane] ?? blacks[0] ?? 0, whites[plane] ?? whites[0] ?? 65535];
     const table = Uint16Array.from({ length: 65536 }, (_, stored) => {
-      const share = Math.max(0, Math.min(1, (stored - black) / (white - black)));
-      return 65535 * Math.max(0, Math.min(1, terms.reduceRight((sum, term) => sum * share + term, 0))) + 0.5;
+      const share = clamp((stored - black) / (white - black), 0, 1);
+      return 65535 * clamp(terms.reduceRight((sum, term) => sum * share + term, 0), 0, 1) + 0.5;
     });
     for (let i = plane; i < values.length; i += samples) values[i] = table[values[i]];
   }

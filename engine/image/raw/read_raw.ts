@@ -1,4 +1,5 @@
 // The one way from a raw file to its sensor's values, with every correction that belongs before demosaicing.
+import { clamp } from "../clamp.ts";
 import type { FileInfo } from "../file_info.ts";
 import { blockBytes } from "../header/bytes.ts";
 import type { Container } from "../header/container.ts";
@@ -68,10 +69,10 @@ function reduceToThree(unpacked: Unpacked, rows: number[][], buffer: ArrayBuffer
       from[at + 2] / ranges[2],
       from[at + 3] / ranges[3],
     );
-    const blown = Math.max(0, Math.min(1, 10 * fullest - 8.8));
+    const blown = clamp(10 * fullest - 8.8, 0, 1);
     for (let c = 0; c < 3; c++) {
       const f = factors[c], value = f[0] * from[at] + f[1] * from[at + 1] + f[2] * from[at + 2] + f[3] * from[at + 3];
-      to[3 * pixel + c] = Math.max(0, Math.min(65535, value + blown * (65535 - value)));
+      to[3 * pixel + c] = clamp(value + blown * (65535 - value), 0, 65535);
     }
   }
   return { ...unpacked, buffer, channels: 3, ranges: [65535, 65535, 65535] };

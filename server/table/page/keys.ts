@@ -1,4 +1,4 @@
-import { clamp } from "../../../engine/develop/curves.ts";
+import { clamp } from "../../../engine/image/clamp.ts";
 import type { PictureTool } from "../messages.ts";
 import { showsMask } from "./develop/masks.ts";
 import { gridColumns } from "./grid/grid.tsx";

@@ -1,5 +1,6 @@
 // One of our masks, and one of Adobe's corrections: an entry of `MaskGroupBasedCorrections` or of its forerunners.
 import { hash } from "node:crypto";
+import { clamp } from "../../../image/clamp.ts";
 import { orientSize } from "../../../image/orientation.ts";
 import { inverseOrientation, orientShape, rounded } from "../../mask_geometry.ts";
 import { type Adjustments, type Mask, maskSchema } from "../../masks.ts";
@@ -39,7 +40,7 @@ export function maskFromCorrection(correction: AdobeTable, id: number, photo: Or
   const shapes = shapesFromComponents(components, orientSize(photo, photo.orientation));
   const amount = numberIn(correction, "CorrectionAmount", 1);
   const adjust = SLIDERS.flatMap(([ours, theirs]) => {
-    const share = Math.min(1, Math.max(-1, amount * numberIn(correction, theirs, 0)));
+    const share = clamp(amount * numberIn(correction, theirs, 0), -1, 1);
     return share === 0 ? [] : [[ours, Number((share * limitOf(ours)).toFixed(4))]];
   });
   const { data } = maskSchema.safeParse({

@@ -1,4 +1,5 @@
 // Our spots, and the entries of Adobe's `RetouchAreas`. There `SourceX` and `OffsetY` are both the source's position.
+import { clamp } from "../../../image/clamp.ts";
 import { orientSize } from "../../../image/orientation.ts";
 import { inverseOrientation, orientSpot, rounded } from "../../mask_geometry.ts";
 import { type Spot, spotSchema } from "../../masks.ts";
@@ -6,7 +7,7 @@ import type { OrientedPhoto } from "../crop.ts";
 import { paintFromStroke, strokesFromPaint } from "./strokes.ts";
 import { type AdobeTable, NoEquivalent, numberIn, tablesIn } from "./table.ts";
 
-const inside = (point: number[]): number[] => point.map((share) => Math.min(1, Math.max(0, share)));
+const inside = (point: number[]): number[] => point.map((share) => clamp(share, 0, 1));
 
 /** Throws `NoEquivalent` for what Adobe fills by its own means. */
 export function spotFromArea(area: AdobeTable, id: number, photo: OrientedPhoto): Spot {

@@ -1,4 +1,5 @@
 // The components of one of Adobe's corrections, as shapes and back. Both are in the stored picture here.
+import { clamp } from "../../../image/clamp.ts";
 import type { Size } from "../../../image/orientation.ts";
 import { rounded } from "../../mask_geometry.ts";
 import type { Shape } from "../../masks.ts";
@@ -19,7 +20,7 @@ const LUMINANCE_FADE = 0.3;
 /** About this many of Adobe's dabs lie on each point of a stroke, and each adds its flow. */
 const OVERLAPPING_DABS = 4;
 
-const percent = (share: number): number => Math.round(100 * Math.min(1, Math.max(0, share)));
+const percent = (share: number): number => Math.round(100 * clamp(share, 0, 1));
 
 /** Like a crop's, the corners of a radial gradient turn with it. */
 function turnCorner([x, y]: number[], degrees: number, { width, height }: Size): number[] {
@@ -80,7 +81,7 @@ function readFound(component: AdobeTable): Shape {
   const points = marks.filter((mark) => mark.startsWith("d ")).map((mark) => mark.split(" ").slice(1).map(Number));
   const edge = (axis: number, pick: typeof Math.min, margin: number): number => {
     const extreme = points.reduce((most, point) => pick(most, point[axis]), points[0]?.[axis]);
-    return rounded(Math.min(1, Math.max(0, extreme + margin)));
+    return rounded(clamp(extreme + margin, 0, 1));
   };
   const margin = 0.005;
   const box = [

@@ -1,4 +1,5 @@
 // Adobe stores a stroke (`Mask/Paint`) as evenly spaced dabs, and we as a line through a few points.
+import { clamp } from "../../../image/clamp.ts";
 import type { Size } from "../../../image/orientation.ts";
 import { rounded } from "../../mask_geometry.ts";
 import { type AdobeTable, NoEquivalent, numberIn, sidesOf } from "./table.ts";
@@ -26,7 +27,7 @@ function simplified(points: number[][], tolerance: number, [across, down]: numbe
     for (let index = first + 1; index < last; index++) {
       const x = (points[index][0] - startX) * across;
       const y = (points[index][1] - startY) * down;
-      const along = Math.min(1, Math.max(0, (x * dx + y * dy) / (dx * dx + dy * dy + 1e-18)));
+      const along = clamp((x * dx + y * dy) / (dx * dx + dy * dy + 1e-18), 0, 1);
       const distance = Math.hypot(x - along * dx, y - along * dy);
       if (distance > furthest.distance) furthest = { index, distance };
     }

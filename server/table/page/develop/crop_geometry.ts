@@ -1,5 +1,5 @@
 // How a crop's frame answers a drag. It never leaves the straightened photo, so the engine has no cause to shrink it.
-import { clamp } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import { fitInside } from "../../../../engine/develop/fit_inside.ts";
 import type { Rect } from "../../../../engine/develop/setting_values.ts";
 import type { Size } from "../../../../engine/image/orientation.ts";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { clamp } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import type { Mask, Shape } from "../../../../engine/develop/masks.ts";
 import type { Size } from "../../../../engine/image/orientation.ts";
 import type { Edit } from "../state/edit.ts";

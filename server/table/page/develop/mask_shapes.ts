@@ -1,5 +1,5 @@
 // Shapes as the pointer draws and moves them. Positions run from 0 to 1 across the photo.
-import { clamp } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import type { Shape } from "../../../../engine/develop/masks.ts";
 import type { Size } from "../../../../engine/image/orientation.ts";
 import { brush, type MaskTool } from "./masks.ts";

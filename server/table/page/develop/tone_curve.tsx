@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { clamp, naturalSpline } from "../../../../engine/develop/curves.ts";
+import { naturalSpline } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import type { CurvePoints } from "../../../../engine/develop/setting_values.ts";
 import { type Edit, saveSettings, tryOut } from "../state/edit.ts";
 import { Button, Choice } from "../widgets/buttons.tsx";

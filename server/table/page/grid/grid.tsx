@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clamp } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import { listing, shown } from "../state/listing.ts";
 import { active, activeIndex } from "../state/selection.ts";
 import { ui } from "../state/window.ts";

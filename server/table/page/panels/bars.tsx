@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { clamp } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import type { Panel, ViewName, WindowState } from "../../messages.ts";
 import { acceptOffer, offer } from "../state/follow.ts";
 import { agentActivity } from "../state/library.ts";

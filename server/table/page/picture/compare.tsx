@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { clamp } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import { shown } from "../state/listing.ts";
 import { useRow } from "../state/rows.ts";
 import { active, activeIndex, select, selection } from "../state/selection.ts";

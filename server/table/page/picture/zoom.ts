@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { clamp } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import type { Size } from "../../../../engine/image/orientation.ts";
 import { show, ui } from "../state/window.ts";
 import { followDrag, pointIn } from "../widgets/drag.ts";

@@ -3,7 +3,7 @@
 // The app that `review_photos` shows in a chat.
 import { signal } from "@preact/signals";
 import { type JSX, render } from "preact";
-import { clamp } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import type { ReviewedPhoto } from "../../review_actions.ts";
 import { Button, Choice } from "../widgets/buttons.tsx";
 import { Caption, describe, MarkButtons, marksForKey } from "../widgets/marks.tsx";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { clamp } from "../../../../engine/develop/curves.ts";
+import { clamp } from "../../../../engine/image/clamp.ts";
 import { complain } from "../state/message.ts";
 import { followDrag, pointIn } from "./drag.ts";
 import { Field } from "./fields.tsx";

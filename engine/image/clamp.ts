@@ -1,0 +1,1 @@
+export const clamp = (x: number, low: number, high: number): number => x < low ? low : x > high ? high : x;
