@@ -84,10 +84,16 @@ Deno.test("a person at the light table", { ignore: withoutBrowser }, async (t) =
     await page.keyboard.press("g");
     await page.keyboard.press("Home");
     await widget(page, `photo.${third}`).click({ modifiers: ["Control"] });
+    // The filter's answer comes before the label is saved.
+    const listed = Promise.withResolvers<void>();
+    await page.route(/api\/changes/, (route) => listed.promise.then(() => route.continue()));
     await page.keyboard.press("8");
     await page.keyboard.press("Control+a");
     await widget(page, "filter.green").click();
+    await shownCount(0);
+    listed.resolve();
     await selected([first, third]);
+    await page.unrouteAll({ behavior: "wait" });
     await widget(page, `photo.${first}`).click();
     await page.keyboard.press("9");
     await selected([third]);

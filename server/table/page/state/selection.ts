@@ -1,6 +1,7 @@
 // The page's own selection. The library is told of it, but only `follow.ts` lets the library's move it.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Place, Source, WindowState } from "../../messages.ts";
+import { changesAfter } from "../link/outbox.ts";
 import { newestOnly } from "../link/pending.ts";
 import { command } from "../link/server.ts";
 import { isDragging } from "../widgets/drag.ts";
@@ -127,6 +128,8 @@ function moveOn(from: number, before: number[]): void {
 }
 
 let listBefore: number[] = [];
+/** The list lacks a mark that was made before it came, and that may bring selected photos into it. */
+let isBehind = false;
 
 function keepInStep(visible: ReadonlySet<number>, list: number[], asOf: number | undefined): void {
   const { ids, active, followed, movesOnAfter } = chosen.peek();
@@ -137,8 +140,11 @@ function keepInStep(visible: ReadonlySet<number>, list: number[], asOf: number |
   if (movesOnAfter && hasLeft && !isDragging() && !describing.peek()) return moveOn(active!, before);
   if (asOf === undefined) return;
   if (movesOnAfter && asOf >= movesOnAfter) chosen.value = { ...chosen.peek(), movesOnAfter: undefined };
-  if (followed || visible.size === ids.length) return;
-  chosen.value = { ...chosen.peek(), ids: [...visible] };
+  if (followed) return;
+  const wasBehind = isBehind;
+  isBehind = visible.size < ids.length && changesAfter(asOf).some(({ marks }) => marks);
+  if (isBehind || (visible.size === ids.length && !wasBehind)) return;
+  if (visible.size < ids.length) chosen.value = { ...chosen.peek(), ids: [...visible] };
   if (!libraryMoved) tellLibrary();
 }
 
