@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { privateFolder } from "../engine/home.ts";
 import { command } from "../engine/runtime/command.ts";
-import { logTail } from "./logs.ts";
+import { logTail } from "./link/logs.ts";
 import "./plugin_parts.ts";
 
 const MAX_SHOWN = 20_000;

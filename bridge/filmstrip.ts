@@ -2,7 +2,7 @@ import type { FilmstripSource, FilmstripState } from "../engine/catalog/parts.ts
 import { LABELS } from "../engine/catalog/photo.ts";
 import type { Skipped } from "../engine/catalog/plan.ts";
 import { showPath } from "../engine/catalog/tree_path.ts";
-import type { FilmstripReply } from "./protocol.ts";
+import type { FilmstripReply } from "./link/protocol.ts";
 import type { Session } from "./session.ts";
 
 function describeSource({ all, name, folder, collection }: FilmstripReply["sources"][number]): string | undefined {

@@ -1,6 +1,6 @@
-import { Bridge } from "./bridge.ts";
-import { PreviewAges } from "./preview_ages.ts";
-import type { Action, ParamsOf, ReplyTo } from "./protocol.ts";
+import { Bridge } from "./link/bridge.ts";
+import { PreviewAges } from "./pictures/preview_ages.ts";
+import type { Action, ParamsOf, ReplyTo } from "./link/protocol.ts";
 import type { LightroomRecords } from "./records.ts";
 
 export interface SendOptions {

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Skipped } from "../../engine/catalog/plan.ts";
 import { type AdobeTable, tablesIn } from "../../engine/develop/adobe/local/table.ts";
 import { isOn } from "../../engine/develop/adobe/switches.ts";
-import { photoReading, readRows } from "../photos.ts";
-import type { Edit } from "../protocol.ts";
-import type { Row } from "../rows.ts";
+import { photoReading, readRows } from "../reading/photos.ts";
+import type { Edit } from "../link/protocol.ts";
+import type { Row } from "../reading/rows.ts";
 import type { Session } from "../session.ts";
 import { MASK_LIST } from "./masks.ts";
 

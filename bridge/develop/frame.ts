@@ -3,7 +3,7 @@
 import type { OrientedPhoto } from "../../engine/develop/adobe/crop.ts";
 import { orientSize, turnOrientation } from "../../engine/image/orientation.ts";
 import { LightroomRecords } from "../records.ts";
-import type { Row } from "../rows.ts";
+import type { Row } from "../reading/rows.ts";
 
 /** Lightroom's names for EXIF orientations 1 to 8. */
 const ORIENTATIONS = ["AB", "BA", "CD", "DC", "CB", "BC", "AD", "DA"];

@@ -14,7 +14,7 @@ import { type AdobeTable, NoEquivalent, tablesIn } from "../../engine/develop/ad
 import { inverseOrientation, orientShape } from "../../engine/develop/mask_geometry.ts";
 import type { Mask } from "../../engine/develop/masks.ts";
 import { planRotation } from "../../engine/develop/reframing.ts";
-import type { MaskList } from "../protocol.ts";
+import type { MaskList } from "../link/protocol.ts";
 import { canonicalJson, LightroomRecords } from "../records.ts";
 
 export const MASK_LIST = "MaskGroupBasedCorrections";

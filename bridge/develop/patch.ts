@@ -15,9 +15,9 @@ import {
   type SettingsPatch,
   userOrientation,
 } from "../../engine/develop/settings.ts";
-import type { MaskList, Step } from "../protocol.ts";
+import type { MaskList, Step } from "../link/protocol.ts";
 import { LightroomRecords } from "../records.ts";
-import type { Row } from "../rows.ts";
+import type { Row } from "../reading/rows.ts";
 import type { Session } from "../session.ts";
 import { whyNoDenoise } from "./denoise.ts";
 import { type Frame, frameOf, noteFirstOrientation, shownPhoto } from "./frame.ts";

@@ -1,7 +1,7 @@
 // A raw's defaults depend on its camera and on the user's preferences, and the SDK does not tell them. So they are
 // noted whenever a raw is about to be changed while Lightroom still calls it unedited.
 import { definitionOf } from "../../engine/develop/setting_table.ts";
-import { developStates, editedAmong, readRows } from "../photos.ts";
+import { developStates, editedAmong, readRows } from "../reading/photos.ts";
 import type { Session } from "../session.ts";
 
 /** With `again`, also looks at those that were found edited before. */

@@ -7,7 +7,7 @@ import { dormantIn } from "../../engine/develop/adobe/switches.ts";
 import { controlNamed, CONTROLS } from "../../engine/develop/controls.ts";
 import { applyPatch, type Settings, type SettingsPatch, type SettingValue } from "../../engine/develop/settings.ts";
 import type { LightroomRecords } from "../records.ts";
-import type { Key, Row } from "../rows.ts";
+import type { Key, Row } from "../reading/rows.ts";
 import { readDenoise } from "./denoise.ts";
 import { frameOf } from "./frame.ts";
 import { MASK_LIST, PhotoMasks } from "./masks.ts";

@@ -1,11 +1,11 @@
 // Changes that Lightroom makes only to the photo that is selected or open in Develop.
 import type { Skipped } from "../../engine/catalog/plan.ts";
 import type { Task } from "../../engine/catalog/task.ts";
-import { inChunks } from "../in_chunks.ts";
-import { developStates, editedAmong } from "../photos.ts";
-import type { Step } from "../protocol.ts";
+import { inChunks } from "../writing/in_chunks.ts";
+import { developStates, editedAmong } from "../reading/photos.ts";
+import type { Step } from "../link/protocol.ts";
 import type { Session } from "../session.ts";
-import { snapshotName } from "../snapshot_name.ts";
+import { snapshotName } from "../writing/snapshot_name.ts";
 import { updateAiSettings } from "./ai_settings.ts";
 import { noteRawDefaults } from "./raw_defaults.ts";
 

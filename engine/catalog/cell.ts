@@ -6,7 +6,7 @@ import { showPath, type TreePath } from "./tree_path.ts";
  * redo and recovery after a crash are written once, over `Catalog.read` and `Catalog.write`. Paths ignore case.
  *
  * A new kind goes here, and the compiler then asks for its row in `CELL_KINDS` below, in
- * `engine/library/cells.ts` and in `bridge/cell_kinds.ts`.
+ * `engine/library/cells.ts` and in `bridge/writing/cell_kinds.ts`.
  */
 export type Cell =
   /** The value has the type given in `PhotoFields`. */

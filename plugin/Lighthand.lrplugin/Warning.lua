@@ -1,4 +1,4 @@
--- What the user must accept before any agent is served. bridge/warning.ts has the same words.
+-- What the user must accept before any agent is served. bridge/link/warning.ts has the same words.
 local Files = require("Files")
 local prefs = import("LrPrefs").prefsForPlugin()
 

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { lighthandHome, privateFolder } from "../../engine/home.ts";
-import { newSecret, sameSecret } from "../../bridge/secret.ts";
+import { newSecret, sameSecret } from "../../bridge/link/secret.ts";
 import { DEFAULT_PORTS } from "../http/run_file.ts";
 import { startServer } from "../http/server.ts";
 import { tableRoutes } from "../http/table_routes.ts";

@@ -1,8 +1,8 @@
-import { Bridge } from "../../bridge/bridge.ts";
+import { Bridge } from "../../bridge/link/bridge.ts";
 import { LightroomCatalog } from "../../bridge/lightroom_catalog.ts";
-import { log } from "../../bridge/logs.ts";
-import { pluginRoutes } from "../../bridge/routes.ts";
-import { bridgeTiming } from "../../bridge/timing.ts";
+import { log } from "../../bridge/link/logs.ts";
+import { pluginRoutes } from "../../bridge/link/routes.ts";
+import { bridgeTiming } from "../../bridge/link/timing.ts";
 import { withJournal } from "../../engine/catalog/editor.ts";
 import { Darkroom } from "../../engine/develop/darkroom.ts";
 import { lighthandHome } from "../../engine/home.ts";

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { acceptWarning, isWarningAccepted, WARNING_TEXT } from "../../bridge/warning.ts";
+import { acceptWarning, isWarningAccepted, WARNING_TEXT } from "../../bridge/link/warning.ts";
 import { userPath } from "../../engine/home.ts";
 import { DEFAULT_PORTS } from "../http/run_file.ts";
 import { type Client, clientNamed, CLIENTS } from "./setup/clients.ts";

@@ -7,7 +7,7 @@ import { VERSION } from "../../engine/version.ts";
 import { lines } from "../mcp/lines.ts";
 import { errorResult, type ToolCall, type ToolService } from "../mcp/tool_service.ts";
 import type { RelayLine, RelayRequest } from "./relay_routes.ts";
-import { sameSecret } from "../../bridge/secret.ts";
+import { sameSecret } from "../../bridge/link/secret.ts";
 import { CALLER_PROOF, SERVER_PROOF } from "./run_file.ts";
 import { NoServer, type ServerChoice } from "./server_address.ts";
 

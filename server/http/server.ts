@@ -1,7 +1,7 @@
 import { hostHeaderValidationResponse, localhostAllowedHostnames } from "@modelcontextprotocol/server";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { newSecret, sameSecret } from "../../bridge/secret.ts";
+import { newSecret, sameSecret } from "../../bridge/link/secret.ts";
 import { MAX_MESSAGE_BYTES } from "../../engine/runtime/bounded_json.ts";
 import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { VERSION } from "../../engine/version.ts";

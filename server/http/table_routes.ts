@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { sameSecret } from "../../bridge/secret.ts";
+import { sameSecret } from "../../bridge/link/secret.ts";
 import { type Catalog, requirePart } from "../../engine/catalog/catalog.ts";
 import { sortSchema, storedFilterSchema } from "../../engine/catalog/filter.ts";
 import { UNWATCHED } from "../../engine/catalog/task.ts";

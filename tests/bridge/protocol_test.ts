@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ACTIONS } from "../../bridge/protocol.ts";
+import { ACTIONS } from "../../bridge/link/protocol.ts";
 import { VERSION } from "../../engine/version.ts";
 import { DEFAULT_PORTS } from "../../server/http/run_file.ts";
 import { bareLightroom } from "../lightroom/bare.ts";

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { WARNING_VERSION } from "../../bridge/warning.ts";
+import { WARNING_VERSION } from "../../bridge/link/warning.ts";
 import { VERSION } from "../../engine/version.ts";
 import { connection } from "../lightroom/install.ts";
 import { agentFrom, assertFirstEdit, newUser, openLightroom } from "./installed.ts";

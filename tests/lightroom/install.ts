@@ -1,7 +1,7 @@
 // Lighthand's own plug-in in the simulator: installed as `lighthand setup` would, and set up as a user would.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { WARNING_VERSION } from "../../bridge/warning.ts";
+import { WARNING_VERSION } from "../../bridge/link/warning.ts";
 import { eventually } from "../support/eventually.ts";
 import { lighthandCommand } from "../support/lighthand.ts";
 import { PROJECT } from "../support/shared.ts";

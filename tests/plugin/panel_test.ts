@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { WARNING_TEXT } from "../../bridge/warning.ts";
+import { WARNING_TEXT } from "../../bridge/link/warning.ts";
 import { startRig } from "../lightroom/rig.ts";
 import { eventually } from "../support/eventually.ts";
 import { lighthandCommand } from "../support/lighthand.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { WARNING_TEXT, WARNING_VERSION } from "../../bridge/warning.ts";
+import { WARNING_TEXT, WARNING_VERSION } from "../../bridge/link/warning.ts";
 import { VERSION } from "../../engine/version.ts";
 import { DEFAULT_PORTS } from "../../server/http/run_file.ts";
 import { bareLightroom } from "../lightroom/bare.ts";

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Installation } from "../../../bridge/installation.ts";
+import type { Installation } from "../../../bridge/link/installation.ts";
 import { chosenHome, type Computer, PROJECT } from "./computer.ts";
 import { filesIn, type FolderContent } from "./folder_copy.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { isWarningAccepted, WARNING_TEXT } from "../../../bridge/warning.ts";
+import { isWarningAccepted, WARNING_TEXT } from "../../../bridge/link/warning.ts";
 import { VERSION } from "../../../engine/version.ts";
 import { SOURCE } from "../../../server/cli/setup/program.ts";
 import { writeRunFile } from "../../../server/http/run_file.ts";

@@ -1,23 +1,23 @@
 // Changes that only Lightroom can work out: presets, virtual copies and imports.
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import type { AddedFile, HostPreset } from "../engine/catalog/parts.ts";
-import type { FileSize, OriginalFile } from "../engine/catalog/photo.ts";
-import type { Skipped } from "../engine/catalog/plan.ts";
-import type { Task } from "../engine/catalog/task.ts";
-import { fold } from "../engine/catalog/tree_path.ts";
-import { updateAiSettings } from "./develop/ai_settings.ts";
-import { noteRawDefaults } from "./develop/raw_defaults.ts";
-import { awaitsAuto } from "./develop/state.ts";
+import { chunksOf } from "../../engine/catalog/chunks.ts";
+import type { AddedFile, HostPreset } from "../../engine/catalog/parts.ts";
+import type { FileSize, OriginalFile } from "../../engine/catalog/photo.ts";
+import type { Skipped } from "../../engine/catalog/plan.ts";
+import type { Task } from "../../engine/catalog/task.ts";
+import { fold } from "../../engine/catalog/tree_path.ts";
+import { updateAiSettings } from "../develop/ai_settings.ts";
+import { noteRawDefaults } from "../develop/raw_defaults.ts";
+import { awaitsAuto } from "../develop/state.ts";
 import { inChunks } from "./in_chunks.ts";
-import { photoReading, readRows } from "./photos.ts";
-import type { Edit } from "./protocol.ts";
-import { rowsOf } from "./rows.ts";
-import { findRows } from "./search.ts";
-import type { Session } from "./session.ts";
+import { photoReading, readRows } from "../reading/photos.ts";
+import type { Edit } from "../link/protocol.ts";
+import { rowsOf } from "../reading/rows.ts";
+import { findRows } from "../reading/search.ts";
+import type { Session } from "../session.ts";
 import { snapshotName } from "./snapshot_name.ts";
-import { PHOTOS_PER_GATE } from "./writing.ts";
+import { PHOTOS_PER_GATE } from "./write_changes.ts";
 
 const FILES_PER_GATE = 20;
 const PATHS_PER_READ = 1000;

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Change, photoOf } from "../engine/catalog/cell.ts";
-import type { Written } from "../engine/catalog/parts.ts";
-import type { Task } from "../engine/catalog/task.ts";
+import { type Change, photoOf } from "../../engine/catalog/cell.ts";
+import type { Written } from "../../engine/catalog/parts.ts";
+import type { Task } from "../../engine/catalog/task.ts";
 import { whyImpossible } from "./cell_kinds.ts";
 import { batchByPhoto, readCells } from "./cells.ts";
 import { writeGate } from "./gate.ts";
-import { OutcomeUnknown } from "./queue.ts";
-import type { Session } from "./session.ts";
+import { OutcomeUnknown } from "../link/queue.ts";
+import type { Session } from "../session.ts";
 
 /** A gate blocks Lightroom's own work, so it is kept to about two seconds. */
 export const PHOTOS_PER_GATE = 50;

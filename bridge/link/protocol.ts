@@ -1,11 +1,11 @@
 // What the server can ask of the plug-in. Actions.lua, Edits.lua and Steps.lua have the same names, and a
 // test compares them.
-import type { KeywordCount } from "../engine/catalog/catalog.ts";
-import type { Collection } from "../engine/catalog/collection.ts";
-import type { HostPreset } from "../engine/catalog/parts.ts";
-import type { TreePath } from "../engine/catalog/tree_path.ts";
-import type { Columns, WantedKeys } from "./rows.ts";
-import type { Rule } from "./search_rules.ts";
+import type { KeywordCount } from "../../engine/catalog/catalog.ts";
+import type { Collection } from "../../engine/catalog/collection.ts";
+import type { HostPreset } from "../../engine/catalog/parts.ts";
+import type { TreePath } from "../../engine/catalog/tree_path.ts";
+import type { Columns, WantedKeys } from "../reading/rows.ts";
+import type { Rule } from "../reading/search_rules.ts";
 
 /** What the plug-in is to read: by itself, or before and after a change. */
 export interface ReadRequest {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { privateFolder } from "../engine/home.ts";
+import { privateFolder } from "../../engine/home.ts";
 
 const MAX_LINE = 500;
 

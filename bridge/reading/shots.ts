@@ -1,10 +1,10 @@
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import { mapInBatches } from "../engine/catalog/batches.ts";
-import { FolderNames } from "../engine/files/folder_names.ts";
-import { photosOfShot, rawWithItsJpeg } from "../engine/files/shots.ts";
+import { chunksOf } from "../../engine/catalog/chunks.ts";
+import { mapInBatches } from "../../engine/catalog/batches.ts";
+import { FolderNames } from "../../engine/files/folder_names.ts";
+import { photosOfShot, rawWithItsJpeg } from "../../engine/files/shots.ts";
 import { capturedOf } from "./fields.ts";
 import { readRows } from "./photos.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "../session.ts";
 
 type Member = { id: number; path: string; cameraTime?: string };
 

@@ -1,16 +1,16 @@
 // How each kind of cell is read from Lightroom and written to it.
-import type { Cell, Change, Value } from "../engine/catalog/cell.ts";
-import type { CollectionKind } from "../engine/catalog/collection.ts";
-import type { Filter } from "../engine/catalog/filter.ts";
-import { fold, pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
-import type { Settings } from "../engine/develop/settings.ts";
-import { whyKeyUnwritable } from "./develop/patch.ts";
-import { DEVELOP_KEYS } from "./develop/state.ts";
-import { capturedOf, FIELDS } from "./fields.ts";
-import type { Edit, FoundCollection, Step } from "./protocol.ts";
-import { LightroomRecords } from "./records.ts";
-import type { Key, Row } from "./rows.ts";
-import { type Rule, smartRules } from "./search_rules.ts";
+import type { Cell, Change, Value } from "../../engine/catalog/cell.ts";
+import type { CollectionKind } from "../../engine/catalog/collection.ts";
+import type { Filter } from "../../engine/catalog/filter.ts";
+import { fold, pathKey, type TreePath } from "../../engine/catalog/tree_path.ts";
+import type { Settings } from "../../engine/develop/settings.ts";
+import { whyKeyUnwritable } from "../develop/patch.ts";
+import { DEVELOP_KEYS } from "../develop/state.ts";
+import { capturedOf, FIELDS } from "../reading/fields.ts";
+import type { Edit, FoundCollection, Step } from "../link/protocol.ts";
+import { LightroomRecords } from "../records.ts";
+import type { Key, Row } from "../reading/rows.ts";
+import { type Rule, smartRules } from "../reading/search_rules.ts";
 
 /** What the plug-in has read for a batch of cells. */
 export interface Found {

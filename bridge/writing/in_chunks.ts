@@ -1,6 +1,6 @@
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import type { Task } from "../engine/catalog/task.ts";
-import { OutcomeUnknown } from "./queue.ts";
+import { chunksOf } from "../../engine/catalog/chunks.ts";
+import type { Task } from "../../engine/catalog/task.ts";
+import { OutcomeUnknown } from "../link/queue.ts";
 
 /** Works through items a chunk at a time. After a chunk that did not run, it and the rest get the reason. */
 export async function inChunks<Item, Outcome>(

@@ -1,5 +1,5 @@
-import { type OutputOptions, outputSize } from "../engine/develop/output_options.ts";
-import type { Size } from "../engine/image/orientation.ts";
+import { type OutputOptions, outputSize } from "../../engine/develop/output_options.ts";
+import type { Size } from "../../engine/image/orientation.ts";
 
 const FORMATS: Record<string, string | undefined> = {
   jpeg: "JPEG",

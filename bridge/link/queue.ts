@@ -1,6 +1,6 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
-import { openDatabase } from "../engine/catalog/database.ts";
-import type { Caller } from "../engine/catalog/task.ts";
+import { openDatabase } from "../../engine/catalog/database.ts";
+import type { Caller } from "../../engine/catalog/task.ts";
 import { type Action, ACTIONS } from "./protocol.ts";
 import type { Timing } from "./timing.ts";
 

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import type { ExportedFile, Exporter } from "../engine/catalog/parts.ts";
-import type { Skipped } from "../engine/catalog/plan.ts";
-import type { Task } from "../engine/catalog/task.ts";
-import { Darkroom } from "../engine/develop/darkroom.ts";
-import type { OutputOptions } from "../engine/develop/output_options.ts";
+import type { ExportedFile, Exporter } from "../../engine/catalog/parts.ts";
+import type { Skipped } from "../../engine/catalog/plan.ts";
+import type { Task } from "../../engine/catalog/task.ts";
+import { Darkroom } from "../../engine/develop/darkroom.ts";
+import type { OutputOptions } from "../../engine/develop/output_options.ts";
 import { canLightroomExport } from "./export_settings.ts";
-import { exportFiles } from "./exports.ts";
-import { readRows } from "./photos.ts";
-import type { Session } from "./session.ts";
+import { exportFiles } from "./export_files.ts";
+import { readRows } from "../reading/photos.ts";
+import type { Session } from "../session.ts";
 import { findWatermark } from "./watermarks.ts";
 
 export function lightroomExporter(session: () => Session, darkroom: Darkroom): Exporter {

@@ -2,20 +2,20 @@
 // the photo as exported. So Lightroom's own preview is used wherever that is known to be current.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import type { ShownPicture, Thumbnail } from "../engine/catalog/parts.ts";
-import type { Skipped } from "../engine/catalog/plan.ts";
-import type { Task } from "../engine/catalog/task.ts";
-import { checkOutput } from "../engine/develop/output_options.ts";
-import { definitionOf } from "../engine/develop/setting_table.ts";
-import { userOrientation } from "../engine/develop/settings.ts";
-import { privateFolder } from "../engine/home.ts";
-import { combineOrientations } from "../engine/image/orientation.ts";
-import { shownPhoto } from "./develop/frame.ts";
-import { DEVELOP_KEYS, developState } from "./develop/state.ts";
-import { exportFiles, PHOTOS_PER_EXPORT } from "./exports.ts";
-import { readEach, readRows } from "./photos.ts";
-import type { Session } from "./session.ts";
+import { chunksOf } from "../../engine/catalog/chunks.ts";
+import type { ShownPicture, Thumbnail } from "../../engine/catalog/parts.ts";
+import type { Skipped } from "../../engine/catalog/plan.ts";
+import type { Task } from "../../engine/catalog/task.ts";
+import { checkOutput } from "../../engine/develop/output_options.ts";
+import { definitionOf } from "../../engine/develop/setting_table.ts";
+import { userOrientation } from "../../engine/develop/settings.ts";
+import { privateFolder } from "../../engine/home.ts";
+import { combineOrientations } from "../../engine/image/orientation.ts";
+import { shownPhoto } from "../develop/frame.ts";
+import { DEVELOP_KEYS, developState } from "../develop/state.ts";
+import { exportFiles, PHOTOS_PER_EXPORT } from "./export_files.ts";
+import { readEach, readRows } from "../reading/photos.ts";
+import type { Session } from "../session.ts";
 
 const PHOTOS_PER_REQUEST = 50;
 /** Callers read their pictures at once. Older ones than this are removed when more are made. */
@@ -43,7 +43,7 @@ export class Pictures {
     const rowOf = new Map(ids.map((id, index) => [id, rows[index]]));
     const isCurrent = (id: number): boolean => session.previews.isCurrent(id, rowOf.get(id) ?? { uuid: "" });
     const isLargeEnough = async (id: number, path: string): Promise<boolean> => {
-      const { readFileInfo } = await import("../engine/image/read_file_info.ts");
+      const { readFileInfo } = await import("../../engine/image/read_file_info.ts");
       const preview = await readFileInfo(path).catch(() => ({ width: 0, height: 0 }));
       const { width = size, height = size } = rowOf.get(id)?.croppedDimensions ?? {};
       // Lightroom's rounding differs from ours by a pixel or two.
@@ -120,7 +120,7 @@ export async function uneditedPicture(session: Session, id: number): Promise<Sho
   const [{ row, state }] = await readEach(session, [id], [...DEVELOP_KEYS, "path"], (id, row) => {
     return { row, state: developState(session.records, id, row) };
   });
-  const { readFileInfo } = await import("../engine/image/read_file_info.ts");
+  const { readFileInfo } = await import("../../engine/image/read_file_info.ts");
   const file = await readFileInfo(row.path!).catch((error: Error) => error);
   if (file instanceof Error) return { id, reason: `Its original is needed for before. ${file.message}` };
   const turn = [false, true].flatMap((mirrored) => [0, 90, 180, 270].map((rotation) => ({ mirrored, rotation })))

@@ -1,15 +1,15 @@
 // What Lightroom's export cannot be told to do is done afterwards by our engine, on a 16-bit TIFF from Lightroom.
-import type { ExportedFile } from "../engine/catalog/parts.ts";
-import type { Skipped } from "../engine/catalog/plan.ts";
-import { Darkroom } from "../engine/develop/darkroom.ts";
-import { type OutputOptions, SIZE_OPTIONS } from "../engine/develop/output_options.ts";
-import type { Rect } from "../engine/develop/setting_values.ts";
-import type { Settings } from "../engine/develop/settings.ts";
-import { reasonOf } from "../engine/files/disk.ts";
-import { extensionFor } from "../engine/files/export/extensions.ts";
-import { produceFile } from "../engine/files/export/produce_file.ts";
-import { FolderNames } from "../engine/files/folder_names.ts";
-import { readPhotoFile } from "../engine/files/photo_file.ts";
+import type { ExportedFile } from "../../engine/catalog/parts.ts";
+import type { Skipped } from "../../engine/catalog/plan.ts";
+import { Darkroom } from "../../engine/develop/darkroom.ts";
+import { type OutputOptions, SIZE_OPTIONS } from "../../engine/develop/output_options.ts";
+import type { Rect } from "../../engine/develop/setting_values.ts";
+import type { Settings } from "../../engine/develop/settings.ts";
+import { reasonOf } from "../../engine/files/disk.ts";
+import { extensionFor } from "../../engine/files/export/extensions.ts";
+import { produceFile } from "../../engine/files/export/produce_file.ts";
+import { FolderNames } from "../../engine/files/folder_names.ts";
+import { readPhotoFile } from "../../engine/files/photo_file.ts";
 
 /**
  * The options for the file that Lightroom makes first, with nothing lost. It has its final size and sharpening, unless

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { type Collection, findCollection } from "../engine/catalog/collection.ts";
+import { type Collection, findCollection } from "../../engine/catalog/collection.ts";
 import {
   type Filter,
   isWithinDates,
@@ -7,16 +7,16 @@ import {
   NEWEST_FIRST,
   searchWords,
   type Sort,
-} from "../engine/catalog/filter.ts";
-import type { Tally } from "../engine/catalog/photo.ts";
-import { containsNames, fold, parsePath, showPath } from "../engine/catalog/tree_path.ts";
-import { userPath } from "../engine/home.ts";
-import { momentOf, sortMoments } from "../engine/metadata/capture_order.ts";
+} from "../../engine/catalog/filter.ts";
+import type { Tally } from "../../engine/catalog/photo.ts";
+import { containsNames, fold, parsePath, showPath } from "../../engine/catalog/tree_path.ts";
+import { userPath } from "../../engine/home.ts";
+import { momentOf, sortMoments } from "../../engine/metadata/capture_order.ts";
 import { capturedOf, fieldsOf, fileTypeOf } from "./fields.ts";
-import type { Search } from "./protocol.ts";
+import type { Search } from "../link/protocol.ts";
 import { type Key, type Row, rowsOf, wanted } from "./rows.ts";
 import { isSearchableType, narrowingRules } from "./search_rules.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "../session.ts";
 
 /** A part of a filter that Lightroom's search cannot decide, and the values that do. */
 type PostFilter = [keys: Key[], passes: (row: Row) => boolean];

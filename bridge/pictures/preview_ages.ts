@@ -1,5 +1,5 @@
 // Lightroom's preview of a photo lags behind a develop change, and the SDK does not say when it has caught up.
-import { type Row, unixMs } from "./rows.ts";
+import { type Row, unixMs } from "../reading/rows.ts";
 
 /** It was seen to lag for 30 s. */
 const LAG_MS = 60_000;

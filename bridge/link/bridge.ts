@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { privateFolder } from "../engine/home.ts";
-import { VERSION } from "../engine/version.ts";
+import { privateFolder } from "../../engine/home.ts";
+import { VERSION } from "../../engine/version.ts";
 import { sameSecret } from "./secret.ts";
 import { AgentToken } from "./agent_token.ts";
 import { Doorbell } from "./doorbell.ts";

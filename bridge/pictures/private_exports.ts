@@ -1,11 +1,11 @@
 // Lightroom's own option takes out no serial numbers, and nothing at all from a raw that it copies.
-import type { ExportedFile } from "../engine/catalog/parts.ts";
-import type { Skipped } from "../engine/catalog/plan.ts";
-import { blankCopy, writeDated } from "../engine/files/export/blank_copy.ts";
-import { loadSidecar } from "../engine/files/photo_file.ts";
-import { removePrivateProperties } from "../engine/metadata/private/blank_xmp.ts";
-import { CannotBlank, type Removal } from "../engine/metadata/private/private_data.ts";
-import type { XmpPacket } from "../engine/metadata/xmp/packet.ts";
+import type { ExportedFile } from "../../engine/catalog/parts.ts";
+import type { Skipped } from "../../engine/catalog/plan.ts";
+import { blankCopy, writeDated } from "../../engine/files/export/blank_copy.ts";
+import { loadSidecar } from "../../engine/files/photo_file.ts";
+import { removePrivateProperties } from "../../engine/metadata/private/blank_xmp.ts";
+import { CannotBlank, type Removal } from "../../engine/metadata/private/private_data.ts";
+import type { XmpPacket } from "../../engine/metadata/xmp/packet.ts";
 
 /** Blanks a file that Lightroom has made for us, and its sidecar, where they lie. */
 export async function blankExport(made: ExportedFile, removal: Removal): Promise<ExportedFile | Skipped> {

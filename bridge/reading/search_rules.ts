@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
-import { dayRange, type Filter } from "../engine/catalog/filter.ts";
-import { LABELS } from "../engine/catalog/photo.ts";
-import { parsePath } from "../engine/catalog/tree_path.ts";
+import { dayRange, type Filter } from "../../engine/catalog/filter.ts";
+import { LABELS } from "../../engine/catalog/photo.ts";
+import { parsePath } from "../../engine/catalog/tree_path.ts";
 import { PICK_STATUS } from "./fields.ts";
 
 /** A search descriptor. A wrong operation never returns in Lightroom, so every rule is made in this file. */

@@ -2,7 +2,7 @@
 import { LRUCache } from "lru-cache";
 import type { Key, Row } from "./rows.ts";
 import { editedRule } from "./search_rules.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "../session.ts";
 
 /** For up to this many photos, the search is narrowed to their file names. */
 const MOST_NAMED = 100;

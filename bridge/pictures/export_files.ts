@@ -1,17 +1,17 @@
 // Has Lightroom export photos into a folder of ours.
 import { existsSync } from "node:fs";
 import { basename, extname, join } from "node:path";
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import type { ExportedFile } from "../engine/catalog/parts.ts";
-import type { Skipped } from "../engine/catalog/plan.ts";
-import type { Task } from "../engine/catalog/task.ts";
-import type { OutputOptions } from "../engine/develop/output_options.ts";
-import { updateAiSettings } from "./develop/ai_settings.ts";
+import { chunksOf } from "../../engine/catalog/chunks.ts";
+import type { ExportedFile } from "../../engine/catalog/parts.ts";
+import type { Skipped } from "../../engine/catalog/plan.ts";
+import type { Task } from "../../engine/catalog/task.ts";
+import type { OutputOptions } from "../../engine/develop/output_options.ts";
+import { updateAiSettings } from "../develop/ai_settings.ts";
 import { exportSettings } from "./export_settings.ts";
-import { readRows } from "./photos.ts";
-import type { Rendition } from "./protocol.ts";
-import type { Row } from "./rows.ts";
-import type { Session } from "./session.ts";
+import { readRows } from "../reading/photos.ts";
+import type { Rendition } from "../link/protocol.ts";
+import type { Row } from "../reading/rows.ts";
+import type { Session } from "../session.ts";
 
 /** Lightroom renders a few photos side by side. More in one command would keep other calls waiting. */
 export const PHOTOS_PER_EXPORT = 4;
@@ -30,7 +30,7 @@ async function exported(id: number, row: Row, folder: string, rendition?: Rendit
   const file = join(folder, basename(rendition.path));
   if (!existsSync(file)) return { id, reason: "Lightroom reported a file that is not there." };
   const sidecar = `${file.slice(0, -extname(file).length)}.xmp`;
-  const { readFileInfo } = await import("../engine/image/read_file_info.ts");
+  const { readFileInfo } = await import("../../engine/image/read_file_info.ts");
   // An original may be of a kind that only Lightroom reads.
   const { width, height } = await readFileInfo(file).catch(() => row.dimensions!);
   return { id, file, width, height, sidecar: existsSync(sidecar) ? sidecar : undefined };

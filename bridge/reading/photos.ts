@@ -1,12 +1,12 @@
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import type { DevelopState, PhotoDetails, PhotoSummary, StackPlace } from "../engine/catalog/photo.ts";
-import { showPath } from "../engine/catalog/tree_path.ts";
-import { ASSUMED, DEVELOP_KEYS, developState } from "./develop/state.ts";
+import { chunksOf } from "../../engine/catalog/chunks.ts";
+import type { DevelopState, PhotoDetails, PhotoSummary, StackPlace } from "../../engine/catalog/photo.ts";
+import { showPath } from "../../engine/catalog/tree_path.ts";
+import { ASSUMED, DEVELOP_KEYS, developState } from "../develop/state.ts";
 import { areEdited, EDITED_KEYS } from "./edited.ts";
 import { capturedOf, FIELDS, fieldsOf, fileTypeOf } from "./fields.ts";
-import type { ReadReply, ReadRequest } from "./protocol.ts";
+import type { ReadReply, ReadRequest } from "../link/protocol.ts";
 import { type Key, type Row, rowsOf, wanted } from "./rows.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "../session.ts";
 
 /** So many photos keep Lightroom for about a second, after which another call may come between. */
 const PHOTOS_PER_READ = 250;

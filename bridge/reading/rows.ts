@@ -1,4 +1,4 @@
-import type { TreePath } from "../engine/catalog/tree_path.ts";
+import type { TreePath } from "../../engine/catalog/tree_path.ts";
 
 /** A photo's values as the plug-in reads them, under the SDK's keys. What a photo lacks is left out. */
 export interface Row extends Partial<Record<TextKey, string> & Record<NumberKey, number>> {

@@ -1,5 +1,5 @@
-import { fold } from "../engine/catalog/tree_path.ts";
-import type { Session } from "./session.ts";
+import { fold } from "../../engine/catalog/tree_path.ts";
+import type { Session } from "../session.ts";
 
 /** A top-level text field of a watermark's file, which is a Lua table. These come before any nested field. */
 function fieldOf(file: string, name: "id" | "title"): string | undefined {

@@ -1,5 +1,5 @@
-import type { NamedPerson } from "../engine/catalog/parts.ts";
-import type { Session } from "./session.ts";
+import type { NamedPerson } from "../../engine/catalog/parts.ts";
+import type { Session } from "../session.ts";
 
 /** The people whom the user has named in Lightroom, or only the one of this name. */
 export async function lightroomPeople({ records, send }: Session, name?: string): Promise<NamedPerson[]> {

@@ -1,14 +1,14 @@
-import { type Cell, photoOf, type Value } from "../engine/catalog/cell.ts";
-import { chunksOf } from "../engine/catalog/chunks.ts";
-import { pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
-import type { Settings } from "../engine/develop/settings.ts";
+import { type Cell, photoOf, type Value } from "../../engine/catalog/cell.ts";
+import { chunksOf } from "../../engine/catalog/chunks.ts";
+import { pathKey, type TreePath } from "../../engine/catalog/tree_path.ts";
+import type { Settings } from "../../engine/develop/settings.ts";
 import { type Found, kindOf } from "./cell_kinds.ts";
-import { developState } from "./develop/state.ts";
-import { photoReading, rowsByUuid } from "./photos.ts";
-import type { ReadReply, ReadRequest } from "./protocol.ts";
-import type { LightroomRecords } from "./records.ts";
-import type { Key, Row } from "./rows.ts";
-import type { Session } from "./session.ts";
+import { developState } from "../develop/state.ts";
+import { photoReading, rowsByUuid } from "../reading/photos.ts";
+import type { ReadReply, ReadRequest } from "../link/protocol.ts";
+import type { LightroomRecords } from "../records.ts";
+import type { Key, Row } from "../reading/rows.ts";
+import type { Session } from "../session.ts";
 
 const PHOTOS_PER_READ = 250;
 

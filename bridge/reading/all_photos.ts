@@ -1,11 +1,11 @@
 // The whole catalog, newest first. Reading every photo's uuid and date takes seconds in a large one, so that is done
 // only when Lightroom's own list has changed, and a page reads only the photos around it.
-import { type Moment, momentOf, sortMoments } from "../engine/metadata/capture_order.ts";
+import { type Moment, momentOf, sortMoments } from "../../engine/metadata/capture_order.ts";
 import { capturedOf } from "./fields.ts";
-import type { ParamsOf, ReplyTo } from "./protocol.ts";
+import type { ParamsOf, ReplyTo } from "../link/protocol.ts";
 import { type Columns, rowsOf, wanted } from "./rows.ts";
 import { EVERY_PHOTO } from "./search_rules.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "../session.ts";
 
 /** How many photos are read on each side of a page, at each try. */
 const MARGINS = [60, 2000];

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { privateFolder } from "../engine/home.ts";
+import { privateFolder } from "../../engine/home.ts";
 
 /** Rises when the text says something new, so that everyone is asked again. The plug-in's Warning.lua has the same. */
 export const WARNING_VERSION = 1;

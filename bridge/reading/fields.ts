@@ -1,12 +1,12 @@
-import type { Value } from "../engine/catalog/cell.ts";
-import { FLAGS, type Label, LABELS, type PhotoFields } from "../engine/catalog/photo.ts";
-import { type CaptureTime, mostExactTime, parseCaptureTime } from "../engine/metadata/capture_time.ts";
+import type { Value } from "../../engine/catalog/cell.ts";
+import { FLAGS, type Label, LABELS, type PhotoFields } from "../../engine/catalog/photo.ts";
+import { type CaptureTime, mostExactTime, parseCaptureTime } from "../../engine/metadata/capture_time.ts";
 import {
   COPYRIGHT_STATUSES,
   type CopyrightStatus,
   TEXT_FIELDS,
   type TextField,
-} from "../engine/metadata/description.ts";
+} from "../../engine/metadata/description.ts";
 import { type Key, type Row, unixMs } from "./rows.ts";
 
 type Field = keyof PhotoFields;

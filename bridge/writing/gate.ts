@@ -1,23 +1,23 @@
 // One batch of changes: its edits in a write gate, then its steps on the selected photo, and then a read of the result.
 import { isDeepStrictEqual } from "node:util";
-import { type Cell, type Change, photoOf, type Value } from "../engine/catalog/cell.ts";
-import type { Written } from "../engine/catalog/parts.ts";
-import type { Task } from "../engine/catalog/task.ts";
-import type { SettingsPatch } from "../engine/develop/settings.ts";
+import { type Cell, type Change, photoOf, type Value } from "../../engine/catalog/cell.ts";
+import type { Written } from "../../engine/catalog/parts.ts";
+import type { Task } from "../../engine/catalog/task.ts";
+import type { SettingsPatch } from "../../engine/develop/settings.ts";
 import { type Found, kindOf } from "./cell_kinds.ts";
 import { CellBatch } from "./cells.ts";
-import { updateAiSettings } from "./develop/ai_settings.ts";
-import { noteDenoise } from "./develop/denoise.ts";
-import type { LightroomMask } from "./develop/masks.ts";
-import { dependsOnPhoto, planPatch } from "./develop/patch.ts";
-import { noteRawDefaults } from "./develop/raw_defaults.ts";
-import { DEVELOP_KEYS } from "./develop/state.ts";
-import { runSteps } from "./develop/steps.ts";
-import { readRows } from "./photos.ts";
-import type { Edit, Step } from "./protocol.ts";
-import { OutcomeUnknown } from "./queue.ts";
-import { rowsOf } from "./rows.ts";
-import type { Session } from "./session.ts";
+import { updateAiSettings } from "../develop/ai_settings.ts";
+import { noteDenoise } from "../develop/denoise.ts";
+import type { LightroomMask } from "../develop/masks.ts";
+import { dependsOnPhoto, planPatch } from "../develop/patch.ts";
+import { noteRawDefaults } from "../develop/raw_defaults.ts";
+import { DEVELOP_KEYS } from "../develop/state.ts";
+import { runSteps } from "../develop/steps.ts";
+import { readRows } from "../reading/photos.ts";
+import type { Edit, Step } from "../link/protocol.ts";
+import { OutcomeUnknown } from "../link/queue.ts";
+import { rowsOf } from "../reading/rows.ts";
+import type { Session } from "../session.ts";
 import { snapshotName } from "./snapshot_name.ts";
 
 /** Whether the change may give the photo something that Lightroom's models have to compute. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { VERSION } from "../engine/version.ts";
+import { VERSION } from "../../engine/version.ts";
 import { type Bridge, type Offer, pluginInfoSchema } from "./bridge.ts";
 import { appendToPluginLog } from "./logs.ts";
 
