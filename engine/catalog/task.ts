@@ -11,6 +11,11 @@ export interface Task {
 /** For work that nobody watches or cancels. */
 export const UNWATCHED: Task = { signal: new AbortController().signal, progress: () => {} };
 
+/** For a part of a task whose own count would make the task's seem to jump or go back. */
+export function withoutProgress({ signal }: Pick<Task, "signal">): Task {
+  return { signal, progress: UNWATCHED.progress };
+}
+
 /** The call that some work is done for. */
 export interface Caller {
   readonly signal: AbortSignal;

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { shortened } from "../catalog/answer_budget.ts";
 import { photoOf } from "../catalog/cell.ts";
 import { readJournal } from "../catalog/editor.ts";
-import { undoOrRedo } from "../catalog/undo.ts";
 import { reportChange } from "../catalog/write_result.ts";
 import { command } from "../runtime/command.ts";
 import { pageOf } from "../runtime/page.ts";
@@ -32,6 +31,7 @@ const undo = command({
     ids: photoIds.min(1).optional().describe("Just for these photos"),
   },
   async run(request, context) {
+    const { undoOrRedo } = await import("../catalog/undo.ts");
     const { steps, ...rest } = await undoOrRedo(context, "undo", request);
     return { ...rest, ...shortLists({ undone: steps }) };
   },
@@ -47,6 +47,7 @@ const redo = command({
   shortcut: "Shift+Cmd+Z",
   params,
   async run(request, context) {
+    const { undoOrRedo } = await import("../catalog/undo.ts");
     const { steps, ...rest } = await undoOrRedo(context, "redo", request);
     return { ...rest, ...shortLists({ redone: steps }) };
   },

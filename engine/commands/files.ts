@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LISTED } from "../catalog/answer_budget.ts";
 import type { Assignment } from "../catalog/cell.ts";
 import { callerPath } from "../files/caller_path.ts";
-import { CONFLICTS } from "../files/output_file.ts";
+import { CONFLICTS } from "../files/conflict.ts";
 import { parseNaming, TOKENS } from "../files/templates.ts";
 import { command } from "../runtime/command.ts";
 import { pageOf } from "../runtime/page.ts";

@@ -4,7 +4,7 @@ import type { PhotoDetails } from "../catalog/photo.ts";
 import { assignFields, type Plan } from "../catalog/plan.ts";
 import { callerPath } from "../files/caller_path.ts";
 import { hasTimeOfDay, localMs, offsetMs, parseOffset } from "../metadata/capture_time.ts";
-import { Track } from "../metadata/track.ts";
+import type { Track } from "../metadata/track.ts";
 import { command } from "../runtime/command.ts";
 import { counted } from "../runtime/page.ts";
 
@@ -18,7 +18,7 @@ const file = z.string().min(1).max(4096);
 
 /** `UTC-6` and `-0600` are `-06:00`. */
 function tidyOffset(typed: string): string | undefined {
-  const text = typed.trim().replace(/^(UTC|GMT) ?/i, "").replace("\u2212", "-").replace(/^([+-])(\d)(?!\d)/, "$10$2");
+  const text = typed.trim().replace(/^(UTC|GMT) ?/i, "").replace("\u2212", "-").replace(/(?<=^[+-])(?=\d(?!\d))/, "0");
   return /^(Z|[+-]\d\d(:?\d\d)?)$/.test(text) ? parseOffset(text) : undefined;
 }
 

@@ -1,115 +1,7 @@
-import pLimit from "p-limit";
 import { z } from "zod";
-import type { Catalog, CatalogWith } from "../catalog/catalog.ts";
-import { type Change, photoOf } from "../catalog/cell.ts";
-import { changesFor, whatWasMade, withJournal } from "../catalog/editor.ts";
-import { saveSet } from "../catalog/result_sets.ts";
-import { UNWATCHED } from "../catalog/task.ts";
-import { callerPath } from "../files/caller_path.ts";
-import { requireDestination } from "../files/drives.ts";
-import { ImportReport } from "../files/import/report.ts";
-import type { Filing } from "../files/import/transfer.ts";
-import { parseNaming, parseTemplate } from "../files/templates.ts";
 import { command } from "../runtime/command.ts";
-import type { WriteContext } from "../runtime/context.ts";
-import { counted } from "../runtime/page.ts";
-import { shortLists } from "../runtime/short_lists.ts";
-import { planAddToCollection } from "./collection.ts";
-import { importCatalogs, isCatalogName } from "./import_catalog.ts";
-
-const LAYOUTS = new Map([["date", "{date:%Y}/{date:%Y-%m-%d}"], ["month", "{date:%Y}/{date:%Y-%m}"], ["flat", "."]]);
-
-/** Two imports of one card at once would each take the other's files for new. */
-const oneAtATime = pLimit(1);
 
 const text = z.string().min(1).max(4096);
-const params = {
-  paths: z.array(text).min(1).max(100_000).describe("Files and folders, or a Lightroom catalog (.lrcat)"),
-  album: text.optional().describe("A collection to add the new photos to"),
-  mode: z.enum(["add", "copy", "move"]).default("add").describe("add leaves files where they are"),
-  destination: text.optional().describe("For copy and move; default: the library's Originals"),
-  organize: text.optional().describe("date (default), month, flat, or a template such as {date:%Y}/{camera}"),
-  rename: text.optional().describe("A template such as {date}_{seq:4}"),
-  roots: z.record(text, text).optional().describe('For a catalog from another computer: {"old folder": "new folder"}'),
-  skipRemoved: z.boolean().optional().describe("Leave out the files of photos that were removed from the catalog"),
-};
-
-async function planFiling(catalog: Catalog, args: z.output<z.ZodObject<typeof params>>): Promise<Filing | undefined> {
-  const { mode, destination, organize = "date", rename = "{name}" } = args;
-  if (mode === "add") {
-    const unused = (["destination", "organize", "rename"] as const).filter((key) => args[key] !== undefined);
-    if (unused.length === 0) return undefined;
-    throw new Error(
-      `Mode add leaves files where they are, so ${unused.join(", ")} cannot apply. Use mode copy or move.`,
-    );
-  }
-  if (!LAYOUTS.has(organize) && !/[{/\\]/.test(organize)) {
-    throw new Error(
-      `organize must be date, month, flat or a template such as {date:%Y}/{camera}, but is "${organize}".`,
-    );
-  }
-  const { originalsFolder: originals, named } = catalog.files ?? {};
-  if (!destination && !originals) throw new Error(`Mode ${mode} needs a destination: the folder to put the files in.`);
-  if (!destination && mode === "move" && !named) {
-    throw new Error(
-      "Mode move needs a destination here: this library was not named with --library, so its folder is hidden or " +
-        "temporary and no place for your only copies.",
-    );
-  }
-  const filing = {
-    destination: callerPath(destination ?? originals!),
-    folders: parseTemplate(LAYOUTS.get(organize) ?? organize),
-    name: parseNaming(rename, { folders: false }),
-    numbered: `${organize}${rename}`.includes("{seq"),
-  };
-  await requireDestination(catalog, filing.destination);
-  return filing;
-}
-
-function addToAlbum(catalog: CatalogWith<"writer">, album: string, photos: number[]): Promise<Change[]> {
-  return withJournal(catalog, async () => {
-    const changes = await changesFor(catalog, await planAddToCollection(catalog, album, photos));
-    return whatWasMade(changes, await catalog.writer.write("Import", changes, UNWATCHED));
-  });
-}
-
-function requireCatalogArguments({ paths, mode, ...others }: z.output<z.ZodObject<typeof params>>): void {
-  if (!paths.every(isCatalogName)) throw new Error("Import a Lightroom catalog in one call, and files in another.");
-  const unused = (["album", "destination", "organize", "rename"] as const).filter((key) => others[key] !== undefined);
-  if (mode === "add" && unused.length === 0) return;
-  const refused = mode === "add" ? unused.join(", ") : `mode ${mode}`;
-  throw new Error(`A catalog's photos come in where they are, with its own collections, so ${refused} cannot apply.`);
-}
-
-function arrival(photo: number): Change {
-  return { cell: { kind: "presence", photo }, before: false, after: true };
-}
-
-/** Makes the new photos, their album and the relinked photos one step. Returns what went wrong with the album. */
-async function recordImport(
-  { catalog, record }: WriteContext,
-  report: ImportReport,
-  album?: string,
-): Promise<string[]> {
-  const { photos, links } = report;
-  const relinks = links.filter(({ before, after }) => before !== after);
-  if (photos.length === 0) {
-    if (relinks.length > 0) await record(`Relink ${counted(relinks.length, "photo")}`, relinks);
-    return [];
-  }
-  const warnings: string[] = [];
-  const filed = !album ? [] : await addToAlbum(catalog, album, photos).catch((error) => {
-    warnings.push(`The photos were imported, but not added to "${album}": ${error.message}`);
-    return [];
-  });
-  await record(
-    `Import ${counted(photos.length, "photo")}`,
-    photos.map(arrival).concat(filed, relinks),
-  );
-  // The selection in Lightroom moves only when that is what was asked for.
-  if (catalog.files) await catalog.filmstrip?.select([photos[0]], photos[0]);
-  return warnings;
-}
 
 const importPhotos = command({
   id: "library.import",
@@ -120,53 +12,19 @@ const importPhotos = command({
     "anew. A move deletes a file only once its verified copy is in the catalog. Undo leaves files where they now are.",
   effect: "write",
   needs: ["importer"],
-  params,
-  run: async (args, context) => {
-    const { catalog, task, dryRun } = context;
-    const { paths, mode, album, skipRemoved } = args;
-    if (paths.some(isCatalogName)) {
-      requireCatalogArguments(args);
-      return oneAtATime(() => importCatalogs(paths, args.roots ?? {}, context));
-    }
-    if (args.roots) throw new Error("roots goes with a Lightroom catalog (.lrcat).");
-    const filing = await planFiling(catalog, args);
-    if (album) await planAddToCollection(catalog, album, []);
-    const { importFiles } = await import("../files/import/import_files.ts");
-    const report = new ImportReport();
-    const { photos, links, planned, failed, moved, kept, warnings } = report;
-    try {
-      await oneAtATime(() => importFiles(catalog, { paths, mode, filing, skipRemoved, dryRun }, report, task));
-    } catch (cause) {
-      if (!dryRun) await recordImport(context, report, album).catch(() => {});
-      if (photos.length === 0) throw cause;
-      throw new Error(
-        `The import stopped after ${photos.length} photos, which are in the catalog: ${(cause as Error).message}`,
-        { cause },
-      );
-    }
-    if (!dryRun) warnings.unshift(...await recordImport(context, report, album));
-
-    const imported = dryRun ? planned.length : photos.length;
-    const duplicateFiles = [...report.copies, ...report.inPlace];
-    const relinkedFiles = links.map(({ cell, before, after }) => ({ id: photoOf(cell), from: before, to: after }));
-    const lists = {
-      failed,
-      ...(duplicateFiles.length > 0 && { duplicateFiles }),
-      ...(relinkedFiles.length > 0 && { relinkedFiles }),
-      ...(dryRun && { files: planned }),
-      ...(mode === "move" && { moved, kept }),
-    };
-    const irreversible = imported > 0 ? catalog.writer.irreversible(arrival(photos[0] ?? 0)) : undefined;
-    return {
-      ...(dryRun ? { dryRun } : { set: (await saveSet(await catalog.records(), "import", photos)).name }),
-      changed: imported + links.length,
-      imported,
-      relinked: links.length || undefined,
-      duplicates: duplicateFiles.length,
-      cannotUndo: irreversible && [irreversible],
-      ...shortLists(lists, warnings),
-    };
+  params: {
+    paths: z.array(text).min(1).max(100_000).describe("Files and folders, or a Lightroom catalog (.lrcat)"),
+    album: text.optional().describe("A collection to add the new photos to"),
+    mode: z.enum(["add", "copy", "move"]).default("add").describe("add leaves files where they are"),
+    destination: text.optional().describe("For copy and move; default: the library's Originals"),
+    organize: text.optional().describe("date (default), month, flat, or a template such as {date:%Y}/{camera}"),
+    rename: text.optional().describe("A template such as {date}_{seq:4}"),
+    roots: z.record(text, text).optional().describe(
+      'For a catalog from another computer: {"old folder": "new folder"}',
+    ),
+    skipRemoved: z.boolean().optional().describe("Leave out the files of photos that were removed from the catalog"),
   },
+  run: async (args, context) => (await import("./handlers/import.ts")).importPhotos(args, context),
 });
 
 export const commands = [importPhotos];

@@ -4,8 +4,6 @@ import type { Change } from "../catalog/cell.ts";
 import { withJournal } from "../catalog/editor.ts";
 import { withWholeShots } from "../catalog/grouping.ts";
 import { FLAGS, LABELS, type PhotoDetails } from "../catalog/photo.ts";
-import { knowledgeOf } from "../index/knowledge.ts";
-import { existingIndex } from "../index/photo_index.ts";
 import type { TextField } from "../metadata/description.ts";
 import { command } from "../runtime/command.ts";
 import { counted, pageOf } from "../runtime/page.ts";
@@ -31,8 +29,8 @@ const inspect = command({
     const { items } = pageOf(photos, { offset, limit: limit ?? DETAILS_PAGE });
     // A damaged index must not hide what the catalog knows.
     let warnings: string[] | undefined;
-    const known = await existingIndex(catalog).then((index) => index && knowledgeOf(index.db, items))
-      .catch((error) => void (warnings = [error.message]));
+    const { knowledgeOf } = await import("../index/knowledge.ts");
+    const known = await knowledgeOf(catalog, items).catch((error) => void (warnings = [error.message]));
     const details = (await catalog.details(items)).map((photo, at) => ({ ...withoutEmpty(photo), index: known?.[at] }));
     const kept = limit ? details : fitting(details);
     const { total, nextOffset } = pageOf(photos, { offset, limit: kept.length });

@@ -1,47 +1,16 @@
 import { z } from "zod";
-import { shortened } from "../catalog/answer_budget.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import { filterSchema, NEWEST_FIRST, type PhotoFilter, type Sort, sortSchema } from "../catalog/filter.ts";
+import { filterSchema, NEWEST_FIRST, sortSchema } from "../catalog/filter.ts";
 import { onePerShot, onePerStack } from "../catalog/grouping.ts";
-import { photosNamed } from "../catalog/names.ts";
 import type { Tally } from "../catalog/photo.ts";
 import { listSets, saveSet } from "../catalog/result_sets.ts";
-import { photosOf } from "../index/people.ts";
-import { existingIndex } from "../index/photo_index.ts";
-import { notAnalysed } from "../index/schema.ts";
 import { command } from "../runtime/command.ts";
-import type { Workspace } from "../runtime/context.ts";
 import { setPage } from "../runtime/page.ts";
 import { paging } from "../runtime/params.ts";
 import { namedSet, resolveSet } from "../runtime/targets.ts";
+import { findPhotos, matchFilter, withoutFaces } from "./handlers/find_photos.ts";
 
 const KEYWORD_NOTE = "keywords matches whole names, which keyword.list shows. text matches parts of them.";
-
-/** The photos that match a filter, `person` and `names` included, and the names that match no photo. */
-async function search(
-  { catalog }: Workspace,
-  { person, names, ...filter }: PhotoFilter,
-  sort: Sort,
-): Promise<{ photos: number[]; unknownNames?: string[] }> {
-  const named = names ? await photosNamed(catalog, names) : undefined;
-  const limits = [person ? await photosOf(catalog, person) : undefined, named?.photos].filter((it) => it !== undefined);
-  const found = await catalog.find(filter, sort);
-  const photos = limits.length > 0 ? found.filter((id) => limits.every((allowed) => allowed.has(id))) : found;
-  return { photos, unknownNames: named?.unknown.length ? shortened(named.unknown) : undefined };
-}
-
-export async function findPhotos(workspace: Workspace, filter: PhotoFilter, sort: Sort): Promise<number[]> {
-  return (await search(workspace, filter, sort)).photos;
-}
-
-/** How many photos a search for a person could not look at. */
-async function withoutFaces(
-  { catalog }: Workspace,
-  { person, names: _, ...filter }: PhotoFilter,
-): Promise<number | undefined> {
-  if (!person) return undefined;
-  return notAnalysed((await existingIndex(catalog))?.db, "faces", await catalog.find(filter, NEWEST_FIRST)).length;
-}
 
 /** The marks of these photos, or of all, in rows that count each photo once. */
 async function tally(catalog: Catalog, ids?: number[]): Promise<Tally[]> {
@@ -66,7 +35,7 @@ const query = command({
     const { catalog } = context;
     const { photos: all, unknownNames } = !filter && catalog.filmstrip
       ? { photos: await catalog.filmstrip.photos(sort) }
-      : await search(context, filter ?? {}, sort ?? NEWEST_FIRST);
+      : await matchFilter(context, filter ?? {}, sort ?? NEWEST_FIRST);
     const photos = onePer ? await (onePer === "shot" ? onePerShot : onePerStack)(catalog, all) : all;
     // A set outlasts people.erase, so it does not record a name.
     const brief = { ...filter, person: filter?.person && "someone", names: filter?.names && "a list" };

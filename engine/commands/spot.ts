@@ -5,7 +5,6 @@ import { isOrientationKey, settingsOfStage } from "../develop/settings.ts";
 import { command } from "../runtime/command.ts";
 import type { Context } from "../runtime/context.ts";
 import { editList, indexOf, itemId, nextId, POSITIONS } from "./local_edits.ts";
-import { originalOf } from "./picture.ts";
 
 const DEFAULT_RADIUS = { spot: 0.015, stroke: 0.004 };
 /** An answer lists this many spots. */
@@ -45,6 +44,7 @@ async function searchPhoto(
   dust: boolean,
 ): Promise<SpotSearch> {
   if (!dust && wanted.every(({ source }) => source)) return { spots: wanted as SpotSearch["spots"], unfollowed: [] };
+  const { originalOf } = await import("./handlers/pictures.ts");
   const { path, settings: all } = await originalOf(context.catalog.developEngine, photo);
   const turns = Object.fromEntries(Object.entries(all).filter(([key]) => isOrientationKey(key)));
   const settings = { ...turns, ...settingsOfStage(all, "lens"), ...settingsOfStage(all, "spots") };

@@ -6,7 +6,6 @@ import { sortSchema, storedFilterSchema } from "../catalog/filter.ts";
 import { Journal } from "../catalog/journal.ts";
 import type { Filmstrip, FilmstripState } from "../catalog/parts.ts";
 import { callerPath } from "../files/caller_path.ts";
-import { existingIndex } from "../index/photo_index.ts";
 import { coverage } from "../index/schema.ts";
 import { command } from "../runtime/command.ts";
 import type { Context } from "../runtime/context.ts";
@@ -46,7 +45,8 @@ async function describeState({ catalog, actor }: Context): Promise<CatalogState>
 }
 
 /** Asks the host for nothing, so it answers when Lightroom is away or busy. */
-function describeIndex(catalog: Catalog): Promise<object> {
+async function describeIndex(catalog: Catalog): Promise<object> {
+  const { existingIndex } = await import("../index/photo_index.ts");
   return existingIndex(catalog).then((index) => coverage(index?.db)).catch((error) => ({ problem: error.message }));
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Size } from "../image/orientation.ts";
-import { parseAspect } from "./reframing.ts";
+import { parseAspect } from "./aspect.ts";
 
 const MAX_PIXELS = 500e6;
 /** The longest side that each codec can store. */

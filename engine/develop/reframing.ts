@@ -1,4 +1,5 @@
 import { type Size, toUpright, turnOrientation } from "../image/orientation.ts";
+import { parseAspect } from "./aspect.ts";
 import { developedSize, effectiveCrop, moveRect, tidyRect, turnedSize } from "./crop.ts";
 import { orientShape, orientSpot } from "./mask_geometry.ts";
 import type { Mask, Shape, Spot } from "./masks.ts";
@@ -7,17 +8,6 @@ import { applyPatch, MIN_CROP_SHARE, type Rect, type Settings, type SettingsPatc
 import { sliderValue } from "./settings.ts";
 
 const MIN_CROP_PIXELS = 8;
-
-export function parseAspect(aspect: number | string, { width, height }: Size): number {
-  if (aspect === "original") return width / height;
-  if (aspect === "square") return 1;
-  const [across, down = 1, extra] = String(aspect).split(/[:x×/]/i).map(Number);
-  const ratio = across / down;
-  if (extra !== undefined || across <= 0 || !(ratio >= 0.02 && ratio <= 50)) {
-    throw new Error(`aspect must be width to height, such as "3:2", 1.5 or "original", but is "${aspect}".`);
-  }
-  return ratio;
-}
 
 /** What `crop.set` is asked for. */
 export interface CropRequest {

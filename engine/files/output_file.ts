@@ -7,11 +7,9 @@ import { isTaken, realLocation } from "./disk.ts";
 import { FolderNames, isMediaName } from "./folder_names.ts";
 import { isCompanionName } from "./shot_names.ts";
 import { shortSidecar } from "./sidecar_names.ts";
+import type { Conflict } from "./conflict.ts";
 import { strayOriginalTest } from "./stray_originals.ts";
 import { type Content, NAME_TAKEN, writeWhole } from "./whole_file.ts";
-
-export const CONFLICTS = ["unique", "overwrite", "skip"] as const;
-export type Conflict = (typeof CONFLICTS)[number];
 
 /** Where an output file goes, with its sidecar if it is to have one. */
 export interface Place {

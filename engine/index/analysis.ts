@@ -4,7 +4,7 @@ import { chunksOf } from "../catalog/chunks.ts";
 import { transaction } from "../catalog/database.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Skipped } from "../catalog/plan.ts";
-import type { Task } from "../catalog/task.ts";
+import { type Task, withoutProgress } from "../catalog/task.ts";
 import type { Face, FaceModel } from "../vision/face_identity.ts";
 import type { Downloading } from "../vision/model_store.ts";
 import { PREVIEW_SIZE } from "../vision/preview_sizes.ts";
@@ -133,12 +133,9 @@ async function examine(
   const stop = new AbortController();
   const examineChunk = async (chunk: Due[]): Promise<void> => {
     if (signal.aborted || stop.signal.aborted) return;
-    const quiet = { signal, progress: (): void => {} };
-    const previews = await requirePart(index.catalog, "renderer").thumbnails(
-      chunk.map(({ id }) => id),
-      PREVIEW_SIZE,
-      quiet,
-    );
+    const ids = chunk.map(({ id }) => id);
+    const renderer = requirePart(index.catalog, "renderer");
+    const previews = await renderer.thumbnails(ids, PREVIEW_SIZE, withoutProgress(counter));
     await index.requireSameCatalog();
     const found: [Due, Findings][] = [];
     await inWorker.map(previews, async (preview, at) => {

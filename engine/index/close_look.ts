@@ -2,7 +2,7 @@
 import pLimit from "p-limit";
 import { requirePart } from "../catalog/catalog.ts";
 import { chunksOf } from "../catalog/chunks.ts";
-import type { Task } from "../catalog/task.ts";
+import { type Task, withoutProgress } from "../catalog/task.ts";
 import { CLOSE_SIZE, PREVIEW_SIZE } from "../vision/preview_sizes.ts";
 import type { Vision } from "../vision/vision.ts";
 import type { Frame } from "./frame.ts";
@@ -20,7 +20,7 @@ async function lookAt(
   dino?: string,
 ): Promise<void> {
   const { thumbnails } = requirePart(index.catalog, "renderer");
-  const previews = await thumbnails(frames.map(({ id }) => id), size, { ...task, progress() {} });
+  const previews = await thumbnails(frames.map(({ id }) => id), size, withoutProgress(task));
   await index.requireSameCatalog();
   await pLimit(2).map(previews, async (preview, at) => {
     task.signal.throwIfAborted();

@@ -2,7 +2,7 @@
 import pLimit from "p-limit";
 import { yieldToServer } from "../catalog/batches.ts";
 import { requirePart } from "../catalog/catalog.ts";
-import type { Task } from "../catalog/task.ts";
+import { type Task, withoutProgress } from "../catalog/task.ts";
 import { digest } from "../image/digest.ts";
 import { PREVIEW_SIZE } from "../vision/preview_sizes.ts";
 import { candidateFinder, inShootingOrder, RETAKE_SECONDS } from "./bursts.ts";
@@ -69,7 +69,7 @@ async function samePictures(
 ): Promise<Frame[][]> {
   const isCopy = async (a: Frame, b: Frame): Promise<boolean> => {
     const [first, second] = await requirePart(index.catalog, "renderer")
-      .thumbnails([a.id, b.id], PREVIEW_SIZE, { ...task, progress() {} });
+      .thumbnails([a.id, b.id], PREVIEW_SIZE, withoutProgress(task));
     if ("reason" in first || "reason" in second) return false;
     return await index.workers.run("worstDifference", first.path, second.path) <= allowedDifference(a, b, bytes);
   };

@@ -1,5 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
+import type { Catalog } from "../catalog/catalog.ts";
 import { loadMeasures } from "./measures.ts";
+import { existingIndex } from "./photo_index.ts";
 import type { Suggestion } from "./species.ts";
 import { analysesOf, LIST, TASKS } from "./schema.ts";
 
@@ -12,7 +14,9 @@ export function speciesOf(db: DatabaseSync, photos: number[]): Map<number, Sugge
 }
 
 /** What the index knows of each photo, or undefined where it knows nothing. */
-export function knowledgeOf(db: DatabaseSync, photos: number[]): (object | undefined)[] {
+export async function knowledgeOf(catalog: Catalog, photos: number[]): Promise<(object | undefined)[]> {
+  const db = (await existingIndex(catalog))?.db;
+  if (!db) return [];
   const analyses = TASKS.map((task) => analysesOf(db, task, photos));
   const [measures, species] = [loadMeasures(db, photos), speciesOf(db, photos)];
   const facesIn = db.prepare(

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { CatalogWith } from "../catalog/catalog.ts";
 import { callerPath } from "../files/caller_path.ts";
 import { requireLastingPlace } from "../files/drives.ts";
-import { type Conflict, outputPlaces } from "../files/output_file.ts";
+import type { Conflict } from "../files/conflict.ts";
+import { outputPlaces } from "../files/output_file.ts";
 
 /**
  * Writes a consistent copy of the database to a file, or into a new dated folder that opens as a library. Returns

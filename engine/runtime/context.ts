@@ -1,6 +1,6 @@
 import type { Catalog, CatalogWith, Part } from "../catalog/catalog.ts";
 import type { Change } from "../catalog/cell.ts";
-import { type DevelopChange, planDevelop } from "../catalog/develop_plan.ts";
+import type { DevelopChange } from "../catalog/develop_plan.ts";
 import { type Editing, observe, record, write } from "../catalog/editor.ts";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { assignFields, type Plan, type Remarks, type Skipped } from "../catalog/plan.ts";
@@ -47,8 +47,10 @@ export function writesFor(editing: Editing): Writes {
   return {
     edit: (label, photos, fields) =>
       write(editing, label, { assignments: photos.flatMap((photo) => assignFields(photo, fields)) }),
-    develop: (label, photos, change) =>
-      write(editing, label, async () => planDevelop(await catalog.developStates(photos), change)),
+    async develop(label, photos, change) {
+      const { planDevelop } = await import("../catalog/develop_plan.ts");
+      return write(editing, label, async () => planDevelop(await catalog.developStates(photos), change));
+    },
     write: (label, plan) => write(editing, label, plan),
     observe: (label, photos, action, skipped) => observe(editing, label, photos, action, skipped),
     record: (label, changes, remarks) => record(editing, label, changes, remarks),

@@ -7,7 +7,7 @@ import type { Rect } from "../../engine/develop/setting_values.ts";
 import { checkOutput, outputParams, shapeFor, SIZE_OPTIONS } from "../../engine/develop/output_options.ts";
 import { formatOfPath } from "../../engine/files/export/extensions.ts";
 import { sizeWarnings } from "../../engine/files/export/size_warnings.ts";
-import { CONFLICTS } from "../../engine/files/output_file.ts";
+import { CONFLICTS } from "../../engine/files/conflict.ts";
 import { lighthandHome, userPath } from "../../engine/home.ts";
 import { parseArguments } from "../../engine/runtime/arguments.ts";
 import { renderPlaces } from "./render_places.ts";

@@ -3,7 +3,8 @@ import { inodeOf, isTaken, realLocation, sameFile } from "../../engine/files/dis
 import { isRenderedByLighthand, mayBeFromCamera } from "../../engine/files/file_origin.ts";
 import { fingerprintOf } from "../../engine/files/fingerprints.ts";
 import { FolderNames } from "../../engine/files/folder_names.ts";
-import { type Conflict, OutputPlaces } from "../../engine/files/output_file.ts";
+import type { Conflict } from "../../engine/files/conflict.ts";
+import { OutputPlaces } from "../../engine/files/output_file.ts";
 import { shotKey } from "../../engine/files/shot_names.ts";
 
 /**

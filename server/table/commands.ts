@@ -1,8 +1,7 @@
 import { Buffer } from "node:buffer";
 import { z } from "zod";
 import { requirePart } from "../../engine/catalog/catalog.ts";
-import { pictureFormatFor } from "../../engine/commands/picture.ts";
-import { CONFLICTS, writeOutputFile } from "../../engine/files/output_file.ts";
+import { CONFLICTS } from "../../engine/files/conflict.ts";
 import { parseArguments } from "../../engine/runtime/arguments.ts";
 import { type Command, command, ImageResult } from "../../engine/runtime/command.ts";
 import { photoId } from "../../engine/runtime/params.ts";
@@ -96,10 +95,11 @@ export function windowCommands(windows?: Windows): Command[] {
         conflict: z.enum(CONFLICTS).default("unique"),
       },
       async run({ maxSize, format, path, conflict }, { catalog }) {
+        const { pictureFormatFor, savePicture } = await import("../../engine/commands/handlers/render.ts");
         const answer = await ask("screenshot", { maxSize, format: path ? pictureFormatFor(path, format) : format });
         const { data, mimeType, ...size } = answer as { data: string; mimeType: string };
         const bytes = Buffer.from(data, "base64");
-        const saved = path && await writeOutputFile(catalog, path, bytes, conflict);
+        const saved = path && await savePicture(catalog, path, bytes, conflict);
         const warnings = path && !saved ? [`${path} exists, so nothing was saved.`] : undefined;
         return new ImageResult(bytes, mimeType, { ...size, path: saved, warnings });
       },

@@ -2,15 +2,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { outputParams, SIZE_OPTIONS } from "../../develop/output_options.ts";
+import { SIZE_OPTIONS } from "../../develop/output_options.ts";
 import { presetId } from "../../develop/presets/preset.ts";
 import { privateFolder } from "../../home.ts";
 import { decodeText } from "../../metadata/decode_text.ts";
 import { writeWhole } from "../whole_file.ts";
-
-export const presetOptions = z.strictObject({ ...outputParams, naming: z.string().min(1).max(4096).optional() });
-
-export type PresetOptions = z.output<typeof presetOptions>;
+import { type PresetOptions, presetOptions } from "./preset_options.ts";
 
 export interface ExportPreset {
   name: string;

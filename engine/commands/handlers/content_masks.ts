@@ -1,13 +1,14 @@
 // What commands do about masks by content: see that each has been found in its photo before it is stored or rendered.
-import type { DevelopEngine } from "../catalog/parts.ts";
-import { locate } from "../develop/layout.ts";
-import type { Shape } from "../develop/masks.ts";
-import { contentShapes, type Matte, NOTHING_FOUND } from "../develop/mattes.ts";
-import type { Picture } from "../develop/picture.ts";
-import { workCounter } from "../index/progress.ts";
-import type { Context } from "../runtime/context.ts";
-import type { Downloading } from "../vision/model_store.ts";
-import { visionOf } from "./index.ts";
+import type { DevelopEngine } from "../../catalog/parts.ts";
+import { withoutProgress } from "../../catalog/task.ts";
+import { locate } from "../../develop/layout.ts";
+import type { Shape } from "../../develop/masks.ts";
+import { contentShapes, type Matte, NOTHING_FOUND } from "../../develop/mattes.ts";
+import type { Picture } from "../../develop/picture.ts";
+import { workCounter } from "../../index/progress.ts";
+import type { Context } from "../../runtime/context.ts";
+import type { Downloading } from "../../vision/model_store.ts";
+import { visionAt } from "../../vision/vision.ts";
 
 /** What a shape asks for, as in "has no ...". */
 export function soughtBy({ kind, name, part, points }: Shape): string {
@@ -20,13 +21,10 @@ export function soughtBy({ kind, name, part, points }: Shape): string {
 /** Where a named person's faces are in the uncropped photo. The photo's faces are analysed if they have not been. */
 async function pointsOfPerson(context: Context, photo: number, name: string): Promise<number[][]> {
   const { catalog, darkroom, home, task } = context;
-  const [{ facesOf, requireFaces }, { analyse }] = [
-    await import("../index/people.ts"),
-    await import("../index/analysis.ts"),
-  ];
+  const { facesOf, requireFaces } = await import("../../index/people.ts");
+  const { analyse } = await import("../../index/analysis.ts");
   const index = await requireFaces(catalog, name);
-  const quiet = { signal: task.signal, progress: (): void => {} };
-  await analyse(index, { photos: [photo], tasks: ["faces"], vision: await visionOf(home) }, quiet);
+  await analyse(index, { photos: [photo], tasks: ["faces"], vision: visionAt(home) }, withoutProgress(task));
   const [shown] = await catalog.developEngine!.originals([photo]);
   const layout = await darkroom.layout(shown as Picture);
   return facesOf(index, name, photo).map(([x, y]) => locate(layout, x * layout.frame.width, y * layout.frame.height));
@@ -41,8 +39,8 @@ async function find(
 ): Promise<Matte> {
   const points = shape.name ? await pointsOfPerson(context, photo, shape.name) : shape.points;
   if (points?.length === 0) return NOTHING_FOUND;
-  const { findMatte } = await import("../auto/find_mattes.ts");
-  return await findMatte(context.darkroom, await visionOf(context.home), picture, { ...shape, points }, counter);
+  const { findMatte } = await import("../../auto/find_mattes.ts");
+  return await findMatte(context.darkroom, visionAt(context.home), picture, { ...shape, points }, counter);
 }
 
 /**

@@ -1,11 +1,11 @@
 // Which part of each photo an export keeps, when it is to have another shape.
-import { leavesChoice, placeFrame } from "../auto/framing.ts";
-import { centredFrame, developedSize } from "../develop/crop.ts";
-import { type OutputOptions, scaleFor, shapeFor } from "../develop/output_options.ts";
-import type { Rect } from "../develop/setting_values.ts";
-import type { Context } from "../runtime/context.ts";
-import { counted } from "../runtime/page.ts";
-import { attentionIn, lostHeadsWarnings } from "./framing.ts";
+import { withoutProgress } from "../../catalog/task.ts";
+import { centredFrame, developedSize } from "../../develop/crop.ts";
+import { type OutputOptions, scaleFor, shapeFor } from "../../develop/output_options.ts";
+import type { Rect } from "../../develop/setting_values.ts";
+import type { Context } from "../../runtime/context.ts";
+import { counted } from "../../runtime/page.ts";
+import { placeAll } from "./framing.ts";
 
 /** Below this a print looks soft at arm's length. */
 const LOWEST_PPI = 150;
@@ -26,15 +26,11 @@ export async function framesFor(context: Context, photos: number[], options: Out
     if (shapeFor(size, options)) framing.frames.set(state.id, centredFrame(size, shape));
     if (options.print && options.ppi / scaleFor({ width, height }, options) < LOWEST_PPI) soft.push(state.id);
   }
-  const open = [...framing.frames].filter(([, frame]) => leavesChoice(frame)).map(([id]) => id);
-  const cut: number[] = [];
+  const choices = [...framing.frames].map(([id, centred]) => ({ id, centred }));
   // The export's own progress follows, and must not seem to go back.
-  for (const [id, attention] of await attentionIn({ ...context, task: { ...context.task, progress() {} } }, open)) {
-    const { rect, losesHead } = placeFrame(framing.frames.get(id)!, attention);
-    framing.frames.set(id, rect);
-    if (losesHead) cut.push(id);
-  }
-  framing.warnings.push(...lostHeadsWarnings(cut));
+  const placed = await placeAll({ ...context, task: withoutProgress(context.task) }, choices);
+  for (const [id, rect] of placed.frames) framing.frames.set(id, rect);
+  framing.warnings.push(...placed.warnings);
   if (soft.length > 0) {
     framing.warnings.push(
       `At this size ${counted(soft.length, "photo")} will print soft, from under ${LOWEST_PPI} pixels an inch: ` +

@@ -1,12 +1,12 @@
 // The part of `library.import` that takes Lightroom catalogs.
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { CatalogReport } from "../catalog/catalog_report.ts";
-import { requireWritable } from "../catalog/editor.ts";
-import { saveSet } from "../catalog/result_sets.ts";
-import { callerPath } from "../files/caller_path.ts";
-import type { WriteContext } from "../runtime/context.ts";
-import { shortLists } from "../runtime/short_lists.ts";
+import { CatalogReport } from "../../catalog/catalog_report.ts";
+import { requireWritable } from "../../catalog/editor.ts";
+import { saveSet } from "../../catalog/result_sets.ts";
+import { callerPath } from "../../files/caller_path.ts";
+import type { WriteContext } from "../../runtime/context.ts";
+import { shortLists } from "../../runtime/short_lists.ts";
 
 export const isCatalogName = (path: string): boolean => /\.lrcat$/i.test(path);
 
