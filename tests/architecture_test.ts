@@ -23,11 +23,12 @@ const MAY_IMPORT: Record<string, string[]> = {
   "engine/metadata/": ["engine/image/"],
   "engine/image/": ["engine/kernels/"],
   "engine/kernels/": [],
+  "engine/text/": [],
   "engine/workarounds/": [],
   "engine/home.ts": [],
   "engine/version.ts": [],
 };
-const ANYWHERE = ["engine/workarounds/", "engine/home.ts", "engine/version.ts"];
+const ANYWHERE = ["engine/text/", "engine/workarounds/", "engine/home.ts", "engine/version.ts"];
 
 const sources = ["server", "bridge", "engine"]
   .flatMap((top) => readdirSync(join(PROJECT, top), { recursive: true }).map((path) => `${top}/${path}`))

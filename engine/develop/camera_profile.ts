@@ -2,9 +2,10 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { FileInfo } from "../image/file_info.ts";
+import { fileVersion, readJsonFile } from "../text/json_file.ts";
 
 const profileSchema = z.object({
-  version: z.literal(1),
+  version: fileVersion,
   camera: z.string(),
   matrix: z.array(z.number()).length(9),
   curve: z.array(z.number().min(0).max(1)).min(2),
@@ -42,11 +43,10 @@ export function readCameraProfile(home: string, info: FileInfo): CameraProfile |
   if (!camera) return undefined;
   const path = profilePath(home, camera);
   try {
-    return profileSchema.parse(JSON.parse(Deno.readTextFileSync(path)));
+    return readJsonFile(path, profileSchema);
   } catch (cause) {
     if (cause instanceof Deno.errors.NotFound) return undefined;
-    throw new Error(`The camera profile ${path} cannot be used. Delete it, or run lighthand calibrate again.`, {
-      cause,
-    });
+    const advice = "Delete it, or run lighthand calibrate again.";
+    throw new Error(`The camera profile ${path} cannot be used: ${(cause as Error).message} ${advice}`, { cause });
   }
 }

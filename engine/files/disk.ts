@@ -48,6 +48,12 @@ export async function sameContent(a: string, b: string): Promise<boolean> {
   return first === second;
 }
 
+/** Gives a copy the date of the file that it was made from. Not every disk can, and the copy is whole without it. */
+export async function keepDate(copy: string, source: string): Promise<void> {
+  const { atime, mtime } = await Deno.stat(source);
+  if (mtime) await Deno.utime(copy, atime ?? mtime, mtime).catch(() => {});
+}
+
 /** Changes when the file does. */
 export function stampOf(path: string): string {
   const { size, mtime } = Deno.statSync(path);

@@ -6,8 +6,8 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
 import { NEWEST_FIRST } from "../catalog/filter.ts";
+import { isMediaName } from "../image/file_names.ts";
 import { realLocation } from "./disk.ts";
-import { isMediaName } from "./folder_names.ts";
 
 /** The nearest folder that exists, from `path` upwards. */
 export function nearestFolder(path: string): string {
@@ -15,7 +15,7 @@ export function nearestFolder(path: string): string {
 }
 
 /** Whether it holds neither folders nor photos. A mount point often has a stray file or two. */
-export function isBareFolder(path: string): boolean {
+function isBareFolder(path: string): boolean {
   if (!statSync(path).isDirectory()) return false;
   const entries = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !name.startsWith("."));
   return entries.every((entry) => entry.isFile() && !isMediaName(entry.name));

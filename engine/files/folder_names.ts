@@ -1,7 +1,6 @@
 import { readdirSync } from "node:fs";
-import { basename, dirname, extname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { PHOTO_EXTENSIONS, VIDEO_EXTENSIONS } from "../image/file_info.ts";
 import { shotKey, shotNames } from "./shot_names.ts";
 import { PARTIAL_FILE } from "./whole_file.ts";
 
@@ -9,24 +8,6 @@ const DAY_MS = 86_400_000;
 
 /** `IMG_2` comes before `IMG_10`. */
 export const NAME_ORDER = new Intl.Collator("en", { numeric: true });
-
-/** Lower case, without the dot. */
-export function extensionOf(path: string): string {
-  return extname(path).slice(1).toLowerCase();
-}
-
-export function isPhotoName(path: string): boolean {
-  return PHOTO_EXTENSIONS.includes(extensionOf(path));
-}
-
-export function isVideoName(path: string): boolean {
-  return VIDEO_EXTENSIONS.includes(extensionOf(path));
-}
-
-/** Whether a file of this name can be catalogued: a photo or a video. */
-export function isMediaName(path: string): boolean {
-  return isPhotoName(path) || isVideoName(path);
-}
 
 /** `IMG`, `IMG-2`, `IMG-3`... */
 function numbered(stem: string, attempt: number): string {

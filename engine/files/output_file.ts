@@ -1,13 +1,13 @@
 import { basename, dirname, extname, join } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { PHOTO_EXTENSIONS } from "../image/file_info.ts";
+import { isMediaName, PHOTO_EXTENSIONS } from "../image/file_names.ts";
 import { callerPath } from "./caller_path.ts";
+import type { Conflict } from "./conflict.ts";
 import { isTaken, realLocation } from "./disk.ts";
-import { FolderNames, isMediaName } from "./folder_names.ts";
+import { FolderNames } from "./folder_names.ts";
 import { isCompanionName } from "./shot_names.ts";
 import { shortSidecar } from "./sidecar_names.ts";
-import type { Conflict } from "./conflict.ts";
 import { strayOriginalTest } from "./stray_originals.ts";
 import { type Content, NAME_TAKEN, writeWhole } from "./whole_file.ts";
 

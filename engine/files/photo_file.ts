@@ -1,11 +1,12 @@
 import { basename, extname } from "node:path";
-import { type Metadata, readMetadata } from "./photo_xmp.ts";
+import { extensionOf } from "../image/file_names.ts";
 import { type PhotoInfo, readSources, withDescription } from "../metadata/photo_info.ts";
 import { parseTakeout, type Takeout } from "../metadata/takeout.ts";
 import { decodePacket } from "../metadata/xmp/decode_packet.ts";
 import { XmpPacket } from "../metadata/xmp/packet.ts";
 import { reasonOf } from "./disk.ts";
-import { extensionOf, type FolderNames } from "./folder_names.ts";
+import type { FolderNames } from "./folder_names.ts";
+import { type Metadata, readMetadata } from "./photo_xmp.ts";
 import { companionsOf, readSidecar } from "./shots.ts";
 import { sidecarsOf } from "./sidecar_names.ts";
 

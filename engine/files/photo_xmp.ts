@@ -1,11 +1,12 @@
+import { readSettings, type XmpPhoto } from "../develop/adobe/camera_raw.ts";
+import { writeSettings } from "../develop/adobe/write_settings.ts";
+import type { Settings } from "../develop/settings.ts";
 import type { Description } from "../metadata/description.ts";
 import { describe } from "../metadata/precedence.ts";
 import type { Sources } from "../metadata/sources.ts";
 import { unusableFields, writeCaptureTime, writeFields } from "../metadata/xmp/fields.ts";
 import { writeKeywords } from "../metadata/xmp/keywords.ts";
 import type { XmpPacket } from "../metadata/xmp/packet.ts";
-import type { Settings } from "../develop/settings.ts";
-import { readSettings, writeSettings, type XmpPhoto } from "../develop/adobe/camera_raw.ts";
 
 /** What a sidecar can say about a photo. Whatever is absent was not mentioned. */
 export interface StatedValues extends Pick<Description, "fields" | "keywords" | "time"> {

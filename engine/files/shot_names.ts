@@ -1,7 +1,7 @@
 /** How cameras and programs name the files of one shot. `shots.ts` finds those files in a folder. */
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { PHOTO_EXTENSIONS, VIDEO_EXTENSIONS } from "../image/file_info.ts";
+import { extensionOf, isPhotoName, PHOTO_EXTENSIONS, VIDEO_EXTENSIONS } from "../image/file_names.ts";
 
 /** XMP, Takeout's JSON, and where Camera Raw, RawTherapee, ART, DxO, ON1, Canon and Apple keep a photo's edits. */
 const SIDECAR_EXTENSIONS = ["xmp", "json", "acr", "pp3", "arp", "dop", "on1", "dr4", "aae"];
@@ -32,8 +32,7 @@ export interface ShotName {
   withStem(stem: string): string;
 }
 
-const hasExtension = (path: string, among: readonly string[]): boolean =>
-  among.includes(extname(path).slice(1).toLowerCase());
+const hasExtension = (path: string, among: string[]): boolean => among.includes(extensionOf(path));
 
 export function isSidecarName(path: string): boolean {
   return hasExtension(path, SIDECAR_EXTENSIONS) || hasExtension(path, VIDEO_SIDECAR_EXTENSIONS) ||
@@ -46,7 +45,7 @@ export function isRecordingName(path: string): boolean {
 
 /** Whether a file of this name goes along with a photo, without being a photo itself. */
 export function isCompanionName(path: string): boolean {
-  if (hasExtension(path, PHOTO_EXTENSIONS)) return false;
+  if (isPhotoName(path)) return false;
   return isSidecarName(path) || isRecordingName(path) || LONG_FORM.test(basename(path));
 }
 

@@ -6,10 +6,10 @@
 import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
-import { RAW_EXTENSIONS } from "../image/file_info.ts";
+import { extensionOf, isPhotoName, isRawName, isVideoName, RAW_EXTENSIONS } from "../image/file_names.ts";
 import { localMs } from "../metadata/capture_time.ts";
 import { decodePacket } from "../metadata/xmp/decode_packet.ts";
-import { extensionOf, type FolderNames, isPhotoName, isVideoName } from "./folder_names.ts";
+import type { FolderNames } from "./folder_names.ts";
 import { isCompanionName, isRecordingName, shotKey, type ShotName, shotNames, stemOf } from "./shot_names.ts";
 
 /** Far above any real sidecar, brush strokes and all. */
@@ -27,7 +27,7 @@ export function groupShots<File extends { path: string }>(files: File[]): File[]
 }
 
 /** Of files that share a stem, those that are catalogued: the photos or, if there are none, the videos. */
-export function mainFiles(family: string[]): string[] {
+function mainFiles(family: string[]): string[] {
   return family.filter(family.some(isPhotoName) ? isPhotoName : isVideoName);
 }
 
@@ -45,7 +45,7 @@ export function rawWithItsJpeg<Photo extends { path: string; cameraTime?: string
   photo: Photo,
   others: Photo[],
 ): Photo[] {
-  const isRaw = ({ path }: Photo): boolean => RAW_EXTENSIONS.includes(extensionOf(path));
+  const isRaw = ({ path }: Photo): boolean => isRawName(path);
   const isFromCamera = (it: Photo): boolean => isRaw(it) || CAMERA_PICTURES.includes(extensionOf(it.path));
   const isSameMoment = ({ cameraTime }: Photo): boolean =>
     !cameraTime || !photo.cameraTime || Math.abs(localMs(cameraTime) - localMs(photo.cameraTime)) <= 1000;
@@ -92,7 +92,7 @@ export function subjectOf(companion: string, family: string[]): string | undefin
   const declared = declaredExtension(companion);
   const named = [...claimants, ...family].find((path) => extensionOf(path) === declared);
   // A raw's edits suit the DNG that it became, but not the JPEG that it left behind.
-  const orphan = RAW_EXTENSIONS.includes(declared!) && !RAW_EXTENSIONS.includes(extensionOf(claimants[0]));
+  const orphan = RAW_EXTENSIONS.includes(declared!) && !isRawName(claimants[0]);
   return named ?? (orphan ? undefined : claimants[0]);
 }
 

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
-import { RAW_EXTENSIONS } from "../image/file_info.ts";
-import { extensionOf, type FolderNames, isPhotoName } from "./folder_names.ts";
+import { extensionOf, isPhotoName, isRawName } from "../image/file_names.ts";
+import type { FolderNames } from "./folder_names.ts";
 import { stemOf } from "./shot_names.ts";
 import { nameInShot, sidecarClaim, subjectOf } from "./shots.ts";
 
@@ -19,7 +19,7 @@ export function sidecarsToWrite(photo: string, names: FolderNames): string[] {
   const short = shortSidecar(photo);
   const rivals = names.sharingStem(photo).filter((path) => isPhotoName(path) && path !== photo);
   const free = !names.find(short) && rivals.every((rival) => sidecarClaim(photo) < sidecarClaim(rival));
-  if (free && (owned.length === 0 || RAW_EXTENSIONS.includes(extensionOf(photo)))) return [...owned, short];
+  if (free && (owned.length === 0 || isRawName(photo))) return [...owned, short];
   return owned.length > 0 ? owned : [`${photo}.xmp`];
 }
 

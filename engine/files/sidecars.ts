@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import { parsePath } from "../catalog/tree_path.ts";
-import { hiddenFromLightroom } from "../develop/adobe/camera_raw.ts";
+import { hiddenFromLightroom } from "../develop/adobe/write_settings.ts";
 import type { Settings } from "../develop/settings.ts";
 import { STRING_FIELDS } from "../metadata/description.ts";
 import { describe } from "../metadata/precedence.ts";

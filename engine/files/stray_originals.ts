@@ -1,12 +1,13 @@
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { mapInBatches } from "../catalog/batches.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { FileSize } from "../catalog/photo.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { mapInBatches } from "../catalog/batches.ts";
+import { isMediaName } from "../image/file_names.ts";
 import { inodeOf } from "./disk.ts";
 import { mayBeFromCamera } from "./file_origin.ts";
-import { FolderNames, isMediaName } from "./folder_names.ts";
+import { FolderNames } from "./folder_names.ts";
 import { KnownFiles } from "./known_files.ts";
 import { nameAndSize } from "./name_and_size.ts";
 import { photosOfShot } from "./shots.ts";

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { isTaken, makeFolder, reasonOf, sameContent, syncFolder } from "./disk.ts";
+import { isTaken, keepDate, makeFolder, reasonOf, sameContent, syncFolder } from "./disk.ts";
 
 /** The name of a file that is still being written. Only a crash leaves one behind. */
 export const PARTIAL_FILE = /^\.lighthand-[0-9a-f-]{36}\.part$/;
@@ -40,12 +40,11 @@ async function fill(path: string, content: Content): Promise<void> {
 
 /** Keeps the file's date, but not a card's read-only or executable bits. */
 async function copyContent(from: string, to: string): Promise<void> {
-  const { atime, mtime } = await Deno.stat(from);
   await Deno.copyFile(from, to);
   const { mode } = await Deno.stat(to);
-  // Neither can be set on every kind of disk, and the photo is whole without them.
+  // Not every kind of disk has modes, and the photo is whole without one.
   if (mode !== null) await Deno.chmod(to, mode & 0o666 | 0o600).catch(() => {});
-  if (mtime) await Deno.utime(to, atime ?? mtime, mtime).catch(() => {});
+  await keepDate(to, from);
 }
 
 /** A file that was private, or shared with a group, stays so. */

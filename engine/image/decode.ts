@@ -1,11 +1,12 @@
+import { attempt } from "./attempt.ts";
 import { COLOR_SPACES, type Encoding, encodingOf } from "./color_spaces.ts";
 import type { FileInfo } from "./file_info.ts";
+import { toneMappedCurve } from "./hdr.ts";
 import { blockBytes } from "./header/bytes.ts";
 import type { Container } from "./header/container.ts";
 import { readJpeg } from "./header/jpeg.ts";
 import { readContainer } from "./header/read_container.ts";
-import { attempt, tagNumbers, tagText } from "./header/tiff_directory.ts";
-import { toneMappedCurve } from "./hdr.ts";
+import { tagNumbers, tagText } from "./header/tiff_directory.ts";
 import { decodeHeic, type HeicPixels } from "./heic.ts";
 import { profileEncoding } from "./icc.ts";
 import { withEnding } from "./missing_end.ts";

@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { COLOR_SPACES, type ColorSpaceName } from "./color_spaces.ts";
+import { IPTC_TAGS } from "./header/iptc.ts";
 import { writeProfile } from "./icc.ts";
 import { blankRaster, type Raster, samplesOf } from "./raster.ts";
 import { type ExifToWrite, jpegWithExif, tiffWithExif, wordsEntry } from "./tiff_writer.ts";
@@ -26,8 +27,6 @@ export interface FileRecipe {
 
 /** What one JPEG segment holds, less XMP's marker. */
 const MAX_JPEG_XMP = 65502;
-
-const TIFF_IPTC = 33723;
 
 /** No larger AVIF fits in the encoder's memory. */
 const MAX_AVIF_PIXELS = 50e6;
@@ -82,7 +81,7 @@ function save(vips: Libvips, picture: Raster | StripStream, recipe: FileRecipe, 
     case "tiff": {
       const options = { keep, compression: "deflate", level: 2, predictor: "horizontal", resunit: "inch" } as const;
       // libvips would write only the first quarter of the IPTC.
-      const tags = exif && iptc ? { ...exif, main: new Map(exif.main).set(TIFF_IPTC, wordsEntry(iptc)) } : exif;
+      const tags = exif && iptc ? { ...exif, main: new Map(exif.main).set(IPTC_TAGS.alone, wordsEntry(iptc)) } : exif;
       const finish = (file: Uint8Array): Uint8Array => tags ? tiffWithExif(file, tags) : file.slice();
       if (!isLarge(picture)) return finish(image.tiffsaveBuffer(options));
       return collectFile(vips, (target) => image.tiffsaveTarget(target, options), finish);

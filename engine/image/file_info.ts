@@ -1,18 +1,3 @@
-/** Lower case, without the dot. */
-export const RAW_EXTENSIONS: readonly string[] = [
-  ...["dng", "cr2", "cr3", "crw", "nef", "nrw", "arw", "srf", "sr2", "raf", "orf", "rw2", "rwl", "pef", "srw"],
-  ...["3fr", "fff", "iiq", "mef", "mos", "mrw", "erf", "kdc", "dcr"],
-];
-
-/** Every extension that can be imported; lower case, without the dot. */
-export const PHOTO_EXTENSIONS: readonly string[] = [
-  ...["jpg", "jpeg", "jpe", "png", "tif", "tiff", "webp", "avif", "heic", "heif", "hif"],
-  ...RAW_EXTENSIONS,
-];
-
-/** Videos are catalogued and copied, and never decoded. */
-export const VIDEO_EXTENSIONS: readonly string[] = ["mov", "mp4", "m4v", "3gp", "avi", "mts", "m2ts", "mpg", "mxf"];
-
 /** What a file holds, going by its content. Every raw that is not a DNG is `raw`. */
 export type FileType = "jpeg" | "png" | "tiff" | "webp" | "avif" | "heic" | "dng" | "raw" | "video";
 

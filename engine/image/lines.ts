@@ -45,11 +45,10 @@ function chainsOf({ width, height, values }: Plane): Chain[] {
   for (let x = MARGIN; x < width - MARGIN; x++) {
     const rise = (y: number): number => (values[(y + 1) * width + x] - values[(y - 1) * width + x]) / 2;
     const next = new Map<number, Chain>();
-    for (
-      let y = MARGIN, above = rise(y - 1), here = rise(y), below = 0;
-      y < height - MARGIN;
-      y++, above = here, here = below
-    ) {
+    let here = rise(MARGIN - 1), below = rise(MARGIN);
+    for (let y = MARGIN; y < height - MARGIN; y++) {
+      const above = here;
+      here = below;
       below = rise(y + 1);
       const sign = Math.sign(here);
       if (sign * here < FAINTEST_EDGE || sign * here <= sign * above || sign * here < sign * below) continue;
@@ -88,11 +87,9 @@ function straightPieces(chain: Chain): Chain[] {
   const chord = (heights.at(-1)! - heights[0]) / (heights.length - 1);
   const bends = heights.map((y, step) => Math.abs(y - heights[0] - chord * step));
   const cut = bends.indexOf(Math.max(...bends));
-  const parts = [{ start, heights: heights.slice(0, cut) }, {
-    start: start + cut + 1,
-    heights: heights.slice(cut + 1),
-  }];
-  return parts.flatMap(straightPieces);
+  const before = { start, heights: heights.slice(0, cut) };
+  const after = { start: start + cut + 1, heights: heights.slice(cut + 1) };
+  return [before, after].flatMap(straightPieces);
 }
 
 /** Joins the pieces that lie on one line, as a horizon does on both sides of a boat. */

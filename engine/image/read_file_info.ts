@@ -1,9 +1,10 @@
+import { attempt } from "./attempt.ts";
 import { defined } from "./defined.ts";
 import type { FileInfo, LibRawMetadata } from "./file_info.ts";
 import { damaged } from "./header/bytes.ts";
 import type { Container } from "./header/container.ts";
 import { openContainer } from "./header/read_container.ts";
-import { attempt, tagNumbers, tagText } from "./header/tiff_directory.ts";
+import { tagNumbers, tagText } from "./header/tiff_directory.ts";
 import { profileName } from "./icc.ts";
 import { orientSize } from "./orientation.ts";
 import { unreadable } from "./unreadable.ts";

@@ -6,8 +6,8 @@ import type { Darkroom } from "../develop/darkroom.ts";
 import type { Picture } from "../develop/picture.ts";
 import { RENDERING_VERSION } from "../develop/settings.ts";
 import { stampOf } from "../files/disk.ts";
-import { extensionOf } from "../files/folder_names.ts";
-import { RAW_EXTENSIONS } from "../image/file_info.ts";
+import { extensionOf } from "../image/file_names.ts";
+import { RAW_EXTENSIONS } from "../image/file_names.ts";
 import { VERSION } from "../version.ts";
 import { VIDEO_PLACEHOLDER } from "./video_placeholder.ts";
 

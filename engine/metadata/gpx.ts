@@ -1,4 +1,5 @@
 import { SAXParser } from "sax";
+import { parseOffset } from "./capture_time.ts";
 import { checkPosition } from "./checks.ts";
 import type { Position } from "./description.ts";
 
@@ -9,8 +10,8 @@ export interface TrackPoint extends Position {
 }
 
 const PIECE_LENGTH = 1 << 18;
-/** XML Schema's dateTime, and the space that some loggers put for its T. */
-const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:?\d\d)?$/i;
+/** XML Schema's dateTime, with ISO 8601's other forms of the zone, and the space that some loggers put for the T. */
+const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d(?::?\d\d)?)?$/i;
 /** Tracks with extensions are about eight deep. */
 const MAX_DEPTH = 100;
 
@@ -18,7 +19,8 @@ const MAX_DEPTH = 100;
 function parseTime(text: string): number {
   // GPX defines its times as UTC, and some loggers leave out the Z.
   const [, date, time, zone = "Z"] = TIME.exec(text) ?? [];
-  return date && new Date(date).toJSON()?.startsWith(date) ? Date.parse(`${date}T${time}${zone}`) : NaN;
+  const exists = date && new Date(date).toJSON()?.startsWith(date);
+  return exists ? Date.parse(`${date}T${time}${parseOffset(zone.toUpperCase())}`) : NaN;
 }
 
 const degrees = (text: string): number => Number(text.trim() || NaN);
@@ -32,22 +34,27 @@ export async function readTrackPoints(text: string, pause: () => Promise<void>):
   const open: string[] = [];
   let [lat, lon, time] = ["", "", ""];
 
-  const parser = new SAXParser(true, { xmlns: true });
+  // Names go by the prefix of the outermost element. Loggers often fail to declare their extensions' prefixes.
+  let prefix = "";
+  const parser = new SAXParser(true, {});
   parser.onerror = (error) => {
     throw new Error(`it is not well-formed XML (${error.message.split("\n")[0]}, on line ${parser.line + 1}).`);
   };
   const unreadable = (value: string, example: string): Error =>
     new Error(`it has "${value.slice(0, 40)}" near line ${parser.line + 1}, where GPX has the form ${example}.`);
-  parser.onopentag = ({ local, attributes }) => {
-    if (open.length === 0 && local !== "gpx") throw new Error(`it is not GPX: it starts with <${local}>.`);
-    if (open.push(local) > MAX_DEPTH) throw new Error(`its elements are nested more than ${MAX_DEPTH} deep.`);
-    if (local === "trkpt") [lat, lon, time] = [attributes.lat?.value ?? "", attributes.lon?.value ?? "", ""];
+  parser.onopentag = ({ name, attributes }) => {
+    if (open.length === 0) {
+      if (!/(^|:)gpx$/.test(name)) throw new Error(`it is not GPX: it starts with <${name}>.`);
+      prefix = name.slice(0, -"gpx".length);
+    }
+    if (open.push(name) > MAX_DEPTH) throw new Error(`its elements are nested more than ${MAX_DEPTH} deep.`);
+    if (name === `${prefix}trkpt`) [lat, lon, time] = [`${attributes.lat ?? ""}`, `${attributes.lon ?? ""}`, ""];
   };
   parser.ontext = parser.oncdata = (characters) => {
-    if (open.at(-1) === "time" && open.at(-2) === "trkpt") time += characters.trim();
+    if (open.at(-1) === `${prefix}time` && open.at(-2) === `${prefix}trkpt`) time += characters.trim();
   };
   parser.onclosetag = () => {
-    if (open.pop() !== "trkpt" || !time) return;
+    if (open.pop() !== `${prefix}trkpt` || !time) return;
     const ms = parseTime(time);
     if (Number.isNaN(ms)) throw unreadable(time, "2026-06-14T15:30:00Z");
     const withComma = [lat, lon].find((text) => text.includes(","));

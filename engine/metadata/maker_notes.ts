@@ -1,8 +1,14 @@
 // The makers publish none of this. The layouts are those of ExifTool's tables: https://exiftool.org/TagNames/
 import { Buffer } from "node:buffer";
+import { attempt } from "../image/attempt.ts";
 import { blockBytes, type Bytes, latin, uint } from "../image/header/bytes.ts";
-import { attempt, directoryReader, type MakerNotes, tagNumbers, tagText } from "../image/header/tiff_directory.ts";
-import type { TiffDirectory } from "../image/header/tiff_directory.ts";
+import {
+  directoryReader,
+  type MakerNotes,
+  tagNumbers,
+  tagText,
+  type TiffDirectory,
+} from "../image/header/tiff_directory.ts";
 
 /** What a camera says in its maker's own block, and older models nowhere else. */
 export interface MakerNoteValues {

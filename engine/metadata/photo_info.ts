@@ -1,9 +1,11 @@
 import { defined } from "../image/defined.ts";
 import type { FileInfo } from "../image/file_info.ts";
+import { iptcDigestOf } from "../image/header/iptc.ts";
 import { readHeader } from "../image/read_file_info.ts";
 import type { CaptureTime } from "./capture_time.ts";
 import type { CameraData, Description, Position } from "./description.ts";
 import { readIptc } from "./iptc.ts";
+import { preferIptc } from "./iptc_twins.ts";
 import { readMakerNotes } from "./maker_notes.ts";
 import { cameraTime, describe, statedFields } from "./precedence.ts";
 import type { Sources } from "./sources.ts";
@@ -22,14 +24,18 @@ export interface PhotoInfo extends FileInfo, CameraData, Partial<CaptureTime> {
 
 /** A file's picture and the metadata inside it. `xmpFault` says why its XMP had to be left out. */
 export async function readSources(path: string): Promise<{ info: PhotoInfo; sources: Sources; xmpFault?: Error }> {
-  const { info: picture, container: { exif, iptc, xmp, video }, libRaw } = await readHeader(path);
+  const { info: picture, container, libRaw } = await readHeader(path);
+  const { exif, iptc, iptcDigest, xmp, video } = container;
   const makerNotes = exif?.makerNotes && readMakerNotes(exif.makerNotes, picture.make);
   const sources: Sources = { exif, iptc: iptc && readIptc(iptc), makerNotes, libRaw, video };
   const gps = statedFields({ exif, video }).gps ?? undefined;
   const info: PhotoInfo = defined({ ...picture, cameraTime: cameraTime(sources), gps });
   try {
     if (xmp) info.xmp = decodePacket(xmp, "embedded");
-    return { info, sources: { ...sources, embeddedXmp: info.xmp ? XmpPacket.parse(info.xmp) : undefined } };
+    const embeddedXmp = info.xmp ? XmpPacket.parse(info.xmp) : undefined;
+    const isIptcNewer = iptc && iptcDigest && !iptcDigestOf(iptc).equals(iptcDigest);
+    if (embeddedXmp && isIptcNewer) preferIptc(embeddedXmp, sources.iptc!);
+    return { info, sources: { ...sources, embeddedXmp } };
   } catch (error) {
     return { info, sources, xmpFault: error as Error };
   }

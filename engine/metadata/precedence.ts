@@ -15,22 +15,33 @@ import {
   checkTitle,
 } from "./checks.ts";
 import type { CameraData, Description, KeywordPath, Position, StatedFields } from "./description.ts";
-import { exifNumbers, exifPosition, exifText, exifTime, parseRational, windowsText } from "./exif.ts";
+import { exifNumbers, exifPosition, exifTime, windowsText } from "./exif.ts";
 import { iptcTime } from "./iptc.ts";
+import {
+  contact,
+  embedded,
+  exif,
+  exifNumber,
+  exifStops,
+  from,
+  iptc,
+  number,
+  numbers,
+  type PrecedenceRow,
+  type PrecedenceRows,
+  row,
+  sidecars,
+  text,
+  unchecked,
+  windows,
+  winners,
+  xmp,
+} from "./precedence_rows.ts";
 import type { Sources } from "./sources.ts";
-import { type ContactField, readContact } from "./xmp/contact.ts";
 import { flatKeywords, readKeywords } from "./xmp/keywords.ts";
 import { readFlag, readLabel, starsOfPercent } from "./xmp/marks.ts";
-import type { Property, XmpPacket } from "./xmp/packet.ts";
 import { readPeople } from "./xmp/people.ts";
 import { readPosition } from "./xmp/position.ts";
-
-/** The values that one source has for a row, unchecked. */
-type ValueReader<Value> = (sources: Sources) => (Value | undefined)[];
-/** The values that pass a row's check, the strongest first. */
-type PrecedenceRow<Value> = (sources: Sources) => IteratorObject<Value>;
-type PrecedenceRows<Values> = { [Name in keyof Values]-?: PrecedenceRow<Exclude<Values[Name], undefined>> };
-type PacketReader<Value> = (packet: XmpPacket) => Value | undefined;
 
 const FIELDS: PrecedenceRows<StatedFields> = {
   title: row(checkTitle, xmp(text("dc:title")), iptc(5), windows(0x9c9b)),
@@ -211,85 +222,4 @@ function googlesTime(text: string): StatedTime | undefined {
 function typedDate(text: string): StatedTime | undefined {
   const time = parseCaptureTime(text);
   return time && time.captured.length <= "1987-06".length ? time : undefined;
-}
-
-function winners<Values>(rows: PrecedenceRows<Values>, sources: Sources): Values {
-  const entries = Object.entries<PrecedenceRow<unknown>>(rows).map(([name, row]) => [name, row(sources).next().value]);
-  return defined(Object.fromEntries(entries));
-}
-
-function row<Given, Value>(
-  check: (value: Given, sources: Sources) => Value | undefined,
-  ...list: ValueReader<Given>[]
-): PrecedenceRow<Value> {
-  return function* (sources) {
-    for (const source of list) {
-      for (const given of source(sources)) {
-        const value = given === undefined ? undefined : check(given, sources);
-        if (value !== undefined) yield value;
-      }
-    }
-  };
-}
-
-function unchecked<Value>(...list: ValueReader<Value>[]): PrecedenceRow<Value> {
-  return row((value: Value) => value, ...list);
-}
-
-function from<Name extends keyof Sources, Value>(
-  name: Name,
-  read: (source: NonNullable<Sources[Name]>) => Value | undefined,
-): ValueReader<Value> {
-  return (sources) => sources[name] ? [read(sources[name])] : [];
-}
-
-function sidecars<Value>(...readers: PacketReader<Value>[]): ValueReader<Value> {
-  return (sources) => sources.sidecars?.flatMap((packet) => readers.map((read) => read(packet))) ?? [];
-}
-
-function embedded<Value>(...readers: PacketReader<Value>[]): ValueReader<Value> {
-  return ({ embeddedXmp }) => embeddedXmp ? readers.map((read) => read(embeddedXmp)) : [];
-}
-
-/** The sidecars, and then the XMP inside the file. */
-function xmp<Value>(...readers: PacketReader<Value>[]): ValueReader<Value> {
-  const both = [sidecars(...readers), embedded(...readers)];
-  return (sources) => both.flatMap((source) => source(sources));
-}
-
-function contact(field: ContactField): PrecedenceRow<string> {
-  return unchecked(xmp((packet) => readContact(packet, field)));
-}
-
-function text(property: Property): PacketReader<string> {
-  return (packet) => packet.text(property);
-}
-
-function numbers(property: Property): PacketReader<number[]> {
-  return (packet) => packet.list(property)?.flatMap((item) => item.trim().split(/\s+/)).map(parseRational);
-}
-
-function number(property: Property): PacketReader<number> {
-  return (packet) => numbers(property)(packet)?.[0];
-}
-
-function iptc(dataset: number): ValueReader<string> {
-  return from("iptc", (it) => it.has(dataset) ? [...it.get(dataset)!].join("; ") : undefined);
-}
-
-function exif(tag: number): ValueReader<string> {
-  return from("exif", (it) => exifText(it, tag));
-}
-
-function exifNumber(tag: number): ValueReader<number> {
-  return from("exif", (it) => exifNumbers(it, tag)[0]);
-}
-
-/** Some cameras give the aperture and the time only in stops, and some write zero for "unknown". */
-function exifStops(tag: number, base: number): ValueReader<number> {
-  return from("exif", (it) => Number((base ** (exifNumbers(it, tag)[0] || NaN)).toPrecision(2)));
-}
-
-function windows(tag: number): ValueReader<string> {
-  return from("exif", (it) => windowsText(it, tag));
 }

@@ -1,5 +1,5 @@
+import { parseJson } from "../text/json_file.ts";
 import type { Position } from "./description.ts";
-import { decodeText } from "./decode_text.ts";
 
 /** What Google Photos knew of a photo, from the JSON file that Takeout puts beside it. */
 export interface Takeout {
@@ -12,17 +12,15 @@ export interface Takeout {
   favourite: boolean;
 }
 
+type Fields = Record<string, unknown> | undefined;
+type TakeoutJson = Fields & { photoTakenTime: Fields; geoData: Fields; geoDataExif: Fields };
+
 /** `Number` alone makes 0 of null, which is a real place and a real time. */
 const numberIn = (value: unknown): number => Number(String(value).trim() || NaN);
 
 /** Nothing, if this is some other program's JSON. Takeout's `title` is only the file's name. */
 export function parseTakeout(bytes: Uint8Array): Takeout | undefined {
-  let json;
-  try {
-    json = JSON.parse(decodeText(bytes));
-  } catch (cause) {
-    throw cause instanceof SyntaxError ? new Error(`it is not valid JSON (${cause.message}).`, { cause }) : cause;
-  }
+  const json = parseJson(bytes) as TakeoutJson | null;
   if (!json?.photoTakenTime && !json?.geoData) return undefined;
   const { description, photoTakenTime, geoData, geoDataExif, people, favorited } = json;
   return {

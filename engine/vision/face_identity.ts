@@ -3,6 +3,7 @@ import { clamp } from "../image/clamp.ts";
 import { distinct } from "./boxes.ts";
 import { runModel, unitLength } from "./onnx.ts";
 import { type Pixels, resized } from "./preview.ts";
+import { cutOut, type Square } from "./square.ts";
 
 const DETECTOR_SIDE = 640;
 const STRIDES = [8, 16, 32];
@@ -71,8 +72,8 @@ async function detect(pixels: Pixels, detector: string): Promise<Detection[]> {
   return distinct(found, MAX_OVERLAP);
 }
 
-/** The face as red, green and blue planes, after the least-squares similarity transform of its landmarks to the template. */
-function aligned({ rgb, width, height }: Pixels, landmarks: number[][]): Float32Array {
+/** The square in which the landmarks best fit the template, by the least-squares similarity transform. */
+function squareAround(landmarks: number[][]): Square {
   const centre = (points: number[][]): number[] =>
     [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
   const [[fromX, fromY], [toX, toY]] = [centre(landmarks), centre(TEMPLATE)];
@@ -84,28 +85,21 @@ function aligned({ rgb, width, height }: Pixels, landmarks: number[][]): Float32
     spread += x * x + y * y;
   });
   const [cos, sin] = [along, across].map((part) => part * spread / (along ** 2 + across ** 2));
-  const sample = (x: number, y: number, channel: number): number =>
-    x < 0 || y < 0 || x >= width || y >= height ? 0 : rgb[(y * width + x) * 3 + channel];
-  const planes = new Float32Array(3 * FACE_SIDE ** 2);
-  for (let v = 0; v < FACE_SIDE; v++) {
-    for (let u = 0; u < FACE_SIDE; u++) {
-      const x = fromX + cos * (u - toX) + sin * (v - toY), y = fromY - sin * (u - toX) + cos * (v - toY);
-      const left = Math.floor(x), top = Math.floor(y), right = x - left, low = y - top;
-      for (let channel = 0; channel < 3; channel++) {
-        const above = sample(left, top, channel) * (1 - right) + sample(left + 1, top, channel) * right;
-        const below = sample(left, top + 1, channel) * (1 - right) + sample(left + 1, top + 1, channel) * right;
-        planes[(channel * FACE_SIDE + v) * FACE_SIDE + u] = above * (1 - low) + below * low;
-      }
-    }
-  }
-  return planes;
+  // A landmark counts from the middle of the first pixel, and a square from its corner.
+  const [u, v] = [(FACE_SIDE - 1) / 2 - toX, (FACE_SIDE - 1) / 2 - toY];
+  return {
+    x: fromX + cos * u + sin * v + 0.5,
+    y: fromY - sin * u + cos * v + 0.5,
+    side: FACE_SIDE * Math.hypot(cos, sin),
+    radians: Math.atan2(-sin, cos),
+  };
 }
 
 export async function identifyFaces(pixels: Pixels, { detector, recogniser }: FaceModel): Promise<Face[]> {
   const faces: Face[] = [];
   const large = (await detect(pixels, detector)).filter(({ box }) => box[3] - box[1] >= MIN_FACE_PIXELS);
   for (const { score, box, landmarks } of large.slice(0, MAX_FACES)) {
-    const input = { data: aligned(pixels, landmarks), shape: [1, 3, FACE_SIDE, FACE_SIDE] };
+    const input = cutOut([pixels], squareAround(landmarks), FACE_SIDE, 0, 255);
     const shares = box.map((edge, at) => edge / (at % 2 ? pixels.height : pixels.width));
     faces.push({
       region: shares.map((share) => Math.round(clamp(share, 0, 1) * 1000) / 1000),

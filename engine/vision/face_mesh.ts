@@ -3,9 +3,11 @@
 import { fileURLToPath } from "node:url";
 import { clamp } from "../image/clamp.ts";
 import { areaOf, type Box, distinct, sharedArea } from "./boxes.ts";
-import { type Graph, type Input, ourGraph, runModel } from "./onnx.ts";
+import { opennessOf } from "./eye_openness.ts";
+import { type Graph, ourGraph, runModel } from "./onnx.ts";
 import { type Pixels, resized } from "./preview.ts";
 import { logistic } from "./regions.ts";
+import { cutOut, distance, midway, pointIn, type Square } from "./square.ts";
 
 const DETECTOR_SIDE = 128;
 /** The detector's two grids, and how many guesses each cell makes. */
@@ -16,9 +18,6 @@ const MIN_DETECTION = 0.55;
 const MESH_SIDE = 192;
 const MIN_PRESENCE = 0.9;
 const MAX_FACES = 64;
-/** The width in pixels of the smallest eye that is judged, and the width that it is judged at. */
-const SMALLEST_EYE = 12;
-const EYE_SIDE = 24;
 
 /** Face Mesh's numbers for the points around a face, clockwise from the forehead. */
 // deno-fmt-ignore
@@ -39,48 +38,9 @@ export interface FaceShape {
   eyes: { at: number[]; openness?: number }[];
 }
 
-/** A square of the picture, in pixels, that may be turned. */
-interface Square {
-  x: number;
-  y: number;
-  side: number;
-  radians: number;
-}
-
 function faceGraph(name: string): Graph {
   const weights = fileURLToPath(import.meta.resolve("@mediapipe/face_mesh/face_mesh_solution_packed_assets.data"));
   return { ...ourGraph(name, weights), isSmall: true };
-}
-
-/** Where a point of a square, from 0 to 1, lies in the picture. */
-function pointIn({ x, y, side, radians }: Square, u: number, v: number): number[] {
-  const cos = side * Math.cos(radians), sin = side * Math.sin(radians);
-  return [x + (u - 0.5) * cos - (v - 0.5) * sin, y + (u - 0.5) * sin + (v - 0.5) * cos];
-}
-
-/** A square as planes from `black` to 1. `levels` are the picture at its size, at half that, and so on. */
-function cutOut(levels: Pixels[], square: Square, side: number, black: number): Input {
-  const level = clamp(Math.round(Math.log2(square.side / side)), 0, levels.length - 1);
-  const { rgb, width, height } = levels[level];
-  const scale = width / levels[0].width;
-  const [originX, originY] = pointIn(square, 0.5 / side, 0.5 / side).map((it) => it * scale - 0.5);
-  const stepX = Math.cos(square.radians) * square.side / side * scale;
-  const stepY = Math.sin(square.radians) * square.side / side * scale;
-  const data = new Float32Array(3 * side * side).fill(black);
-  const gain = (1 - black) / 255;
-  for (let v = 0, to = 0; v < side; v++) {
-    for (let u = 0; u < side; u++, to++) {
-      const x = originX + u * stepX - v * stepY, y = originY + u * stepY + v * stepX;
-      if (x < 0 || y < 0 || x >= width - 1 || y >= height - 1) continue;
-      const right = x - (x | 0), low = y - (y | 0);
-      for (let channel = 0, at = 3 * ((y | 0) * width + (x | 0)); channel < 3; channel++, at++) {
-        const upper = rgb[at] + right * (rgb[at + 3] - rgb[at]);
-        const lower = rgb[at + 3 * width] + right * (rgb[at + 3 * width + 3] - rgb[at + 3 * width]);
-        data[channel * side * side + to] = black + gain * (upper + low * (lower - upper));
-      }
-    }
-  }
-  return { data, shape: [1, 3, side, side] };
 }
 
 /** The whole picture, then squares of half the size that overlap by a third, and so on. */
@@ -110,10 +70,7 @@ async function detectIn(levels: Pixels[], tile: Square): Promise<{ box: Box; sco
       const score = logistic(scores[anchor]);
       if (score < MIN_DETECTION) continue;
       const cell = Math.floor(guess / guesses);
-      const [dx, dy, size, , firstEyeX, firstEyeY, secondEyeX, secondEyeY] = places.subarray(
-        16 * anchor,
-        16 * anchor + 8,
-      );
+      const [dx, dy, size, , firstEyeX, firstEyeY, secondEyeX, secondEyeY] = places.subarray(16 * anchor);
       const u = (cell % cells + 0.5) / cells + dx / DETECTOR_SIDE;
       const v = (Math.floor(cell / cells) + 0.5) / cells + dy / DETECTOR_SIDE;
       const [x, y] = pointIn(tile, u, v);
@@ -132,33 +89,6 @@ async function meshIn(levels: Pixels[], square: Square): Promise<{ presence: num
     presence: logistic(scores[0]),
     point: (index) => pointIn(square, places[3 * index] / MESH_SIDE, places[3 * index + 1] / MESH_SIDE),
   };
-}
-
-const distance = (a: number[], b: number[]): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
-const midway = (a: number[], b: number[]): number[] => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
-
-/**
- * The eye aspect ratio (Soukupova and Cech, 2016), which alone takes narrow eyes for closed ones. So the height of the
- * eye's darkest part is added: an iris lies above the line between the corners, and closed lashes lie below it.
- */
-function opennessOf(levels: Pixels[], [outer, inner, ...lids]: number[][]): number | undefined {
-  const side = distance(outer, inner);
-  if (side < SMALLEST_EYE) return undefined;
-  const [x, y] = midway(outer, inner);
-  const radians = Math.atan((inner[1] - outer[1]) / (inner[0] - outer[0]));
-  const green = cutOut(levels, { x, y, side, radians }, EYE_SIDE, 0).data.subarray(EYE_SIDE ** 2) as Float32Array;
-  const middleOf = (row: number): number =>
-    green.subarray((row + 0.25) * EYE_SIDE, (row + 0.75) * EYE_SIDE).reduce((sum, level) => sum + level);
-  // Rows further out would take in the brow.
-  const rows = Array.from({ length: 14 }, (_, step) => step + EYE_SIDE / 2 - 7);
-  const usual = rows.map(middleOf).sort((a, b) => a - b)[rows.length / 2];
-  let [darkness, heights] = [1e-9, 0];
-  for (const row of rows) {
-    const weight = Math.max(0, usual - middleOf(row)) ** 2;
-    darkness += weight;
-    heights += weight * (0.5 - (row + 0.5) / EYE_SIDE);
-  }
-  return (distance(lids[0], lids[1]) + distance(lids[2], lids[3])) / 2 / side + heights / darkness;
 }
 
 /** The mesh is fitted twice, since it is most exact in a square that it has chosen itself. */

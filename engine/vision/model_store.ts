@@ -114,9 +114,7 @@ export class ModelStore {
 function downloadFailure(file: HubFile, target: string, cause: Error & { code?: string }): Error {
   const advice = cause.code === "ENOSPC"
     ? `the disk of ${target} is full. Make room and ask again, and it goes on from where it stopped.`
-    : `${cause.message}. Try again when online, set HF_ENDPOINT to a mirror, or save the file as ${
-      placeOf(file)
-    } in a ` +
-      "folder and name that in LIGHTHAND_MODELS.";
+    : `${cause.message}. Try again when online, set HF_ENDPOINT to a mirror, or save the file as ` +
+      `${placeOf(file)} in a folder and name that in LIGHTHAND_MODELS.`;
   return new Error(`Cannot download ${hubUrl(file)} (${megabytes(file.bytes)} MB): ${advice}`, { cause });
 }

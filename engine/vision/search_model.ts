@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { digest } from "../image/digest.ts";
+import { readJsonFile } from "../text/json_file.ts";
 import { userModelFolder } from "./model_store.ts";
 import { type Graph, ourGraph } from "./onnx.ts";
 
@@ -59,7 +60,7 @@ export async function userSearchModel(): Promise<SearchModel | undefined> {
   if (!folder || !existsSync(join(folder, DESCRIPTION_FILE))) return undefined;
   const path = join(folder, DESCRIPTION_FILE);
   try {
-    const model = descriptionSchema.parse(JSON.parse(new TextDecoder().decode(await Deno.readFile(path))));
+    const model = readJsonFile(path, descriptionSchema);
     const [vision, text, tokenizer] = [model.vision, model.text, model.tokenizer].map((file) => resolve(folder, file));
     // The name takes in the weights and settings, so that a changed model never meets the old one's vectors.
     const identity = createHash("sha256").update(JSON.stringify([model.size, model.mean, model.std]));
@@ -68,9 +69,8 @@ export async function userSearchModel(): Promise<SearchModel | undefined> {
     const name = `${model.name}@${identity.digest("hex").slice(0, 8)}`;
     return { ...model, name, vision: { path: vision }, text: { path: text }, tokenizer };
   } catch (cause) {
-    const problem = cause instanceof z.ZodError ? z.prettifyError(cause) : (cause as Error).message;
-    throw new Error(`${path} cannot be used: ${problem}. Correct it, or remove it to use the default model.`, {
-      cause,
-    });
+    const problem = (cause as Error).message.replace(/\.$/, "");
+    const advice = "Correct it, or remove it to use the default model.";
+    throw new Error(`${path} cannot be used: ${problem}. ${advice}`, { cause });
   }
 }

@@ -30,7 +30,11 @@ const jobs = {
     weights: ContentWeights,
     orientation: number,
   ): Promise<(Size & { packed: Uint8Array }) | undefined> {
-    const found = await finderFor(pixels).find(request, weights);
+    const found = await finderFor(pixels).find(request, weights).catch((error) => {
+      // The finder would give the same failure again, even once its cause is gone.
+      latest = undefined;
+      throw error;
+    });
     if (!found) return undefined;
     const { width, height, values } = orientPlane(found, orientation);
     return { width, height, packed: new Uint8Array(deflateSync(values)) };

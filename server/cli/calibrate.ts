@@ -4,7 +4,7 @@ import { cameraName, type CameraProfile, profilePath } from "../../engine/develo
 import { Darkroom } from "../../engine/develop/darkroom.ts";
 import { meanError, neutralProfile, type Pair, refineProfile } from "../../engine/auto/calibration.ts";
 import { lighthandHome, userPath } from "../../engine/home.ts";
-import { RAW_EXTENSIONS } from "../../engine/image/file_info.ts";
+import { RAW_EXTENSIONS } from "../../engine/image/file_names.ts";
 import { reasonOf } from "../../engine/files/disk.ts";
 import { writeWhole } from "../../engine/files/whole_file.ts";
 

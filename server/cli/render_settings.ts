@@ -2,7 +2,7 @@ import { parseSettings } from "../../engine/develop/parse_settings.ts";
 import { presetWarnings } from "../../engine/develop/presets/preset.ts";
 import { applyPatch, type Settings, type SettingsPatch } from "../../engine/develop/settings.ts";
 import { fitToPhoto } from "../../engine/develop/white_balance.ts";
-import { decodeText } from "../../engine/metadata/decode_text.ts";
+import { decodeText } from "../../engine/text/decode_text.ts";
 import { lighthandHome, userPath } from "../../engine/home.ts";
 import { reasonOf } from "../../engine/files/disk.ts";
 import type { PhotoFile } from "../../engine/files/photo_file.ts";

@@ -1,4 +1,4 @@
-import { decodeText } from "../../engine/metadata/decode_text.ts";
+import { decodeText } from "../../engine/text/decode_text.ts";
 import { userPath } from "../../engine/home.ts";
 import { textOf, type ToolService } from "../mcp/tool_service.ts";
 import { connect, type HostChoice } from "./connection.ts";

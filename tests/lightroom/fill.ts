@@ -1,7 +1,7 @@
 // Ways to give a simulated catalog its photos.
 import { readdirSync } from "node:fs";
 import { extname, join } from "node:path";
-import { PHOTO_EXTENSIONS } from "../../engine/image/file_info.ts";
+import { PHOTO_EXTENSIONS } from "../../engine/image/file_names.ts";
 import { describeFile } from "./photos.ts";
 import { insertPhoto } from "./sdk/catalog.ts";
 import { ensureKeyword } from "./sdk/keyword.ts";

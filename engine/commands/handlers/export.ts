@@ -17,7 +17,7 @@ import {
 import { formatOfPath } from "../../files/export/extensions.ts";
 import type { PresetOptions } from "../../files/export/preset_options.ts";
 import { sizeWarnings } from "../../files/export/size_warnings.ts";
-import { isVideoName } from "../../files/folder_names.ts";
+import { isVideoName } from "../../image/file_names.ts";
 import { parseNaming } from "../../files/templates.ts";
 import type { Context } from "../../runtime/context.ts";
 import { type ShortLists, shortLists } from "../../runtime/short_lists.ts";

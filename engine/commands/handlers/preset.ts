@@ -26,7 +26,7 @@ import {
 } from "../../develop/settings.ts";
 import { callerPath } from "../../files/caller_path.ts";
 import { reasonOf } from "../../files/disk.ts";
-import { decodeText } from "../../metadata/decode_text.ts";
+import { decodeText } from "../../text/decode_text.ts";
 import type { Context, WriteContext } from "../../runtime/context.ts";
 import { pageOf, type Paging } from "../../runtime/page.ts";
 import { shortLists } from "../../runtime/short_lists.ts";

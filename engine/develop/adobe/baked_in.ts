@@ -1,5 +1,4 @@
-import { extname } from "node:path";
-import { RAW_EXTENSIONS } from "../../image/file_info.ts";
+import { isRawName } from "../../image/file_names.ts";
 import { isOn } from "./switches.ts";
 
 /** Where a packet is: beside the photo, inside it, or in a file whose settings are lent to it. */
@@ -12,7 +11,7 @@ const FIRST_TO_EDIT_JPEGS = 4;
 export function isBakedIn(values: Record<string, unknown>, raw: boolean, origin: XmpOrigin): boolean {
   if (isOn(values.AlreadyApplied)) return true;
   if (raw || origin === "borrowed") return false;
-  const madeForRaw = RAW_EXTENSIONS.includes(extname(`${values.RawFileName}`).slice(1).toLowerCase());
+  const madeForRaw = isRawName(`${values.RawFileName}`);
   if (values.AlreadyApplied === undefined) return madeForRaw || parseFloat(`${values.Version}`) < FIRST_TO_EDIT_JPEGS;
   // Some programs copy a raw's sidecar whole into the picture that they make of it. Only a raw has a Kelvin value.
   return origin === "embedded" && madeForRaw && "Temperature" in values;

@@ -8,6 +8,9 @@ export interface OrientedPhoto extends Size {
   orientation: number;
 }
 
+/** Stands in where settings belong to no photo, as a preset's do, or where their crop does not matter. */
+export const ANY_PHOTO: OrientedPhoto = { width: 1, height: 1, orientation: 1 };
+
 /** A rect and the angle of its frame, clockwise in degrees. */
 export interface Crop {
   rect: Rect;

@@ -1,15 +1,13 @@
 // In Lightroom, a photo's settings also hold Adobe's values that no control of ours shows, so that undo can bring
 // them back. Their keys are Adobe's names after a prefix.
-import { fromAdobe, isRendered, toAdobe } from "./convert.ts";
-import { readLocalEdits } from "./local/local_edits.ts";
-import { switchingOn } from "./switches.ts";
 import { definitionOf } from "../setting_table.ts";
 import { groupOf, type Settings, type SettingsPatch } from "../settings.ts";
+import { fromAdobe, isRendered, toAdobe } from "./convert.ts";
+import { ANY_PHOTO } from "./crop.ts";
+import { readLocalEdits } from "./local/local_edits.ts";
+import { switchingOn } from "./switches.ts";
 
 export const KEPT = "adobe.";
-
-/** Only a crop depends on the photo, and no switch governs that. */
-const ANY_PHOTO = { width: 1, height: 1, orientation: 1 };
 
 function keptValues(settings: Settings): Record<string, unknown> {
   const kept = Object.entries(settings).filter(([key]) => key.startsWith(KEPT));

@@ -3,6 +3,7 @@ import { clamp } from "../../image/clamp.ts";
 import { definitionOf } from "../setting_table.ts";
 import type { Look } from "../setting_values.ts";
 import { type AdobeReading, fromAdobe } from "./convert.ts";
+import { ANY_PHOTO } from "./crop.ts";
 import { isOn } from "./switches.ts";
 
 type Values = Record<string, unknown>;
@@ -14,17 +15,14 @@ const DEFAULT_LOOK_VALUES = {
   ToneCurvePV2012: [0, 0, 22, 16, 40, 35, 127, 127, 224, 230, 240, 246, 255, 255],
   LookTable: 1,
 };
-const ANY_PHOTO = { width: 1, height: 1, orientation: 1 };
 
 /** In XMP, a curve is a list of texts such as "22, 16". */
 export function withFlatCurves(values: Values): Values {
   const flat = (point: unknown): unknown =>
     typeof point === "string" ? point.split(",").map(Number) : typeof point === "number" ? point : NaN;
-  return Object.fromEntries(
-    Object.entries(values).map((
-      [name, value],
-    ) => [name, name.startsWith("ToneCurve") && Array.isArray(value) ? value.flatMap(flat) : value]),
-  );
+  const curves = Object.entries(values).filter(([name, value]) => name.startsWith("ToneCurve") && Array.isArray(value))
+    .map(([name, points]) => [name, (points as unknown[]).flatMap(flat)]);
+  return { ...values, ...Object.fromEntries(curves) };
 }
 
 /** Adds the look among `values` to a reading of them, and names the parts of it that are left out in place of "Look". */

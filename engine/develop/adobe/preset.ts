@@ -1,10 +1,13 @@
 import { basename, extname } from "node:path";
-import { fromAdobe } from "./convert.ts";
+import { extensionOf } from "../../image/file_names.ts";
+import { XmpPacket } from "../../metadata/xmp/packet.ts";
 import type { SettingsPatch } from "../settings.ts";
 import { adobeValues } from "./camera_raw.ts";
+import { fromAdobe } from "./convert.ts";
+import { ANY_PHOTO } from "./crop.ts";
 import { withLook } from "./look.ts";
 import { readLuaTable } from "./lrtemplate.ts";
-import { XmpPacket } from "../../metadata/xmp/packet.ts";
+import { isOn } from "./switches.ts";
 
 export interface ImportedPreset {
   name: string;
@@ -21,21 +24,15 @@ interface Contents {
   values: Record<string, unknown>;
 }
 
-/** A preset knows no photo, and so has no crop. */
-const ANY_PHOTO = { width: 1, height: 1, orientation: 1 };
-
 /** Reads one of Lightroom's develop presets, `.xmp` or `.lrtemplate`. A photo's sidecar serves as one too. */
 export function readPreset(text: string, fileName: string): ImportedPreset {
   try {
-    const { name, group, values } = extname(fileName).toLowerCase() === ".lrtemplate" ? fromLua(text) : fromXmp(text);
+    const { name, group, values } = extensionOf(fileName) === "lrtemplate" ? fromLua(text) : fromXmp(text);
     const { patch, unsupported } = withLook(fromAdobe({ ...values, HasCrop: false }, ANY_PHOTO), values);
-    if (/^true$/i.test(String(values.HasCrop))) unsupported.push("Crop");
+    if (isOn(values.HasCrop)) unsupported.push("Crop");
     if (Object.keys(patch).length === 0) {
-      throw new Error(
-        `it has no develop settings that Lighthand renders${
-          unsupported.length ? `, only ${unsupported.join(", ")}` : ""
-        }.`,
-      );
+      const others = unsupported.length > 0 ? `, only ${unsupported.join(", ")}` : "";
+      throw new Error(`it has no develop settings that Lighthand renders${others}.`);
     }
     const folder = shownName(group);
     return {

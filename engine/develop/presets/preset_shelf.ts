@@ -1,15 +1,15 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
 import { privateFolder } from "../../home.ts";
-import { decodeText } from "../../metadata/decode_text.ts";
+import { fileVersion, jsonFilesIn, readJsonFile } from "../../text/json_file.ts";
 import { parseSettings } from "../parse_settings.ts";
 import { BUILT_IN_PRESETS } from "./built_in.ts";
 import { type Preset, presetId } from "./preset.ts";
 
 const fileSchema = z.object({
-  version: z.literal(1),
+  version: fileVersion,
   name: z.string(),
   group: z.string(),
   settings: z.unknown(),
@@ -30,16 +30,14 @@ export function userPresetId({ group, name }: Omit<Named, "id">): string {
 /** The built-in presets and the user's own, with a warning for each file of theirs that cannot be read. */
 export function loadPresets(home: string): { presets: Preset[]; warnings: string[] } {
   const folder = join(home, "presets");
-  const names = existsSync(folder) ? [...Deno.readDirSync(folder)].map(({ name }) => name).sort() : [];
-  const [presets, warnings]: [Preset[], string[]] = [[...BUILT_IN_PRESETS], []];
-  for (const file of names.filter((name) => name.endsWith(".json"))) {
+  const presets = [...BUILT_IN_PRESETS];
+  const warnings: string[] = [];
+  for (const file of jsonFilesIn(folder)) {
     try {
-      const { name, group, settings, unsupported } = fileSchema.parse(
-        JSON.parse(decodeText(Deno.readFileSync(join(folder, file)))),
-      );
+      const { name, group, settings, unsupported } = readJsonFile(join(folder, file), fileSchema);
       presets.push({ id: file.slice(0, -".json".length), name, group, settings: parseSettings(settings), unsupported });
-    } catch {
-      warnings.push(`${join(folder, file)} is damaged or from a newer version, and is left out.`);
+    } catch (error) {
+      warnings.push(`${join(folder, file)} is left out: ${(error as Error).message}`);
     }
   }
   return { presets, warnings };
@@ -50,14 +48,8 @@ export const presetExists = (home: string, id: string): boolean => existsSync(jo
 /** Stores a user's preset, whole or not at all, in place of any with its id. */
 export function savePreset(home: string, { id, name, group, settings, unsupported }: Preset): void {
   const path = join(privateFolder(home, "presets"), `${id}.json`);
-  Deno.writeTextFileSync(
-    `${path}.part`,
-    `${JSON.stringify({ version: 1, name, group, settings, unsupported }, null, 2)}\n`,
-  );
-  {
-    using file = Deno.openSync(`${path}.part`, { write: true });
-    file.syncSync();
-  }
+  const text = JSON.stringify({ version: 1, name, group, settings, unsupported }, null, 2);
+  writeFileSync(`${path}.part`, `${text}\n`, { flush: true });
   Deno.renameSync(`${path}.part`, path);
 }
 

@@ -1,5 +1,6 @@
 import { WorkerPool } from "../../image/worker_pool.ts";
 import type { Removal } from "../../metadata/private/private_data.ts";
+import { keepDate } from "../disk.ts";
 import type { CopyJobs } from "./copy_worker.ts";
 
 export const copyPool = new WorkerPool<CopyJobs>(new URL("./copy_worker.ts", import.meta.url), 2);
@@ -22,6 +23,5 @@ export async function blankCopy(path: string, removal?: Removal): Promise<{ byte
 /** Writes a blanked copy with the date of the file that it was made from, as any copy of an original has. */
 export async function writeDated(path: string, bytes: Uint8Array, source: string): Promise<void> {
   await Deno.writeFile(path, bytes);
-  const { atime, mtime } = await Deno.stat(source);
-  if (atime && mtime) await Deno.utime(path, atime, mtime);
+  await keepDate(path, source);
 }

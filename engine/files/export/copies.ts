@@ -1,15 +1,12 @@
 // The two formats that keep a photo's own data: `original` and `dng`.
+import { hiddenFromLightroom } from "../../develop/adobe/write_settings.ts";
 import { userOrientation } from "../../develop/settings.ts";
-import { hiddenFromLightroom } from "../../develop/adobe/camera_raw.ts";
-import { CREDIT_TAGS } from "../../image/header/iptc.ts";
+import { CREDIT_TAGS, IPTC_TAGS } from "../../image/header/iptc.ts";
 import { combineOrientations } from "../../image/orientation.ts";
 import type { StatedFields } from "../../metadata/description.ts";
 import type { PhotoFile } from "../photo_file.ts";
 import { blankCopy, copyPool } from "./blank_copy.ts";
 import { dngPacket, exifPolicy, type ExportValues, sidecarPacket } from "./export_metadata.ts";
-
-/** IPTC-IIM, alone and among Photoshop's resources. */
-const IPTC_TAGS = [33723, 34377];
 
 export interface FileContent {
   content: Uint8Array | { copyOf: string };
@@ -61,6 +58,6 @@ function changedTexts({ embedded }: PhotoFile, { fields, keywords = [] }: Export
     if (changed.includes(name)) texts.set(CREDIT_TAGS[name], fields[name]!);
   }
   const lostKeyword = embedded.keywords?.some((path) => !keywords.some((it) => it.at(-1) === path.at(-1)));
-  if (changed.length > 0 || lostKeyword) { for (const tag of IPTC_TAGS) texts.set(tag, ""); }
+  if (changed.length > 0 || lostKeyword) texts.set(IPTC_TAGS.alone, "").set(IPTC_TAGS.resources, "");
   return texts;
 }

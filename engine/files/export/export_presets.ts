@@ -1,11 +1,13 @@
 // Export options under a name. The user's own are files in Lighthand's home, so every catalog has them.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { SIZE_OPTIONS } from "../../develop/output_options.ts";
 import { presetId } from "../../develop/presets/preset.ts";
 import { privateFolder } from "../../home.ts";
-import { decodeText } from "../../metadata/decode_text.ts";
+import { attempt } from "../../image/attempt.ts";
+import { fileVersion, jsonFilesIn, readJsonFile } from "../../text/json_file.ts";
+import { reasonOf } from "../disk.ts";
 import { writeWhole } from "../whole_file.ts";
 import { type PresetOptions, presetOptions } from "./preset_options.ts";
 
@@ -16,7 +18,7 @@ export interface ExportPreset {
 }
 
 const FOLDER = "export-presets";
-const fileSchema = z.object({ version: z.literal(1), name: z.string(), options: presetOptions });
+const fileSchema = z.object({ version: fileVersion, name: z.string(), options: presetOptions });
 
 const SCREEN = { quality: 85, sharpen: "screen" } as const;
 const PAPER = { quality: 95, sharpen: "glossy" } as const;
@@ -33,17 +35,23 @@ const BUILT_IN: Record<string, PresetOptions> = {
   "print-a4": { ...PAPER, print: "21x29.7cm" },
 };
 
-const pathOf = (home: string, name: string): string => join(home, FOLDER, `${presetId(name)}.json`);
+/** The file of the user's preset of this name. One that was copied or renamed by hand need not be named after it. */
+function pathOf(home: string, name: string): string {
+  const usual = join(home, FOLDER, `${presetId(name)}.json`);
+  const hasName = (path: string): boolean => presetId(attempt(() => readPreset(path).name) ?? "") === presetId(name);
+  return existsSync(usual) ? usual : filesOf(home).find(hasName) ?? usual;
+}
 
-const faultIn = (cause: unknown): string =>
-  cause instanceof z.ZodError ? z.prettifyError(cause) : (cause as Error).message;
+function filesOf(home: string): string[] {
+  return jsonFilesIn(join(home, FOLDER)).map((file) => join(home, FOLDER, file));
+}
 
 function readPreset(path: string): ExportPreset {
   try {
-    const { name, options } = fileSchema.parse(JSON.parse(decodeText(Deno.readFileSync(path))));
+    const { name, options } = readJsonFile(path, fileSchema);
     return { name, options };
   } catch (cause) {
-    throw new Error(`${path} is damaged or from a newer version: ${faultIn(cause)}`, { cause });
+    throw new Error(`Cannot use ${path}: ${reasonOf(cause)}`, { cause });
   }
 }
 
@@ -51,10 +59,9 @@ function readPreset(path: string): ExportPreset {
 export function listExportPresets(home: string): { presets: ExportPreset[]; warnings: string[] } {
   const presets = Object.entries(BUILT_IN).map(([name, options]): ExportPreset => ({ name, options, builtIn: true }));
   const warnings: string[] = [];
-  const files = existsSync(join(home, FOLDER)) ? readdirSync(join(home, FOLDER)) : [];
-  for (const file of files.filter((file) => file.endsWith(".json")).sort()) {
+  for (const path of filesOf(home)) {
     try {
-      presets.push(readPreset(join(home, FOLDER, file)));
+      presets.push(readPreset(path));
     } catch (error) {
       warnings.push((error as Error).message);
     }
@@ -64,7 +71,8 @@ export function listExportPresets(home: string): { presets: ExportPreset[]; warn
 
 /** A preset's options under the given ones. A size that is given replaces the preset's, whichever way each states it. */
 export function withPreset<Given extends PresetOptions>(home: string, name: string, given: Given): Given {
-  const { options } = existsSync(pathOf(home, name)) ? readPreset(pathOf(home, name)) : builtInPreset(home, name);
+  const path = pathOf(home, name);
+  const { options } = existsSync(path) ? readPreset(path) : builtInPreset(home, name);
   const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) as Given;
   const hasSize = SIZE_OPTIONS.some((option) => option in stated);
   const inherited = Object.entries(options).filter(([option]) => !hasSize || !SIZE_OPTIONS.some((it) => it === option));

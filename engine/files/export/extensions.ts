@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import type { OutputOptions } from "../../develop/output_options.ts";
-import { extensionOf, isVideoName } from "../folder_names.ts";
+import { extensionOf, isVideoName } from "../../image/file_names.ts";
 
 type Format = OutputOptions["format"];
 

@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { relative, sep } from "node:path";
 import { html, raw } from "hono/html";
-import { isVideoName } from "../folder_names.ts";
+import { isVideoName } from "../../image/file_names.ts";
 import { GALLERY_SCRIPT, GALLERY_STYLE } from "./gallery_assets.ts";
 
 export interface GalleryItem {

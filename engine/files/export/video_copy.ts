@@ -5,6 +5,7 @@ import { captureTimeOf, type PhotoDetails } from "../../catalog/photo.ts";
 import type { OutputOptions } from "../../develop/output_options.ts";
 import { fileBytes } from "../../image/header/bytes.ts";
 import { privateRanges, type Wipe } from "../../metadata/private/blank_video.ts";
+import { keepDate } from "../disk.ts";
 import { FolderNames } from "../folder_names.ts";
 import { readPhotoFile } from "../photo_file.ts";
 import { statedValuesOf } from "../sidecars.ts";
@@ -21,8 +22,7 @@ export async function copyVideo(video: PhotoDetails, options: OutputOptions, fol
     await Deno.copyFile(path, copy);
     await Deno.chmod(copy, 0o644);
     wipe(copy, wipes);
-    const { atime, mtime } = await Deno.stat(path);
-    if (atime && mtime) await Deno.utime(copy, atime, mtime);
+    await keepDate(copy, path);
   }
   const made = { id, file: wipes.length > 0 ? copy : path, width, height };
   if (options.format !== "original") return made;

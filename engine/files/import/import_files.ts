@@ -1,8 +1,9 @@
+import { mapInBatches, yieldToServer } from "../../catalog/batches.ts";
 import type { Catalog, CatalogWith } from "../../catalog/catalog.ts";
 import { type Task, UNWATCHED } from "../../catalog/task.ts";
+import { extensionOf, isMediaName } from "../../image/file_names.ts";
 import { readFileInfo } from "../../image/read_file_info.ts";
-import { mapInBatches, yieldToServer } from "../../catalog/batches.ts";
-import { extensionOf, FolderNames, isMediaName } from "../folder_names.ts";
+import { FolderNames } from "../folder_names.ts";
 import { isSidecarName } from "../shot_names.ts";
 import { companionsOf, filesOfShot, groupShots, photosOfShot } from "../shots.ts";
 import { addToCatalog, linkOf } from "./add_to_catalog.ts";

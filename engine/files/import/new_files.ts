@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
+import { mapInBatches, yieldToServer } from "../../catalog/batches.ts";
 import { type Catalog, whyLacking } from "../../catalog/catalog.ts";
 import type { OriginalFile } from "../../catalog/photo.ts";
 import type { Task } from "../../catalog/task.ts";
-import { mapInBatches, yieldToServer } from "../../catalog/batches.ts";
+import { extensionOf } from "../../image/file_names.ts";
 import type { Fingerprint } from "../fingerprints.ts";
-import { extensionOf, FolderNames } from "../folder_names.ts";
+import { FolderNames } from "../folder_names.ts";
 import { KnownFiles } from "../known_files.ts";
 import { Duplicates } from "./duplicates.ts";
 import { findMovedPhotos } from "./moved_photos.ts";

@@ -1,8 +1,8 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { FileSize, OriginalFile } from "../../catalog/photo.ts";
+import { isMediaName } from "../../image/file_names.ts";
 import { readPhotoInfo } from "../../metadata/photo_info.ts";
 import { type Fingerprint, fingerprintOf } from "../fingerprints.ts";
-import { isMediaName } from "../folder_names.ts";
 import type { KnownFiles } from "../known_files.ts";
 
 /**

@@ -1,10 +1,17 @@
 import { join, sep } from "node:path";
-import type { FileSize } from "../../catalog/photo.ts";
-import { PHOTO_EXTENSIONS, VIDEO_EXTENSIONS } from "../../image/file_info.ts";
 import { yieldToServer } from "../../catalog/batches.ts";
+import type { FileSize } from "../../catalog/photo.ts";
+import {
+  extensionOf,
+  isMediaName,
+  isPhotoName,
+  isVideoName,
+  PHOTO_EXTENSIONS,
+  VIDEO_EXTENSIONS,
+} from "../../image/file_names.ts";
 import { callerPath } from "../caller_path.ts";
 import { reasonOf } from "../disk.ts";
-import { extensionOf, FolderNames, isMediaName, isPhotoName, isVideoName, NAME_ORDER } from "../folder_names.ts";
+import { FolderNames, NAME_ORDER } from "../folder_names.ts";
 import { isSidecarName } from "../shot_names.ts";
 import type { Failure } from "./report.ts";
 
@@ -75,11 +82,8 @@ export async function scan(
       } else if (isSidecarName(path) && !named.has(path)) return;
       else if (named.has(path)) {
         if (isVideoName(path)) throw new Error("It goes with the photo of the same name. Import that, and it follows.");
-        throw new Error(
-          `It is not a photo or video that Lighthand reads (${
-            [...PHOTO_EXTENSIONS, ...VIDEO_EXTENSIONS, ...moreExtensions].join(", ")
-          }).`,
-        );
+        const known = [...PHOTO_EXTENSIONS, ...VIDEO_EXTENSIONS, ...moreExtensions].join(", ");
+        throw new Error(`It is not a photo or video that Lighthand reads (${known}).`);
       } else result.others.push(path);
     } catch (error) {
       signal.throwIfAborted();

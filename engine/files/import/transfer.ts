@@ -1,8 +1,9 @@
 import { dirname, extname, join } from "node:path";
-import type { CaptureTime } from "../../metadata/capture_time.ts";
 import { yieldToServer } from "../../catalog/batches.ts";
+import { extensionOf, isMediaName } from "../../image/file_names.ts";
+import type { CaptureTime } from "../../metadata/capture_time.ts";
 import { isTaken, realLocation, reasonOf, sameContent, stampOf } from "../disk.ts";
-import { extensionOf, FolderNames, isMediaName } from "../folder_names.ts";
+import { FolderNames } from "../folder_names.ts";
 import { jsonFilesOf, type PhotoFile, readPhotoFile } from "../photo_file.ts";
 import { inSeqOrder } from "../seq_order.ts";
 import { shotKey } from "../shot_names.ts";

@@ -1,10 +1,11 @@
 import type { DatabaseSync } from "node:sqlite";
+import { yieldToServer } from "../../catalog/batches.ts";
 import type { TreePath } from "../../catalog/tree_path.ts";
 import type { Settings } from "../../develop/settings.ts";
 import { checkPeople } from "../../metadata/checks.ts";
-import { yieldToServer } from "../../catalog/batches.ts";
 import { FolderNames } from "../folder_names.ts";
 import { type CatalogFolder, readFolders, type Roots } from "./folders.ts";
+import { freeName } from "./free_name.ts";
 import { openCatalog, unreadableCatalog } from "./open.ts";
 import { countNotBrought, type ImageRow, imageRows, type Links, readLinks } from "./photo_rows.ts";
 import { type PhotoReading, readPhoto, settingsOf } from "./read_photo.ts";
@@ -111,8 +112,7 @@ export class Lrcat {
     const taken = new Set<string>();
     return (this.#links.snapshots.get(row.id) ?? []).map((id) => {
       const saved = this.#db.prepare(SNAPSHOT).get(id)!;
-      let name = String(saved.name || "Snapshot");
-      for (let number = 2; taken.has(name); number++) name = `${saved.name || "Snapshot"} (${number})`;
+      const name = freeName(String(saved.name || "Snapshot"), (name) => taken.has(name));
       taken.add(name);
       return { name, settings: settingsOf(row, saved.text, info).settings };
     });

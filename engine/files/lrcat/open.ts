@@ -11,7 +11,7 @@ const [OLDEST, NEWEST] = [4, 16];
 const hasContent = (path: string): boolean => (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > 0;
 
 /** Throws if Lightroom has the catalog open, or did not finish writing it. */
-export function requireClosed(path: string): void {
+function requireClosed(path: string): void {
   if (existsSync(`${path}.lock`)) {
     throw new Error(
       "it is open in Lightroom. Quit Lightroom; if it is not running, open the catalog in it and quit again.",

@@ -6,10 +6,11 @@ import { fold } from "../../catalog/tree_path.ts";
 import { LIGHTROOM_ORIENTATIONS, readCatalogSettings } from "../../develop/adobe/catalog_settings.ts";
 import { readLuaTable } from "../../develop/adobe/lrtemplate.ts";
 import type { Settings } from "../../develop/settings.ts";
+import { attempt } from "../../image/attempt.ts";
 import { defined } from "../../image/defined.ts";
 import type { FileType } from "../../image/file_info.ts";
 import { readContainer } from "../../image/header/read_container.ts";
-import { attempt, tagNumbers } from "../../image/header/tiff_directory.ts";
+import { tagNumbers } from "../../image/header/tiff_directory.ts";
 import { orientSize } from "../../image/orientation.ts";
 import { type CaptureTime, hasTimeOfDay, parseCaptureTime } from "../../metadata/capture_time.ts";
 import { checkCaption, checkPosition, checkRating } from "../../metadata/checks.ts";
@@ -26,6 +27,7 @@ import { storedText } from "./stored_text.ts";
 const FILE_TYPES: Record<string, string> = { JPG: "jpeg", PSB: "psd" };
 /** The parts of a catalog's packet that we take from its tables instead. They are most of the time that parsing takes. */
 const UNUSED_ATTRIBUTES = /\n +(?:crs|xmpMM|stEvt|stRef):\w+="[^"<]*"/g;
+const PLACES = ["location", "city", "state", "country"] as const;
 /** Lightroom 5 sharpened raws by 25, which is no edit. */
 const START_SETTINGS = /^(detail|optics)\./;
 
@@ -106,9 +108,7 @@ function ownFields(row: ImageRow, inPacket: StatedFields): StatedFields {
   const position = row.hasGPS
     ? checkPosition({ latitude: row.gpsLatitude ?? NaN, longitude: row.gpsLongitude ?? NaN })
     : null;
-  const places = (["location", "city", "state", "country"] as const).map((
-    name,
-  ) => [name, inPacket[name] || (row[name] ?? "")]);
+  const places = PLACES.map((name) => [name, inPacket[name] || (row[name] ?? "")]);
   return {
     ...Object.fromEntries(places),
     rating: checkRating(row.rating ?? 0) ?? 0,

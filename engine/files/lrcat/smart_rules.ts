@@ -2,6 +2,7 @@
 import { type Filter, storedFilterSchema } from "../../catalog/filter.ts";
 import { LABELS } from "../../catalog/photo.ts";
 import { defined } from "../../image/defined.ts";
+import { COLOURS } from "../../metadata/description.ts";
 
 /** A rule, or with `combine` a group whose rules are under numeric keys. */
 type Rule = Record<string, unknown>;
@@ -77,18 +78,18 @@ function ruleChoices({ criteria, operation, value, value2 }: Rule): Choices | un
   const is = String(operation);
   switch (criteria) {
     case "rating":
-      return ranges(is, Number(value), Number(value2)).filter(([min = 0, max = 5]) => min <= 5 && max >= 0)
-        .map(([ratingMin, ratingMax]) => ({ ratingMin, ratingMax })).map(defined);
+      return ranges(is, Number(value), Number(value2))?.filter(([min = 0, max = 5]) => min <= 5 && max >= 0)
+        .map(([ratingMin, ratingMax]) => defined({ ratingMin, ratingMax }));
     case "isoSpeedRating":
-      return ranges(is, Number(value), Number(value2)).map(([isoMin, isoMax]) => defined({ isoMin, isoMax }));
+      return ranges(is, Number(value), Number(value2))?.map(([isoMin, isoMax]) => defined({ isoMin, isoMax }));
     case "captureTime":
       return dateChoices(is, String(value), String(value2));
     case "pick":
       return oneOf(is, FLAGS_BY_PICK[String(value)], Object.values(FLAGS_BY_PICK))?.map((flag) => ({ flag }));
-    case "labelColor":
-      return oneOf(is, value === "none" ? "none" : LABELS.slice(0, 5)[Number(value) - 1], LABELS)?.map((label) => ({
-        label,
-      }));
+    case "labelColor": {
+      const named = value === "none" ? "none" : COLOURS[Number(value) - 1];
+      return oneOf(is, named, LABELS)?.map((label) => ({ label }));
+    }
     case "fileFormat":
       return is === "==" && FORMATS[String(value)] ? [{ fileType: FORMATS[String(value)] }] : undefined;
     case "hasGPSData":
@@ -114,8 +115,8 @@ function isTrue(operation: string, value: unknown): boolean {
   return operation === "isTrue" || (operation === "==" && value === true);
 }
 
-/** The ranges of whole numbers that pass. An unknown operation gives one that no filter accepts. */
-function ranges(operation: string, value: number, value2: number): [min?: number, max?: number][] {
+/** The ranges of whole numbers that pass. Undefined for an operation that we do not know. */
+function ranges(operation: string, value: number, value2: number): [min?: number, max?: number][] | undefined {
   const known: Record<string, [number?, number?][]> = {
     "==": [[value, value]],
     "!=": [[undefined, value - 1], [value + 1]],
@@ -125,7 +126,7 @@ function ranges(operation: string, value: number, value2: number): [min?: number
     "<=": [[undefined, value]],
     "in": [[Math.min(value, value2), Math.max(value, value2)]],
   };
-  return Object.hasOwn(known, operation) ? known[operation] : [[0.5]];
+  return Object.hasOwn(known, operation) ? known[operation] : undefined;
 }
 
 /** Rules such as "in the last month" move with today's date, which a filter cannot. */

@@ -6,6 +6,7 @@ import { pathKey, showPath, type TreePath } from "../../catalog/tree_path.ts";
 import { readLuaTable } from "../../develop/adobe/lrtemplate.ts";
 import { keywordPath } from "../../metadata/xmp/keywords.ts";
 import { optionalNumber, optionalText, text } from "./columns.ts";
+import { freeName } from "./free_name.ts";
 import { filtersFor } from "./smart_rules.ts";
 import { storedText } from "./stored_text.ts";
 
@@ -47,9 +48,7 @@ function parentsFirst<Row extends NodeRow>(rows: Row[]): Row[] {
 export function readKeywords(db: DatabaseSync): Map<number, CatalogKeyword> {
   const rows = db.prepare("SELECT *, id_local AS id FROM AgLibraryKeyword").all().map((row) => keywordRow.parse(row));
   const keywords = new Map<number, CatalogKeyword>();
-  for (
-    const { id, parent, name, keywordType, includeOnExport } of parentsFirst(rows)
-  ) {
+  for (const { id, parent, name, keywordType, includeOnExport } of parentsFirst(rows)) {
     const path = keywordPath([...keywords.get(parent!)?.path ?? [], name ?? ""]);
     if (path.length > 0) {
       keywords.set(id, { path, isPerson: keywordType === "person", isPrivate: includeOnExport === 0 });
@@ -70,18 +69,15 @@ export function readCollections(
      WHERE NOT coalesce(systemOnly, 0)
        OR (name = 'quick collection' AND id_local IN (SELECT collection FROM AgLibraryCollectionImage))`,
   ).all().map((row) => collectionRow.parse(row));
-  const [collections, unfollowed, taken] = [
-    new Map<number, CatalogCollection>(),
-    [] as Unfollowed[],
-    new Set<string>(),
-  ];
+  const collections = new Map<number, CatalogCollection>();
+  const unfollowed: Unfollowed[] = [];
+  const taken = new Set<string>();
   for (const { id, parent, name, type, rules } of parentsFirst(rows)) {
     const above = collections.get(parent!);
     // Lightroom keeps a book inside its collection. Here only a set holds others.
     const set = above?.kind.type === "set" ? above.path : above?.path.slice(0, -1) ?? [];
     const own = keywordPath([name ?? ""]).join(" - ") || "Untitled";
-    let path = [...set, own];
-    for (let number = 2; taken.has(pathKey(path)); number++) path = [...set, `${own} (${number})`];
+    const path = [...set, freeName(own, (name) => taken.has(pathKey([...set, name])))];
     const kind = type.endsWith("smart_collection")
       ? smartKind(rules)
       : { type: type.endsWith("group") ? "set" : "collection" } as const;

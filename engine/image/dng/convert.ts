@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import type { FileInfo } from "../file_info.ts";
 import type { TiffEntry } from "../header/tiff_directory.ts";
 import { diagonal, multiply } from "../matrix.ts";
-import { calibrationAt } from "../raw/color_profile.ts";
+import { calibrationAt, unitScale } from "../raw/color_profile.ts";
 import { type RawData, readRaw } from "../raw/read_raw.ts";
 import { sensorBytes } from "../raw/sensor_values.ts";
 import {
@@ -119,10 +119,4 @@ function linearTags({ values: { scales }, sensor }: RawData): Tags {
     WhiteLevel: longEntry(65535, 65535, 65535),
     BaselineExposure: decimalEntry([sensor.baselineExposure + Math.log2(fullScale)]),
   };
-}
-
-/** By convention, white under the calibration light gives 1 in the strongest channel. */
-function unitScale(matrix: readonly number[]): number[] {
-  const white = [0, 3, 6].map((row) => 0.9505 * matrix[row] + matrix[row + 1] + 1.089 * matrix[row + 2]);
-  return matrix.map((value) => value / Math.max(...white));
 }

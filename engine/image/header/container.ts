@@ -36,6 +36,8 @@ export interface Container {
   xmp?: Uint8Array;
   icc?: Uint8Array;
   iptc?: Uint8Array;
+  /** The MD5 that `iptc` had when a program last made it agree with the XMP. */
+  iptcDigest?: Uint8Array;
   video?: VideoNotes;
 }
 

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { type Bytes, damaged, latin, uint } from "./bytes.ts";
 import type { Container } from "./container.ts";
-import { iptcResource } from "./iptc.ts";
+import { iptcAmong } from "./iptc.ts";
 import { readExifBlock } from "./tiff_directory.ts";
 
 const XMP_MARKER = "http://ns.adobe.com/xap/1.0/\0";
@@ -65,7 +65,7 @@ export function readJpeg(source: Bytes): Container {
   }
   if (!hasEnd(source, at)) found.lacksEnd = true;
   if (profileParts.length > 0) found.icc = Buffer.concat(profileParts.flat());
-  if (resources.length > 0) found.iptc = iptcResource(Buffer.concat(resources));
+  if (resources.length > 0) Object.assign(found, iptcAmong(Buffer.concat(resources)));
   if (found.xmp && xmpPieces.length > 0) found.xmp = joinXmp(found.xmp, xmpPieces);
   return found;
 }

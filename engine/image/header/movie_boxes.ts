@@ -1,7 +1,7 @@
 // Finding things in a QuickTime or MP4 movie. Apple's QuickTime File Format and ISO 14496-12 describe the boxes.
+import { attempt } from "../attempt.ts";
 import { type Box, boxBody, readBoxes } from "./boxes.ts";
 import { type Bytes, latin, uint, utf8 } from "./bytes.ts";
-import { attempt } from "./tiff_directory.ts";
 
 /** The type of the first box. Old QuickTime movies have no `ftyp`. */
 export const MOVIE_SIGNATURE = /^.{4}(ftyp|moov|mdat|wide|free|skip)/s;

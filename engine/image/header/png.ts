@@ -1,9 +1,10 @@
 import { Buffer } from "node:buffer";
 import { crc32, inflateSync } from "node:zlib";
+import { attempt } from "../attempt.ts";
 import { type Bytes, damaged, isFourCharacterCode, latin, uint } from "./bytes.ts";
 import { type Container, stateColor } from "./container.ts";
-import { iptcResource } from "./iptc.ts";
-import { attempt, readExifBlock } from "./tiff_directory.ts";
+import { iptcAmong } from "./iptc.ts";
+import { readExifBlock } from "./tiff_directory.ts";
 
 /** The second form is how ImageMagick, GIMP, darktable and digiKam store metadata. */
 const METADATA_KEYWORD = /^(?:XML:com\.adobe\.xmp|Raw profile type (exif|APP1|iptc|8bim|xmp))\0/;
@@ -34,7 +35,7 @@ function readText(found: Container, type: string, chunk: Uint8Array): void {
   if (!bytes) return;
   if (!kind || kind === "xmp") found.xmp ??= bytes;
   else if (kind === "exif" || kind === "APP1") found.exif ??= readExifBlock(bytes);
-  else found.iptc ??= bytes[0] === 0x1c ? bytes : iptcResource(bytes);
+  else found.iptc ??= bytes[0] === 0x1c ? bytes : iptcAmong(bytes).iptc;
 }
 
 export function readPng(source: Bytes): Container {

@@ -1,9 +1,10 @@
 import { Buffer } from "node:buffer";
+import { attempt } from "../attempt.ts";
 import { type Box, boxBody, boxReader, readBoxes } from "./boxes.ts";
 import { blockBytes, type Bytes, latin, uint } from "./bytes.ts";
 import type { Container } from "./container.ts";
 import { readJpeg } from "./jpeg.ts";
-import { attempt, loadDirectory, openTiff, readExifBlock, type TiffDirectory } from "./tiff_directory.ts";
+import { loadDirectory, openTiff, readExifBlock, type TiffDirectory } from "./tiff_directory.ts";
 
 const RAW = { fileType: "raw", width: 0, height: 0 } as const;
 const XMP_UUID = "be7acfcb97a942e89c71999491e3afac";

@@ -1,5 +1,4 @@
-import { extname } from "node:path";
-import { RAW_EXTENSIONS, VIDEO_EXTENSIONS } from "../file_info.ts";
+import { isRawName, isVideoName } from "../file_names.ts";
 import { type Bytes, fileBytes, latin, truncated } from "./bytes.ts";
 import type { Container } from "./container.ts";
 import { readHeif } from "./heif.ts";
@@ -72,10 +71,7 @@ export function openContainer(path: string): Disposable & { container: Container
 
 /** The structure of the content of a file with this name. */
 export function containerOf(source: Bytes, name: string): Container {
-  const extension = extname(name).slice(1).toLowerCase();
-  const found = VIDEO_EXTENSIONS.includes(extension)
-    ? readVideo(source)
-    : parse(source, RAW_EXTENSIONS.includes(extension));
+  const found = isVideoName(name) ? readVideo(source) : parse(source, isRawName(name));
   if (found.pixelRanges?.some(([, end]) => end > source.size)) throw truncated();
   return found;
 }

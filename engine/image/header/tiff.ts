@@ -1,10 +1,14 @@
+import { attempt } from "../attempt.ts";
 import { unreadCompressionOf } from "../raw/compression.ts";
 import { type Bytes, latin, truncated } from "./bytes.ts";
 import type { Container } from "./container.ts";
-import { iptcResource } from "./iptc.ts";
-import { attempt, openTiff, readExif, tagNumbers, type Tiff, type TiffDirectory } from "./tiff_directory.ts";
+import { IPTC_TAGS, iptcAmong } from "./iptc.ts";
+import { openTiff, readExif, tagNumbers, type Tiff, type TiffDirectory } from "./tiff_directory.ts";
 
 const SUB_DIRECTORIES = 330;
+const EXTRA_SAMPLES = 338;
+const XMP = 700;
+const ICC_PROFILE = 34675;
 const DNG_VERSION = 50706;
 /** Panasonic's own tag for where its pixels start. They run to the end. */
 const RW2_OFFSET = 280;
@@ -40,26 +44,17 @@ export function readTiff(source: Bytes, namedRaw: boolean): Container {
     ? tagNumbers(tags, RW2_OFFSET).map((start) => [start, Math.max(start, source.size)])
     : directories.flatMap(pixelsOf);
   const exif = readExif(tiff);
-  const [xmp, iim, resources, icc] = [700, 33723, 34377, 34675].map((tag) => exif.main.get(tag)?.bytes());
-  const iptc = iim ?? (resources && iptcResource(resources));
+  const bytesOf = (tag: number): Uint8Array | undefined => exif.main.get(tag)?.bytes();
+  const { iptc, iptcDigest } = iptcAmong(bytesOf(IPTC_TAGS.resources) ?? new Uint8Array());
+  const metadata = { exif, xmp: bytesOf(XMP), iptc: bytesOf(IPTC_TAGS.alone) ?? iptc, iptcDigest };
   if (namedRaw || tags.has(DNG_VERSION) || latin(source.at(8, 2)) === "CR") {
     const picture = directories.find((directory) => !tagNumbers(directory, 254)[0]);
     const raw = { main: tags, picture: picture ?? tags };
     const fileType = tags.has(DNG_VERSION) ? "dng" : "raw";
     const unreadCompression = picture && unreadCompressionOf(source, picture, fileType);
-    return { fileType, width: 0, height: 0, pixelRanges, directories: raw, unreadCompression, exif, xmp, iptc };
+    return { fileType, width: 0, height: 0, pixelRanges, directories: raw, unreadCompression, ...metadata };
   }
   const [width = 0, height = 0, bits = 1] = [256, 257, 258].map((tag): number | undefined => tagNumbers(tags, tag)[0]);
-  return {
-    fileType: "tiff",
-    width,
-    height,
-    bits,
-    alpha: tagNumbers(tags, 338)[0] > 0,
-    pixelRanges,
-    exif,
-    xmp,
-    iptc,
-    icc,
-  };
+  const alpha = tagNumbers(tags, EXTRA_SAMPLES)[0] > 0;
+  return { fileType: "tiff", width, height, bits, alpha, pixelRanges, icc: bytesOf(ICC_PROFILE), ...metadata };
 }

@@ -1,3 +1,4 @@
+import { attempt } from "../attempt.ts";
 import { blockBytes, type Bytes, latin, legacyText, uint } from "./bytes.ts";
 
 /** One tag of a TIFF directory. Its value is read when it is asked for. */
@@ -120,15 +121,6 @@ export function loadDirectory(tiff: Tiff, offset: number | undefined): TiffDirec
     if (bytes) loaded.set(tag, { ...entry, bytes: () => bytes });
   }
   return loaded;
-}
-
-/** The result of reading optional metadata, or nothing if that is damaged. */
-export function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 export function readExif(tiff: Tiff): Exif {

@@ -1,10 +1,10 @@
 // What a video's header says: its size, and when, where and with what it was recorded. Its frames are never decoded.
 import { Buffer } from "node:buffer";
+import { attempt } from "../attempt.ts";
 import { type Box, boxBody, readBoxes } from "./boxes.ts";
 import { type Bytes, damaged, latin, uint } from "./bytes.ts";
 import type { Container, VideoNotes } from "./container.ts";
 import { boxesAt, itemsOf, itemText, trackKind } from "./movie_boxes.ts";
-import { attempt } from "./tiff_directory.ts";
 
 /** For a video whose header gives no size that we can read. */
 export const USUAL_SIZE = { width: 1920, height: 1080 };

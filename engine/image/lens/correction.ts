@@ -11,7 +11,7 @@ const RADII = Array.from({ length: 97 }, (_, i) => i * RADIUS_STEP);
 interface Remedy {
   /** The optical centre, as shares of the unturned picture. By default its middle. */
   centre?: Point;
-  /** Whether the camera would apply it itself, and a real file has confirmed our reading of its data. */
+  /** Whether the camera would apply it itself, and a real file or a standard confirms our reading of its data. */
   byDefault?: boolean;
 }
 

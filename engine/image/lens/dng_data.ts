@@ -1,8 +1,17 @@
 // The lens corrections in a DNG: its warp and vignette opcodes, and the distortion that Adobe notes in its XMP.
+import { clamp } from "../clamp.ts";
 import { tagNumbers, type TiffDirectory } from "../header/tiff_directory.ts";
 import type { Point } from "../orientation.ts";
 import { doublesOf, type Opcode, OPCODES } from "../raw/opcodes.ts";
-import { byRadius, type Distortion, type LensCorrection, polynomial } from "./correction.ts";
+import {
+  byRadius,
+  type Distortion,
+  type LensCorrection,
+  polynomial,
+  RADIUS_STEP,
+  throughKnots,
+  type Vignetting,
+} from "./correction.ts";
 
 const TAGS = { width: 256, height: 257, cropOrigin: 50719, cropSize: 50720, activeArea: 50829 };
 
@@ -28,14 +37,15 @@ function readWarp({ id, data }: Opcode, picture: TiffDirectory): LensCorrection 
   const terms = [0, 1, 2].map((plane) => doublesOf(data, 4 + 8 * count * (plane % planes), count));
   const [red, green, blue] = terms.map((own) =>
     byRadius((radius) => {
-      const r = Math.max(1e-6, radius * unit), angle = Math.atan(r);
+      // Beyond the furthest corner, the ratio stays as it is there.
+      const r = clamp(radius * unit, 1e-6, 1);
+      const angle = Math.atan(r);
       return isFisheye ? angle * polynomial(own, angle * angle) / r : polynomial(own.slice(0, 4), r * r);
     })
   );
   const [down = 0, across = 0] = terms[1].slice(4);
   const tangential: Point = [across * unit, down * unit];
-  // No real file has confirmed the fisheye's formula.
-  const remedy = { centre, byDefault: !isFisheye };
+  const remedy = { centre, byDefault: true };
   const bends = green.some((ratio) => ratio !== 1) || tangential.some(Boolean);
   const ratios = [red, blue].map((own) => own.map((ratio, i) => ratio / green[i]));
   return {
@@ -44,17 +54,24 @@ function readWarp({ id, data }: Opcode, picture: TiffDirectory): LensCorrection 
   };
 }
 
-function readVignette({ data }: Opcode, picture: TiffDirectory): LensCorrection {
+/** A vignette that is listed after a warp goes by the radius in the corrected picture, and ours by that in the file. */
+function readVignette({ data }: Opcode, picture: TiffDirectory, after?: Distortion): Vignetting {
   const { centre, unit } = placeOn(picture, doublesOf(data, 40, 2));
   const terms = [1, ...doublesOf(data, 0, 5)];
-  return { vignetting: { centre, gains: byRadius((radius) => polynomial(terms, Math.min(1, radius * unit) ** 2)) } };
+  const gains = byRadius((radius) => polynomial(terms, Math.min(1, radius * unit) ** 2));
+  if (!after) return { centre, byDefault: true, gains };
+  const radiiInFile = after.ratios.map((ratio, step) => ratio * step * RADIUS_STEP);
+  return { centre, byDefault: true, gains: byRadius(throughKnots(radiiInFile, gains)) };
 }
 
 /** Throws if an opcode is damaged. */
 export function readLensOpcodes(opcodes: Opcode[], picture: TiffDirectory): LensCorrection {
-  const warp = opcodes.find(({ id }) => id === OPCODES.warpRectilinear || id === OPCODES.warpFisheye);
-  const vignette = opcodes.find(({ id }) => id === OPCODES.fixVignetteRadial);
-  return { ...(warp && readWarp(warp, picture)), ...(vignette && readVignette(vignette, picture)) };
+  const warpAt = opcodes.findIndex(({ id }) => id === OPCODES.warpRectilinear || id === OPCODES.warpFisheye);
+  const vignetteAt = opcodes.findIndex(({ id }) => id === OPCODES.fixVignetteRadial);
+  const warp = warpAt < 0 ? {} : readWarp(opcodes[warpAt], picture);
+  if (vignetteAt < 0) return warp;
+  const earlier = warpAt < vignetteAt ? warp.distortion : undefined;
+  return { ...warp, vignetting: readVignette(opcodes[vignetteAt], picture, earlier) };
 }
 
 /** `aux:LensDistortInfo`, which is four fractions. Adobe writes the camera's own correction there. */

@@ -44,6 +44,12 @@ export function matrixProfile(toSrgb: Matrix, daylightNeutral: Vector): ColorPro
   return { calibrations: [{ temp: 6500, colorMatrix, body: IDENTITY, forwardMatrix }] };
 }
 
+/** A colour matrix scaled so that D50 gives 1 in the strongest channel. Two must have one scale to be blended. */
+export function unitScale(colorMatrix: Matrix): Matrix {
+  const strongest = Math.max(...transform(colorMatrix, D50));
+  return strongest > 0 ? colorMatrix.map((value) => value / strongest) : colorMatrix;
+}
+
 /** How far a temperature is from the first calibration towards the last, in mireds. */
 export function coolShare({ calibrations }: ColorProfile, temp: number): number {
   const [warm, cool] = [calibrations[0].temp, calibrations.at(-1)!.temp];
@@ -56,7 +62,9 @@ export function calibrationAt(profile: ColorProfile, temp: number): Calibration 
   const share = coolShare(profile, temp);
   const blend = (a: Matrix, b: Matrix): Matrix => a.map((value, i) => value + share * (b[i] - value));
   const [colorMatrix, body] = [blend(warm.colorMatrix, cool.colorMatrix), blend(warm.body, cool.body)];
-  const forwardMatrix = warm.forwardMatrix && cool.forwardMatrix && blend(warm.forwardMatrix, cool.forwardMatrix);
+  const forwardMatrix = warm.forwardMatrix && cool.forwardMatrix
+    ? blend(warm.forwardMatrix, cool.forwardMatrix)
+    : warm.forwardMatrix ?? cool.forwardMatrix;
   return { temp, colorMatrix, body, forwardMatrix, fromXyz: multiply(body, colorMatrix) };
 }
 

@@ -1,5 +1,6 @@
 import { type Bytes, latin } from "../header/bytes.ts";
-import { attempt, tagNumbers, type TiffDirectory } from "../header/tiff_directory.ts";
+import { tagNumbers, type TiffDirectory } from "../header/tiff_directory.ts";
+import { attempt } from "../attempt.ts";
 
 const [COMPRESSION, STRIP_OFFSETS, SAMPLE_FORMAT] = [259, 273, 339];
 const FLOATING_POINT = 3;

@@ -2,7 +2,7 @@
 import { blockBytes, latin } from "../header/bytes.ts";
 import { openTiff, tagNumbers, tagText, type TiffDirectory } from "../header/tiff_directory.ts";
 import { diagonal, IDENTITY, invert, type Matrix, multiply } from "../matrix.ts";
-import type { Calibration, ColorProfile, HueTable } from "./color_profile.ts";
+import { type Calibration, type ColorProfile, type HueTable, unitScale } from "./color_profile.ts";
 import { orWarn } from "./opcodes.ts";
 
 /** Where there are two tags, the second is for the second illuminant. */
@@ -45,12 +45,22 @@ function readMatrix(tags: TiffDirectory, tag: number): Matrix | undefined {
   return matrix;
 }
 
+/** Older profiles leave out the entries for no saturation. Each is that of the next saturation, at full value. */
+function withGreys(numbers: number[], entriesPerHue: number): number[] {
+  return numbers.flatMap((number, at) =>
+    at % (3 * entriesPerHue) === 0 ? [number, numbers[at + 1], 1, number] : number
+  );
+}
+
 function readHueTable(tags: TiffDirectory, dimensions: number, data: number, encoding: number): HueTable | undefined {
   if (!tags.has(data)) return undefined;
   const [hues, saturations, stated] = tagNumbers(tags, dimensions);
   const values = stated || 1;
-  const entries = Float32Array.from(tagNumbers(tags, data));
-  check(hues > 0 && saturations > 1 && entries.length === 3 * hues * saturations * values);
+  const numbers = tagNumbers(tags, data);
+  check(hues > 0 && saturations > 1);
+  const lacksGreys = numbers.length === 3 * hues * (saturations - 1) * values;
+  const entries = Float32Array.from(lacksGreys ? withGreys(numbers, saturations - 1) : numbers);
+  check(entries.length === 3 * hues * saturations * values);
   check(entries.every((entry, i) => i % 3 === 0 ? Math.abs(entry) <= 360 : entry >= 0 && entry <= 16));
   return { hues, saturations, values, entries, encodedValues: tagNumbers(tags, encoding)[0] === 1 };
 }
@@ -63,6 +73,10 @@ function readToneCurve(tags: TiffDirectory): number[][] | undefined {
   return points;
 }
 
+function temperatureOf(tags: TiffDirectory, index: number): number | undefined {
+  return ILLUMINANTS[tagNumbers(tags, TAGS.illuminant[index])[0]];
+}
+
 function readCalibration(tags: TiffDirectory, index: number, warnings: string[]): Calibration | undefined {
   const colorMatrix = orWarn(warnings, "colour matrix", () => readMatrix(tags, TAGS.colorMatrix[index]));
   if (!colorMatrix) return undefined;
@@ -73,8 +87,8 @@ function readCalibration(tags: TiffDirectory, index: number, warnings: string[])
   const balance = tagNumbers(tags, TAGS.analogBalance);
   const isBalanced = balance.length === 3 && balance.every((gain) => gain > 0.01 && gain < 100);
   return {
-    temp: ILLUMINANTS[tagNumbers(tags, TAGS.illuminant[index])[0]] ?? 5000,
-    colorMatrix,
+    temp: temperatureOf(tags, index) ?? 5000,
+    colorMatrix: unitScale(colorMatrix),
     body: multiply(isBalanced ? diagonal(balance) : IDENTITY, unit ?? IDENTITY),
     forwardMatrix: orWarn(warnings, "forward matrix", () => readMatrix(tags, TAGS.forwardMatrix[index])),
     hueTable: orWarn(
@@ -89,6 +103,9 @@ function readCalibration(tags: TiffDirectory, index: number, warnings: string[])
 export function readColorProfile(tags: TiffDirectory, warnings: string[]): ColorProfile | undefined {
   const calibrations = [0, 1].flatMap((index) => readCalibration(tags, index, warnings) ?? []);
   if (calibrations.length === 0) return undefined;
+  // Without two known and different lights there is nothing to blend by, and the first calibration serves for all.
+  const [first, second] = [temperatureOf(tags, 0), temperatureOf(tags, 1)];
+  if (!first || !second || first === second) calibrations.length = 1;
   const [offset] = tagNumbers(tags, TAGS.exposureOffset);
   return {
     calibrations: calibrations.sort((a, b) => a.temp - b.temp),

@@ -25,7 +25,10 @@ export interface GainMap {
 
 /** Throws if the map makes no sense. */
 export function readGainMap({ data, list }: Opcode): GainMap {
-  const [start, end, [firstPlane, planes], pitch, points] = [0, 8, 16, 24, 32].map((at) => wordsOf(data, at, 2));
+  const [corner, farCorner, [firstPlane, planes], pitch, points] = [0, 8, 16, 24, 32].map((at) => wordsOf(data, at, 2));
+  // An empty area stands for the whole picture.
+  const isEmpty = farCorner[0] <= corner[0] || farCorner[1] <= corner[1];
+  const [start, end] = isEmpty ? [[0, 0], [Infinity, Infinity]] : [corner, farCorner];
   const [spacing, origin] = [40, 56].map((at) => doublesOf(data, at, 2));
   const mapPlanes = data.getUint32(72);
   const length = points[0] * points[1] * mapPlanes;

@@ -22,6 +22,8 @@ import type { SensorValues } from "./sensor_values.ts";
 import { embeddedPreview, type Unpacked, unpackFullColor, unpackMosaic } from "./unpack.ts";
 
 const COMPRESSION = 259;
+const LOSSY_JPEG = 34892;
+const SUPPORTED_OPCODES = Object.values(OPCODES).filter((id) => id !== OPCODES.mapPolynomial);
 /** In stops. Adobe has its own figure for each camera, and this is the commonest. */
 const TYPICAL_BASELINE_EXPOSURE = 0.35;
 
@@ -94,6 +96,11 @@ function fittedColor(rows: number[][]): { profile: ColorProfile; neutral: Vector
   return { profile, neutral, exposure: -Math.log2(Math.max(...white)) };
 }
 
+/** A lossy DNG stores its values under a curve, which its decoder takes off. No other polynomial is applied. */
+function isAppliedInDecoding({ id, list }: Opcode, compression?: number): boolean {
+  return id === OPCODES.mapPolynomial && list === 2 && (compression === JPEG_XL || compression === LOSSY_JPEG);
+}
+
 /** Applies the opcodes that act on single values. Those for the lens's geometry are applied when the picture is sampled. */
 function applyOpcodes(
   opcodes: Opcode[],
@@ -106,7 +113,7 @@ function applyOpcodes(
     const fixesPixels = [OPCODES.fixBadPixelsConstant, OPCODES.fixBadPixelsList].includes(opcode.id);
     if (fixesPixels && values.pattern) {
       orWarn(warnings, "list of bad pixels", () => fixBadPixels(opcode, values, place));
-    } else if (!opcode.optional && !Object.values(OPCODES).includes(opcode.id)) {
+    } else if (!opcode.optional && !SUPPORTED_OPCODES.includes(opcode.id)) {
       warnings.push(`it asks for DNG opcode ${opcode.id}, which is not supported and was left out`);
     }
   }
@@ -140,11 +147,12 @@ export async function readRaw(
   let file: Uint8Array = await Deno.readFile(path);
   const container = containerOf(blockBytes(file), path);
   const dng = container.fileType === "dng" ? container.directories : undefined;
-  const opcodes = readOpcodes(dng?.picture, warnings);
+  const compression = dng && tagNumbers(dng.picture, COMPRESSION)[0];
+  const opcodes = readOpcodes(dng?.picture, warnings).filter((opcode) => !isAppliedInDecoding(opcode, compression));
   // One map without the others would tint the picture.
   const maps =
     orWarn(warnings, "gain map", () => opcodes.filter(({ id }) => id === OPCODES.gainMap).map(readGainMap)) ?? [];
-  if (dng && tagNumbers(dng.picture, COMPRESSION)[0] === JPEG_XL) file = await withoutJpegXl(file, dng);
+  if (dng && compression === JPEG_XL) file = await withoutJpegXl(file, dng);
 
   // Until the maps apply, the two greens may differ, which LibRaw's demosaicing would take for detail.
   const greensDiffer = maps.some(({ pitch }) => pitch[0] > 1);

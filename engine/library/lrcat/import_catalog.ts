@@ -1,13 +1,14 @@
 // Brings a Lightroom catalog into a library, or what is new in it since it was last brought in.
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { inBatches, yieldToServer } from "../../catalog/batches.ts";
 import { CatalogReport, type CatalogRequest } from "../../catalog/catalog_report.ts";
 import type { Assignment } from "../../catalog/cell.ts";
 import type { CollectionKind } from "../../catalog/collection.ts";
 import { sameValue } from "../../catalog/editor.ts";
 import type { Task } from "../../catalog/task.ts";
 import { lineage, type TreePath } from "../../catalog/tree_path.ts";
-import { inBatches, yieldToServer } from "../../catalog/batches.ts";
+import { freeName } from "../../files/lrcat/free_name.ts";
 import { type CatalogPhoto, Lrcat } from "../../files/lrcat/lrcat.ts";
 import type { StatedFields } from "../../metadata/description.ts";
 import { readCell, writeCells } from "../cells.ts";
@@ -214,11 +215,8 @@ class CatalogImport {
   /** Returns how many values changed. */
   #assign(assignments: Assignment[]): number {
     const distinct = new Map(assignments.map((assignment) => [JSON.stringify(assignment.cell), assignment]));
-    const changes = [...distinct.values()].map(({ cell, value }) => ({
-      cell,
-      before: readCell(this.store, cell),
-      after: value,
-    }))
+    const changes = [...distinct.values()]
+      .map(({ cell, value }) => ({ cell, before: readCell(this.store, cell), after: value }))
       .filter(({ before, after }) => !sameValue(before, after));
     const refusals = this.dryRun ? [] : writeCells(this.store, changes);
     const made = changes.filter((_, index) => !refusals[index]);
@@ -234,11 +232,9 @@ class CatalogImport {
 
   /** The library's collection of this name is used if it is of the same kind. If not, the new one gets a number. */
   #freePlace(wanted: TreePath, kind: CollectionKind): TreePath {
-    let path = wanted;
-    for (let number = 2; !sameValue(collectionTree(this.store).at(path)?.kind ?? kind, kind); number++) {
-      path = wanted.with(-1, `${wanted.at(-1)} (${number})`);
-    }
-    return path;
+    const isTaken = (name: string): boolean =>
+      !sameValue(collectionTree(this.store).at(wanted.with(-1, name))?.kind ?? kind, kind);
+    return wanted.with(-1, freeName(wanted.at(-1)!, isTaken));
   }
 }
 

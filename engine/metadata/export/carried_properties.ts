@@ -43,9 +43,12 @@ const NO_LONGER_TRUE: Selection = [
   ["ns.apple.com/HDRGainMap/"],
   ["ns.apple.com/pixeldatainfo/"],
   ["ns.google.com/photos/dd/"],
-  ...["camera", "container", "depthmap", "image", "audio", "focus"].map((
-    it,
-  ): [string] => [`ns.google.com/photos/1.0/${it}/`]),
+  ["ns.google.com/photos/1.0/camera/"],
+  ["ns.google.com/photos/1.0/container/"],
+  ["ns.google.com/photos/1.0/depthmap/"],
+  ["ns.google.com/photos/1.0/image/"],
+  ["ns.google.com/photos/1.0/audio/"],
+  ["ns.google.com/photos/1.0/focus/"],
 ];
 
 /** Photo managers' own notes: picks, face outlines, and second copies of keywords and captions that may be out of date. */
@@ -66,9 +69,13 @@ const WORKING_NOTES: Selection = [
 const FRAMING: Selection = [["ns.google.com/photos/1.0/panorama/"], ["iptc.org/std/Iptc4xmpExt/", /^ImageRegion$/]];
 
 /** Where a long text is a person's. Elsewhere it is an embedded picture or a program's state. */
-const DESCRIPTIVE: Selection = [["purl.org/dc/"], ["iptc.org/"], ["ns.adobe.com/lightroom/"], [
-  "ns.adobe.com/photoshop/",
-], ...RIGHTS];
+const DESCRIPTIVE: Selection = [
+  ["purl.org/dc/"],
+  ["iptc.org/"],
+  ["ns.adobe.com/lightroom/"],
+  ["ns.adobe.com/photoshop/"],
+  ...RIGHTS,
+];
 const MAX_OTHER_CHARACTERS = 8000;
 
 function selects(selection: Selection, { namespace, name }: PropertyEntry): boolean {

@@ -1,9 +1,10 @@
 import { Buffer } from "node:buffer";
-import { blockBytes, latin } from "../../image/header/bytes.ts";
+import { attempt } from "../../image/attempt.ts";
 import { readBoxes } from "../../image/header/boxes.ts";
+import { blockBytes, latin } from "../../image/header/bytes.ts";
 import type { Container } from "../../image/header/container.ts";
 import { containerOf } from "../../image/header/read_container.ts";
-import { attempt, tagText } from "../../image/header/tiff_directory.ts";
+import { tagText } from "../../image/header/tiff_directory.ts";
 import { blankJpeg, refuseVideo } from "./blank_jpeg.ts";
 import { blankedPng } from "./blank_png.ts";
 import { blankExifBlock, blankTiff } from "./blank_tiff.ts";

@@ -1,12 +1,21 @@
+import { attempt } from "../../image/attempt.ts";
 import { blockBytes, latin, uint } from "../../image/header/bytes.ts";
-import { attempt, EXIF_POINTER, GPS_POINTER, INTEROP_POINTER, openTiff } from "../../image/header/tiff_directory.ts";
-import { tagNumbers, tagText, type TiffDirectory } from "../../image/header/tiff_directory.ts";
+import { IPTC_TAGS } from "../../image/header/iptc.ts";
+import {
+  EXIF_POINTER,
+  GPS_POINTER,
+  INTEROP_POINTER,
+  openTiff,
+  tagNumbers,
+  tagText,
+  type TiffDirectory,
+} from "../../image/header/tiff_directory.ts";
 import { Directories } from "./blank_directory.ts";
 import { blankIptc, blankResources } from "./blank_iptc.ts";
 import { blankAppleNotes, blankRawNotes } from "./blank_maker_notes.ts";
 import { PRIVATE_TAGS, type Removal } from "./private_data.ts";
 
-const [MAKE, SUB_DIRECTORIES, IPTC, PHOTOSHOP, MAKER_NOTES] = [271, 330, 33723, 34377, 0x927c];
+const [MAKE, SUB_DIRECTORIES, MAKER_NOTES] = [271, 330, 0x927c];
 const POINTERS = [SUB_DIRECTORIES, EXIF_POINTER, INTEROP_POINTER];
 /** Offsets and lengths: of a thumbnail, and of strips. */
 const PICTURE_TAGS = [[513, 514], [273, 279]];
@@ -51,7 +60,8 @@ export function blankExifBlock(block: Uint8Array, removal: Removal): void {
 
 /** Blanks inside the values that stay, and returns the tags that have to go whole. */
 function blankValues(file: Directories, tags: TiffDirectory, kind: TiffKind, make: string): number[] {
-  const [iptc, resources, notes] = [IPTC, PHOTOSHOP, MAKER_NOTES].map((tag) => attempt(() => tags.get(tag)?.bytes()));
+  const bytesOf = (tag: number): Uint8Array | undefined => attempt(() => tags.get(tag)?.bytes());
+  const [iptc, resources, notes] = [IPTC_TAGS.alone, IPTC_TAGS.resources, MAKER_NOTES].map(bytesOf);
   if (iptc) blankIptc(iptc);
   if (resources) blankResources(resources, (exif) => blankExifBlock(exif, "private"));
   if (kind === "raw") {

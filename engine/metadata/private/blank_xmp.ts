@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { attempt } from "../../image/header/tiff_directory.ts";
+import { attempt } from "../../image/attempt.ts";
 import { decodePacket } from "../xmp/decode_packet.ts";
 import { XmpPacket } from "../xmp/packet.ts";
 import { CannotBlank, isPrivateProperty, type Removal } from "./private_data.ts";

@@ -1,6 +1,7 @@
 import type { Buffer } from "node:buffer";
+import { attempt } from "../../image/attempt.ts";
 import type { Container } from "../../image/header/container.ts";
-import { attempt, tagText } from "../../image/header/tiff_directory.ts";
+import { tagText } from "../../image/header/tiff_directory.ts";
 import { readIptc } from "../iptc.ts";
 import { decodePacket } from "../xmp/decode_packet.ts";
 import { XmpPacket } from "../xmp/packet.ts";

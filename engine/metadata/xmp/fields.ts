@@ -3,7 +3,8 @@ import type { StatedFields, TextField } from "../description.ts";
 import { captureTime, statedFields, timesTaken } from "../precedence.ts";
 import { CONTACT_PARTS, type ContactField, writeContact } from "./contact.ts";
 import { unknownLabel, writeLabel, writeRatingAndFlag } from "./marks.ts";
-import type { Property, XmpPacket } from "./packet.ts";
+import type { Property } from "./namespaces.ts";
+import type { XmpPacket } from "./packet.ts";
 import { readPosition, removePosition, samePosition, writePosition } from "./position.ts";
 
 /** Where a text is saved: plainly, as a language alternative or as a list. An `alias` is an older name for it. */

@@ -1,5 +1,6 @@
 import type { KeywordPath } from "../description.ts";
-import type { Property, XmpPacket } from "./packet.ts";
+import type { Property } from "./namespaces.ts";
+import type { XmpPacket } from "./packet.ts";
 
 /** The properties that hold whole paths, with what parts a path's names. The first is Lightroom's and darktable's. */
 const TREES: [Property, separator: string, kind: "Bag" | "Seq"][] = [

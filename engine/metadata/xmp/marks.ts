@@ -1,7 +1,8 @@
 // Ratings, flags and colour labels. Each program has its own properties for them, and leaves the others' as they were.
-import { attempt } from "../../image/header/tiff_directory.ts";
+import { attempt } from "../../image/attempt.ts";
 import { COLOURS, type Flag, type Label } from "../description.ts";
-import type { Property, XmpPacket } from "./packet.ts";
+import type { Property } from "./namespaces.ts";
+import type { XmpPacket } from "./packet.ts";
 
 /** What one property's text means. It is given in lower case. */
 type Spellings<Mark> = Partial<Record<Property, (text: string) => Mark | undefined>>;

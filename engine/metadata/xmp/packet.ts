@@ -1,43 +1,23 @@
 import type { Attr, Document, Element, Node } from "@xmldom/xmldom";
-import { foldedItems, parseXml, serializeXml } from "./xml.ts";
+import { NAMESPACES, type Prefix, type Property, RDF, XML, XMLNS } from "./namespaces.ts";
+import {
+  children,
+  defaultItem,
+  detach,
+  fieldsOf,
+  isElement,
+  isRdf,
+  namespaceOf,
+  valueOf,
+  type XmpValue,
+} from "./rdf.ts";
+import { parseXml, serializeXml } from "./xml.ts";
 
-const NAMESPACES = {
-  rdf: "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-  xmp: "http://ns.adobe.com/xap/1.0/",
-  xmpRights: "http://ns.adobe.com/xap/1.0/rights/",
-  xmpDM: "http://ns.adobe.com/xmp/1.0/DynamicMedia/",
-  dc: "http://purl.org/dc/elements/1.1/",
-  crs: "http://ns.adobe.com/camera-raw-settings/1.0/",
-  lr: "http://ns.adobe.com/lightroom/1.0/",
-  photoshop: "http://ns.adobe.com/photoshop/1.0/",
-  exif: "http://ns.adobe.com/exif/1.0/",
-  tiff: "http://ns.adobe.com/tiff/1.0/",
-  exifEX: "http://cipa.jp/exif/1.0/",
-  aux: "http://ns.adobe.com/exif/1.0/aux/",
-  Iptc4xmpCore: "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
-  Iptc4xmpExt: "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
-  "mwg-rs": "http://www.metadataworkinggroup.com/schemas/regions/",
-  MicrosoftPhoto: "http://ns.microsoft.com/photo/1.0/",
-  MP: "http://ns.microsoft.com/photo/1.2/",
-  mediapro: "http://ns.iview-multimedia.com/mediapro/1.0/",
-  darktable: "http://darktable.sf.net/",
-  digiKam: "http://www.digikam.org/ns/1.0/",
-  lighthand: "urn:lighthand:xmp:1.0/",
-};
-const { rdf: RDF } = NAMESPACES;
-const XML = "http://www.w3.org/XML/1998/namespace";
-const XMLNS = "http://www.w3.org/2000/xmlns/";
 const EMPTY = `<x:xmpmeta xmlns:x="adobe:ns:meta/">\n <rdf:RDF xmlns:rdf="${RDF}">\n </rdf:RDF>\n</x:xmpmeta>`;
 /** Removing one takes time for each of the others. */
 const MAX_PROPERTIES = 5000;
 /** Characters that XML cannot hold in any form. */
 const FORBIDDEN = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
-
-export type Prefix = keyof typeof NAMESPACES;
-/** A property under its usual prefix, whatever prefix the packet gives its namespace. */
-export type Property = `${Prefix}:${string}`;
-/** Text, the items of an array, or the fields of a structure. A language alternative reads as its default text. */
-export type XmpValue = string | XmpValue[] | { [field: string]: XmpValue };
 
 /** A property in any namespace, or a field of one. */
 export interface PropertyEntry {
@@ -259,58 +239,7 @@ function entryOf(node: Attr | Element): PropertyEntry {
   return { namespace: namespaceOf(node) ?? "", name: node.localName!, value: () => valueOf(node, 0) };
 }
 
-function detach(node: Attr | Element): void {
-  if (!isElement(node)) return void node.ownerElement!.removeAttributeNode(node);
-  if (node.previousSibling?.nodeValue?.trim() === "") node.parentNode!.removeChild(node.previousSibling);
-  node.parentNode!.removeChild(node);
-}
-
 function keyOf(property: Property): string {
   const [prefix, name] = property.split(":");
   return `${NAMESPACES[prefix as Prefix]} ${name}`;
-}
-
-/** Windows has written its namespace both with and without the last slash. */
-function namespaceOf({ namespaceURI }: Attr | Element): string | null {
-  return `${namespaceURI}/` === NAMESPACES.MicrosoftPhoto ? NAMESPACES.MicrosoftPhoto : namespaceURI;
-}
-
-function isElement(node: Node): node is Element {
-  return node.nodeType === node.ELEMENT_NODE;
-}
-
-function isRdf(element: Element, ...names: string[]): boolean {
-  return element.namespaceURI === RDF && names.includes(element.localName!);
-}
-
-function children(element: Element): Element[] {
-  return [...element.childNodes].filter(isElement);
-}
-
-function fieldsOf(element: Element): (Attr | Element)[] {
-  const attributes = [...element.attributes].filter(({ namespaceURI }) =>
-    ![RDF, XML, XMLNS, null].includes(namespaceURI)
-  );
-  return [...attributes, ...children(element)];
-}
-
-function defaultItem(items: Element[]): Element {
-  return items.find((item) => item.getAttribute("xml:lang") === "x-default") ?? items[0];
-}
-
-function valueOf(node: Attr | Element, depth: number): XmpValue {
-  if (!isElement(node)) return node.value;
-  if (depth > 32) return {};
-  const [first] = children(node);
-  if (first && isRdf(first, "Alt")) {
-    return children(first).length > 0 ? valueOf(defaultItem(children(first)), depth + 1) : "";
-  }
-  const folded = first && foldedItems(first);
-  if (folded) return folded;
-  if (first && isRdf(first, "Bag", "Seq")) return children(first).map((item) => valueOf(item, depth + 1));
-  const fields = fieldsOf(first && isRdf(first, "Description") ? first : node);
-  if (fields.length === 0) return node.textContent ?? "";
-  const structure = Object.fromEntries(fields.map((field) => [field.localName, valueOf(field, depth + 1)]));
-  // A text with qualifiers is written as a structure around `rdf:value`.
-  return fields.some((field) => isElement(field) && isRdf(field, "value")) ? structure.value : structure;
 }

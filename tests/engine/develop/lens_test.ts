@@ -79,13 +79,21 @@ pixelTest("lateral chromatic aberration goes, by the file's data or by measuring
   assert(fringe(await preview(jpeg, { "optics.lateralCA": true })) < fringe(await preview(jpeg)) / 2);
 });
 
-pixelTest("a formula that no real file has confirmed waits for optics.lensProfile", async () => {
+pixelTest("a DNG's radial vignette is undone by default, before or after its warp as listed", async () => {
   using dir = scratchFolder();
-  const tags = { 51022: opcodeList([3, doubles(0.8, 0.2, 0, 0, 0, 0.5, 0.5)]) };
-  const shaded = writeDng(dir.path, { scene: through(undefined, (r) => 1 / polynomial([1, 0.8, 0.2], r * r)), tags });
   const even = await preview(writeDng(dir.path, { scene: through() }));
-  assert(difference(await preview(shaded), even).mean > 10);
-  assert(difference(await preview(shaded, { LensProfileEnable: 1 }), even).mean < 1);
+  const vignette = [3, doubles(0.8, 0.2, 0, 0, 0, 0.5, 0.5)];
+  const light = (r: number) => 1 / polynomial([1, 0.8, 0.2], r * r);
+  const shaded = writeDng(dir.path, { scene: through(undefined, light), tags: { 51022: opcodeList(vignette) } });
+  assert(difference(await preview(shaded, { LensProfileEnable: 0 }), even).mean > 10);
+  assert(difference(await preview(shaded), even).mean < 1);
+
+  const [bend, undo] = [[1, words(1), doubles(1, -0.1, 0, 0, 0, 0, 0.5, 0.5)], undoing(1, -0.1)];
+  for (const [opcodes, shade] of [[[vignette, bend], light], [[bend, vignette], (r) => light(r * undo(r))]]) {
+    const path = writeDng(dir.path, { scene: through(undo, shade), tags: { 51022: opcodeList(...opcodes) } });
+    const { mean } = difference(await preview(path), even);
+    assert(mean < 1, `${mean}`);
+  }
 });
 
 pixelTest("absurd lens data and an unknown lens give a warning, and the photo still renders", async () => {

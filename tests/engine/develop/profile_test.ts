@@ -27,10 +27,10 @@ pixelTest("the as-shot light is found between two illuminants, and each one's hu
     warmMatrix.map((value, i) => value + share * (COLOR_MATRIX[i] - value)),
     lightToXyz(light),
   );
-  // The cooler illuminant comes first, as some cameras have it.
+  // The cooler illuminant comes first, as some cameras have it. A matrix's scale means nothing.
   const tags = {
     50721: decimalEntry(COLOR_MATRIX),
-    50722: decimalEntry(warmMatrix),
+    50722: decimalEntry(warmMatrix.map((value) => 3 * value)),
     50779: shortEntry(17),
     50937: longEntry(6, 2, 1),
     50938: hueTable([0, 1, 1]),
@@ -65,6 +65,23 @@ pixelTest("a forward matrix, a look table, a tone curve and an exposure offset e
     await withTags({}, { "light.exposure": -1 }),
   ];
   assert(Math.abs(offset[3][1] - exposed[3][1]) <= 2);
+});
+
+pixelTest("profiles that are incomplete in the ways that the DNG SDK accepts are read as it reads them", async () => {
+  using dir = scratchFolder();
+  const withTags = (tags: object) => patches(writeDng(dir.path, { tags }));
+  const table = (entries: number[]) => ({
+    50981: longEntry(6, 2, 1),
+    50982: floatEntry(Array(6).fill(entries).flat()),
+  });
+  assert.deepEqual(await withTags(table([40, 0.5, 0.8])), await withTags(table([40, 0.5, 1, 40, 0.5, 0.8])));
+
+  const forward = { 50964: decimalEntry(multiply(COLOR_SPACES.srgb.toXyz, [0, 0, 1, 0, 1, 0, 1, 0, 0])) };
+  const second = { 50722: decimalEntry(COLOR_MATRIX), 50779: shortEntry(17) };
+  assert.deepEqual(await withTags({ ...forward, ...second }), await withTags(forward));
+
+  const other = decimalEntry(multiply([1, 0.3, 0, 0, 1, 0, 0, 0.3, 0.5], COLOR_MATRIX));
+  assert.deepEqual(await withTags({ 50778: shortEntry(0), 50722: other, 50779: shortEntry(21) }), await withTags({}));
 });
 
 pixelTest("ProRAW's gain table brightens by place and by level, wherever the photo is turned", async () => {

@@ -260,6 +260,13 @@ Deno.test("a DNG's bad pixels are filled in, whether marked or listed", async ()
   }
 });
 
+Deno.test("a gain map with an empty area covers the whole picture", async () => {
+  using dir = scratchFolder();
+  const map = [9, words(0, 0, 0, 0, 0, 1, 1, 1, 1, 1), doubles(1, 1, 0, 0), words(1), floats(2)];
+  const record = (light) => light * WHITE / 2;
+  assertPatches(await decodeRaw(writeDng(dir.path, { record, tags: { 51009: opcodeList(map) } })), "doubled");
+});
+
 Deno.test("a damaged or absurd correction is left out with a warning, and the photo is still read", async () => {
   using dir = scratchFolder();
   const faults = [
@@ -268,6 +275,7 @@ Deno.test("a damaged or absurd correction is left out with a warning, and the ph
     [{ 51009: byteEntry(0, 0, 0, 9, 1, 2) }, /opcode list 2/],
     [{ 51008: opcodeList([5, words(0, 0, 1, 0, 0, 1e9, 1e9)]) }, /bad pixels/],
     [{ 51008: opcodeList([77, words(1)]) }, /opcode 77/],
+    [{ 51009: opcodeList([8, words(0, 0, HEIGHT, WIDTH, 0, 1, 1, 1, 1), doubles(0, 0.5)]) }, /opcode 8/],
     [{ 52525: byteEntry(...Array(80).fill(255)) }, /gain table/],
     [{ 50964: decimalEntry(Array(9).fill(0)) }, /forward matrix/],
     [{ 50981: longEntry(6, 2, 1), 50982: decimalEntry([1, 2, 3]) }, /look table/],

@@ -27,6 +27,7 @@ Deno.test("a GPX time or place in another form is read as it is meant, or named,
     readTrackPoints(`<gpx><trkpt lat="${lat}" lon="7"><time>${time}</time></trkpt></gpx>`, () => {});
   const clean = [{ latitude: 53.5, longitude: 7, time: Date.UTC(2026, 1, 1, 10) }];
   const forms = ["2026-02-01 10:00:00", "2026-02-01T12:00:00.0000000+0200", "<![CDATA[2026-02-01T10:00:00Z]]>"];
+  forms.push("2026-02-01T12:00:00+02", "2026-02-01t10:00:00z");
   for (const time of forms) assert.deepEqual(await read(time), clean);
   for (const time of ["01/02/2026 10:00:00", "2026-02-30T10:00:00Z", "2026-02-01", "5"]) {
     await assert.rejects(read(time), new RegExp(`"${time}" near line 1`));
@@ -34,4 +35,17 @@ Deno.test("a GPX time or place in another form is read as it is meant, or named,
   await assert.rejects(read(forms[0], "53,5"), /"53,5" near line 1/);
   assert.deepEqual(await read(forms[0], " "), []);
   await assert.rejects(read("<a>".repeat(200)), /nested more than 100 deep/);
+});
+
+Deno.test("GPX is read under any prefix, and other namespaces' elements are passed over, declared or not", async () => {
+  const point = (prefix) =>
+    `<${prefix}trkpt lat="53.5" lon="7"><${prefix}ele>3</${prefix}ele><${prefix}time>2026-02-01T10:00:00Z</${prefix}time>
+     <my:time>17</my:time></${prefix}trkpt>`;
+  const files = [
+    `<gpx version="1.0" xmlns="http://www.topografix.com/GPX/1/0" xmlns:my="urn:my">${point("")}</gpx>`,
+    `<g:gpx version="1.1" xmlns:g="http://www.topografix.com/GPX/1/1">${point("g:")}</g:gpx>`,
+  ];
+  for (const text of files) {
+    assert.deepEqual(await readTrackPoints(text, () => {}), [{ latitude: 53.5, longitude: 7, time: 1769940000000 }]);
+  }
 });

@@ -47,7 +47,7 @@ function attempt<Item>(convert: () => Item): { item?: Item; fault?: string } {
 }
 
 /** Each mask's id is its place in Adobe's lists, from 1. */
-export function maskEntries(values: AdobeTable, photo: OrientedPhoto): ListEntry<Mask>[] {
+function maskEntries(values: AdobeTable, photo: OrientedPhoto): ListEntry<Mask>[] {
   // A file that has both forms has the same masks in each.
   const lists = tablesIn(values[MASK_LIST]).length > 0 ? [MASK_LIST] : OLD_MASK_LISTS;
   return lists.flatMap((list) => tablesIn(values[list]).map((table) => ({ list, table }))).map((entry, index) => {
@@ -57,7 +57,7 @@ export function maskEntries(values: AdobeTable, photo: OrientedPhoto): ListEntry
   });
 }
 
-export function spotEntries(values: AdobeTable, photo: OrientedPhoto): ListEntry<Spot>[] {
+function spotEntries(values: AdobeTable, photo: OrientedPhoto): ListEntry<Spot>[] {
   const areas = tablesIn(values.RetouchAreas);
   const tables = areas.length === 0 && Array.isArray(values.RetouchInfo) ? values.RetouchInfo.map(areaFromInfo) : areas;
   return tables.map((table, index) => ({

@@ -127,7 +127,7 @@ function joined({ op: _op, invert: _invert, ...shape }: Shape, op: Shape["op"], 
 }
 
 /** The same mask as Adobe builds one: the first shape adds, and an intersection subtracts the inverse. */
-export function withoutIntersections(shapes: Shape[]): Shape[] {
+function withoutIntersections(shapes: Shape[]): Shape[] {
   return shapes.map((shape, index) => {
     const { op = "add", invert = false } = shape;
     if (index === 0) return joined(shape, "add", invert !== (op === "subtract"));
@@ -159,9 +159,9 @@ export function shapesFromComponents(components: AdobeTable[], stored: Size): Sh
 }
 
 function ownFields(shape: Shape, stored: Size): AdobeTable {
-  const { from, to, center, radius, angle = 0, feather = 50, points, size, opacity = 100, range } = shape as Required<
-    Shape
-  >;
+  // Each kind has those of the fields that it needs.
+  const { from, to, center, radius, points, size, range } = shape as Required<Shape>;
+  const { angle = 0, feather = 50, opacity = 100 } = shape;
   switch (shape.kind) {
     case "linear":
       return { What: "Mask/Gradient", ZeroX: to[0], ZeroY: to[1], FullX: from[0], FullY: from[1] };
@@ -182,9 +182,8 @@ function ownFields(shape: Shape, stored: Size): AdobeTable {
     case "luminance": {
       const [low, high] = range.map((level) => level / 100);
       const fade = LUMINANCE_FADE * feather / 100;
-      const LumRange = [Math.max(0, low - fade), low, high, Math.min(1, high + fade)].map((it) => it.toFixed(6)).join(
-        " ",
-      );
+      const corners = [Math.max(0, low - fade), low, high, Math.min(1, high + fade)];
+      const LumRange = corners.map((it) => it.toFixed(6)).join(" ");
       const sample = { SampleType: 0, LuminanceDepthSampleInfo: "0 0.500000 0.500000" };
       return {
         What: "Mask/RangeMask",

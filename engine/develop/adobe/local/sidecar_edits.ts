@@ -11,7 +11,7 @@ export type LocalEdit = Mask | Spot;
 
 const SHARED = { masks: "lighthand:SharedMasks", spots: "lighthand:SharedSpots" } as const;
 
-export function toAdobeLists(
+function toAdobeLists(
   key: LocalKey,
   items: LocalEdit[],
   present: AdobeTable,

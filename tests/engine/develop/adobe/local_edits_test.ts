@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { hiddenFromLightroom, readSettings, writeSettings } from "../../../../engine/develop/adobe/camera_raw.ts";
+import { readSettings } from "../../../../engine/develop/adobe/camera_raw.ts";
+import { hiddenFromLightroom, writeSettings } from "../../../../engine/develop/adobe/write_settings.ts";
 import { fromAdobe } from "../../../../engine/develop/adobe/convert.ts";
 import { readLocalEdits, writeMasks, writeSpots } from "../../../../engine/develop/adobe/local/local_edits.ts";
 import { XmpPacket } from "../../../../engine/metadata/xmp/packet.ts";
