@@ -114,3 +114,8 @@ export function cellName<Kind extends Cell["kind"]>(cell: CellOf<Kind>): string 
 export function cellGroups<Kind extends Cell["kind"]>(cell: CellOf<Kind>): string[] {
   return CELL_KINDS[cell.kind as Kind].groups(cell);
 }
+
+/** The change that brings a new photo into the catalog. */
+export function arrival(photo: number): Change {
+  return { cell: { kind: "presence", photo }, before: false, after: true };
+}

@@ -11,6 +11,7 @@ import type { PhotoDetails, SeqOrder } from "./photo.ts";
 import type { Plan, Skipped } from "./plan.ts";
 import type { Task } from "./task.ts";
 import type { TreePath } from "./tree_path.ts";
+import type { Author } from "./journal.ts";
 
 /** Every part, by the name that a command's `needs` uses. The bridge adds two that only Lightroom has. */
 export interface Parts {
@@ -130,6 +131,8 @@ export type AddedFile = { id: number; warnings?: string[] } | { reason: string }
 export interface Importer {
   /** The kinds of photo that this host reads and Lighthand's own engine does not. */
   readonly moreExtensions?: readonly string[];
+  /** Runs `work`, which imports and records its step, so that it gets a step even if the program is killed. */
+  guard?<Result>(author: Author, work: () => Promise<Result>): Promise<Result>;
   /**
    * Adds files where they are, with what their sidecars say. They are on disk by the time it returns, and the caller
    * records them in the journal as "presence" changes.

@@ -1,11 +1,13 @@
-import type { Task } from "../catalog/task.ts";
 import { yieldToServer } from "../catalog/batches.ts";
+import { arrival } from "../catalog/cell.ts";
+import type { Task } from "../catalog/task.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
-import { masterAt } from "./originals.ts";
 import { type PhotoFile, readPhotoFile } from "../files/photo_file.ts";
+import { masterAt } from "./originals.ts";
 import { insertPhoto } from "./photo_rows.ts";
 import type { Store } from "./store.ts";
+import { noteImported } from "./unrecorded_import.ts";
 
 type Added = { id: number; warnings?: string[] } | { reason: string };
 
@@ -19,13 +21,15 @@ export async function addFiles(store: Store, paths: string[], task: Task): Promi
     task.progress(files.length, paths.length);
   }
   const now = Date.now();
-  return await store.whenWritable(() =>
-    files.map((file) => {
+  return await store.whenWritable(() => {
+    const outcomes = files.map((file): Added => {
       if (typeof file === "string") return { reason: file };
       const twin = masterAt(store, file.path);
       if (twin) return { reason: `It is already in the library, as photo ${twin}.` };
       const warnings = [...file.faults, ...file.warnings];
       return { id: insertPhoto(store, file, now), ...(warnings.length > 0 && { warnings }) };
-    })
-  );
+    });
+    noteImported(store, outcomes.flatMap((outcome) => "id" in outcome ? arrival(outcome.id) : []));
+    return outcomes;
+  });
 }

@@ -44,6 +44,7 @@ import { countPhotos, findPhotos } from "./search.ts";
 import { shotOf } from "./shots.ts";
 import { Store } from "./store.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
+import { recordKilledImport } from "./unrecorded_import.ts";
 import { unknownPhotos } from "./view_state.ts";
 
 export interface LibraryOptions {
@@ -103,6 +104,7 @@ export class LocalLibrary implements Catalog {
       store = new Store(openDatabase(join(folder, "library.db"), MIGRATIONS));
       store.db.exec("PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY");
       takeBackUnfinishedMoves(store);
+      await recordKilledImport(store);
       followFolder(store, folder);
       return new LocalLibrary(folder, store, lock, options);
     } catch (cause) {

@@ -18,6 +18,7 @@ import { restoreSnapshot, snapshotNames } from "./snapshots.ts";
 import { Store } from "./store.ts";
 import { keywordTree } from "./tree.ts";
 import { currentView, openSource, photosInView, saveSelection, showsEverything } from "./view_state.ts";
+import { guardImport } from "./unrecorded_import.ts";
 
 export function libraryWriter(store: Store): Writer {
   return {
@@ -92,6 +93,7 @@ export function libraryRenderer(store: Store, previews: PreviewCache): Renderer 
 
 export function libraryImporter(store: Store): Importer {
   return {
+    guard: (author, work) => guardImport(store, author, work),
     addFiles: async (paths, task) => (await import("./add_files.ts")).addFiles(store, paths, task),
     addCatalog: async (request, report, task) =>
       (await import("./lrcat/import_catalog.ts")).importCatalog(store, request, report, task),

@@ -4,6 +4,7 @@ import { decodeText } from "./decode_text.ts";
 
 /** Far above a preset that holds every mask and spot that it can. */
 const MAX_MEGABYTES = 32;
+const MAX_FAULTS = 5;
 
 /** Throws the bare cause if the bytes are not JSON. */
 export function parseJson(bytes: Uint8Array): unknown {
@@ -23,8 +24,10 @@ export function readJsonFile<Schema extends z.ZodType>(path: string, schema: Sch
   if (size > MAX_MEGABYTES * 1e6) throw new Error(`it is larger than ${MAX_MEGABYTES} MB.`);
   const { data, error } = schema.safeParse(parseJson(Deno.readFileSync(path)));
   if (!error) return data;
-  const [{ path: keys, message }] = error.issues;
-  throw new Error(`${keys.length > 0 ? keys.join(".") : "its content"} is wrong (${message.slice(0, 300)}).`);
+  const faults = error.issues.slice(0, MAX_FAULTS).map(({ path, message }) =>
+    `${path.join(".") || "its content"} is wrong (${message.slice(0, 300)})`
+  );
+  throw new Error(`${faults.join("; ")}.`);
 }
 
 /** The `version` of the files that this release writes. */

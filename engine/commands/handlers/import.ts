@@ -1,7 +1,7 @@
 // What `library.import` does.
 import pLimit from "p-limit";
 import type { Catalog, CatalogWith } from "../../catalog/catalog.ts";
-import { type Change, photoOf } from "../../catalog/cell.ts";
+import { arrival, type Change, photoOf } from "../../catalog/cell.ts";
 import { planAddToCollection } from "../../catalog/collection_plans.ts";
 import { changesFor, whatWasMade, withJournal } from "../../catalog/editor.ts";
 import { saveSet } from "../../catalog/result_sets.ts";
@@ -80,10 +80,6 @@ function requireCatalogArguments({ paths, mode, ...others }: ImportArguments): v
   throw new Error(`A catalog's photos come in where they are, with its own collections, so ${refused} cannot apply.`);
 }
 
-function arrival(photo: number): Change {
-  return { cell: { kind: "presence", photo }, before: false, after: true };
-}
-
 /** Makes the new photos, their album and the relinked photos one step. Returns what went wrong with the album. */
 async function recordImport(
   { catalog, record }: WriteContext,
@@ -110,6 +106,12 @@ async function recordImport(
   return warnings;
 }
 
+/** Runs `work`, which imports and records its step, when it is its turn. */
+function runImport<Result>(context: WriteContext<"importer">, work: () => Promise<Result>): Promise<Result> {
+  const { catalog: { importer }, actor, client, dryRun } = context;
+  return oneAtATime(() => importer.guard && !dryRun ? importer.guard({ actor, client }, work) : work());
+}
+
 export async function importPhotos(
   args: ImportArguments,
   context: WriteContext<"importer">,
@@ -118,24 +120,26 @@ export async function importPhotos(
   const { paths, mode, album, skipRemoved } = args;
   if (paths.some(isCatalogName)) {
     requireCatalogArguments(args);
-    return oneAtATime(() => importCatalogs(paths, args.roots ?? {}, context));
+    return runImport(context, () => importCatalogs(paths, args.roots ?? {}, context));
   }
   if (args.roots) throw new Error("roots goes with a Lightroom catalog (.lrcat).");
   const filing = await planFiling(catalog, args);
   if (album) await planAddToCollection(catalog, album, []);
   const report = new ImportReport();
   const { photos, links, planned, failed, moved, kept, warnings } = report;
-  try {
-    await oneAtATime(() => importFiles(catalog, { paths, mode, filing, skipRemoved, dryRun }, report, task));
-  } catch (cause) {
-    if (!dryRun) await recordImport(context, report, album).catch(() => {});
-    if (photos.length === 0) throw cause;
-    throw new Error(
-      `The import stopped after ${photos.length} photos, which are in the catalog: ${(cause as Error).message}`,
-      { cause },
-    );
-  }
-  if (!dryRun) warnings.unshift(...await recordImport(context, report, album));
+  await runImport(context, async () => {
+    try {
+      await importFiles(catalog, { paths, mode, filing, skipRemoved, dryRun }, report, task);
+    } catch (cause) {
+      if (!dryRun) await recordImport(context, report, album).catch(() => {});
+      if (photos.length === 0) throw cause;
+      throw new Error(
+        `The import stopped after ${photos.length} photos, which are in the catalog: ${(cause as Error).message}`,
+        { cause },
+      );
+    }
+    if (!dryRun) warnings.unshift(...await recordImport(context, report, album));
+  });
 
   const imported = dryRun ? planned.length : photos.length;
   const duplicateFiles = [...report.copies, ...report.inPlace];

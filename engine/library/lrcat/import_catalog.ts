@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { inBatches, yieldToServer } from "../../catalog/batches.ts";
 import { CatalogReport, type CatalogRequest } from "../../catalog/catalog_report.ts";
-import type { Assignment } from "../../catalog/cell.ts";
+import { arrival, type Change, type Assignment } from "../../catalog/cell.ts";
 import type { CollectionKind } from "../../catalog/collection.ts";
 import { sameValue } from "../../catalog/editor.ts";
 import type { Task } from "../../catalog/task.ts";
@@ -20,6 +20,7 @@ import { addSnapshot, hasSnapshot } from "../snapshots.ts";
 import type { Store } from "../store.ts";
 import { noteUnreadFiles } from "../sync_baseline.ts";
 import { collectionTree, keywordTree } from "../tree.ts";
+import { noteImported } from "../unrecorded_import.ts";
 import { EarlierImports, type ImportedPhoto } from "./earlier_imports.ts";
 import { mergePhoto } from "./merge_photo.ts";
 
@@ -71,7 +72,7 @@ class CatalogImport {
   /** The library's id for each uuid met so far. */
   readonly #ids = new Map<string, number>();
   readonly #stacked: Stacking[] = [];
-  #isRecorded = false;
+  #hasChanged = false;
 
   constructor(readonly store: Store, readonly report: CatalogReport, readonly dryRun: boolean) {
     this.#earlier = new EarlierImports(store);
@@ -80,16 +81,24 @@ class CatalogImport {
   /** Does the work as one transaction. The report keeps none of its changes unless that is committed. */
   async commit(work: () => void): Promise<void> {
     const { changes, photos } = this.report;
-    const lengths = [changes.length, photos.length];
+    const [changesBefore, photosBefore] = [changes.length, photos.length];
     try {
-      await this.store.whenWritable(work);
+      await this.store.whenWritable(() => {
+        work();
+        if (this.dryRun || changes.length === changesBefore) return;
+        if (!this.#hasChanged) changes.splice(changesBefore, 0, this.#takingEffect());
+        noteImported(this.store, changes.slice(changesBefore));
+      });
     } catch (error) {
-      [changes.length, photos.length] = lengths;
+      [changes.length, photos.length] = [changesBefore, photosBefore];
       throw error;
     }
-    if (this.#isRecorded || changes.length === 0 || this.dryRun) return;
-    changes.unshift({ cell: { kind: "catalogImport", number: this.#earlier.number }, before: false, after: true });
-    this.#isRecorded = true;
+    this.#hasChanged ||= changes.length > changesBefore;
+  }
+
+  /** Undoing this change makes the next import of the catalog forget this one. */
+  #takingEffect(): Change {
+    return { cell: { kind: "catalogImport", number: this.#earlier.number }, before: false, after: true };
   }
 
   /** Makes the keywords and collections that are new. One that the user has deleted or renamed here is not made again. */
@@ -188,7 +197,7 @@ class CatalogImport {
       if (collection) collectionTree(store).link(collection, id, true);
     }
     photos.push(id);
-    changes.push({ cell: { kind: "presence", photo: id }, before: false, after: true });
+    changes.push(arrival(id));
     return id;
   }
 

@@ -46,3 +46,13 @@ Deno.test("an export preset is saved, overruled, listed and removed", async () =
   await assert.rejects(exported({ preset: "my proofs" }), /my-proofs.json is damaged.*"nameing"/);
   assert.equal((await lib.run("export.presets", { remove: "My proofs" })).presets.length, presets.length - 1);
 });
+
+Deno.test("an export names what a file that it wrote lacks", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("a.jpg");
+  await lib.run("mask.add", { id: 1, shapes: [{ kind: "color", hue: 220 }], adjust: { exposure: 1 } });
+  const copied = await lib.run("app.export", { id: 1, dir: lib.at("out"), format: "original" });
+  assert.match(copied.warnings.join(), /^Photo 1: Lightroom cannot read mask 1/);
+  await lib.run("develop.set", { id: 1, settings: { "optics.lensProfile": 1 } });
+  assert.match((await lib.run("app.export", { id: 1, dir: lib.at("out") })).warnings.join(), /no profile is known/);
+});

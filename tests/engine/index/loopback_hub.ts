@@ -6,8 +6,11 @@ export function loopbackHub(answer: (path: string, from: number) => Response) {
     requests.push([new URL(request.url).pathname, Number(/\d+/.exec(request.headers.get("Range") ?? "0"))]);
     return answer(...requests.at(-1)!);
   });
+  const url = `http://127.0.0.1:${server.addr.port}`;
   return {
-    url: `http://127.0.0.1:${server.addr.port}`,
+    url,
+    /** For a program that is to find no model anywhere else. */
+    env: { HF_ENDPOINT: url, LIGHTHAND_MODELS: "" },
     requests,
     [Symbol.asyncDispose]: () => (stop.abort(), server.finished),
   };

@@ -8,6 +8,7 @@ import { copyFixture } from "../../format_1/fixtures.ts";
 import { spawnLighthand } from "../../support/lighthand.ts";
 import { makeCatalog } from "../../support/lrcat.ts";
 import { scratchFolder } from "../../support/scratch.ts";
+import { photoBytes, writeFile } from "./photos.ts";
 import { openLibrary } from "./scratch_library.ts";
 
 const COPIES = 30_000;
@@ -29,6 +30,15 @@ async function killWhileWriting(folder, steps, bytes) {
 function valueIn(folder, sql) {
   using db = new DatabaseSync(join(folder, "library.db"));
   return Object.values(db.prepare(sql).get())[0];
+}
+
+/** The killed import is the only step, and goes back and forth whole. */
+async function assertUndoable(lib, photos) {
+  assert.deepEqual((await lib.run("edit.history")).steps.map(({ label }) => label), ["Import, cut short"]);
+  await lib.run("edit.undo");
+  assert.deepEqual([await lib.catalog.count(), (await lib.run("collection.list")).collections], [0, []]);
+  await lib.run("edit.redo");
+  assert.equal(await lib.catalog.count(), photos);
 }
 
 function writeLargeFormat1(folder) {
@@ -62,7 +72,7 @@ Deno.test("a kill during a migration leaves format 1, and one during a long writ
   assert.equal(captioned(), 0);
 });
 
-Deno.test("a catalog's import that was killed is finished by the next, with its stacks", async () => {
+Deno.test("a catalog's import that was killed can be undone, and is finished by the next, with its stacks", async () => {
   using dir = scratchFolder();
   const [path, count] = [join(dir.path, "a.lrcat"), 4000];
   {
@@ -78,8 +88,25 @@ Deno.test("a catalog's import that was killed is finished by the next, with its 
   assert(left > 0 && left < count, `${left}`);
 
   await using lib = await openLibrary(dir.path);
+  await assertUndoable(lib, left);
   assert.equal((await lib.run("library.import", { paths: [path] })).imported, count - left);
   for (const table of ["photos", "keywords_photos", "collections_photos", "photos WHERE stack"]) {
     assert.equal(valueIn(dir.path, `SELECT count(*) FROM ${table}`), count, table);
   }
+});
+
+Deno.test("an import of files that was killed can be undone, and one that ends leaves no second step", async () => {
+  using dir = scratchFolder();
+  const [card, folder, count] = [join(dir.path, "card"), join(dir.path, "library"), 3000];
+  for (let number = 0; number < count; number++) writeFile(join(card, `${number}.jpg`), photoBytes());
+  await killWhileWriting(folder, ["library.import", JSON.stringify({ paths: [card] })], 1e6);
+  const left = valueIn(folder, "SELECT count(*) FROM photos");
+  assert(left > 0 && left < count, `${left}`);
+  {
+    await using lib = await openLibrary(folder);
+    await assertUndoable(lib, left);
+    assert.equal((await lib.run("library.import", { paths: [card] })).imported, count - left);
+  }
+  await using lib = await openLibrary(folder);
+  assert.equal((await lib.run("edit.history")).steps.length, 2);
 });

@@ -89,7 +89,7 @@ Deno.test("a download states its size before it starts, and a cancel changes not
   using dir = scratchFolder();
   await using hub = loopbackHub(stalling);
   const photo = writeFile(join(dir.path, "one.jpg"), photoBytes());
-  await using agent = await stdioAgent([photo], { home: dir.path, env: { HF_ENDPOINT: hub.url } });
+  await using agent = await stdioAgent([photo], { home: dir.path, env: hub.env });
   await agent.tool("query_photos");
   const cancel = new AbortController();
   const onprogress = ({ message }) => message && cancel.abort(new Error(message));
@@ -122,9 +122,10 @@ Deno.test("when the hub refuses or a model is damaged, the answer says what to d
 Deno.test("a model that the disk has no room for is not started", async () => {
   using dir = scratchFolder();
   using restore = new DisposableStack();
-  const { bytes } = MODEL_FILES.dino;
-  restore.defer(() => Object.assign(MODEL_FILES.dino, { bytes }));
-  Object.assign(MODEL_FILES.dino, { bytes: 1e18 });
+  // No folder that LIGHTHAND_MODELS may name has a file of this name.
+  const { bytes, path } = MODEL_FILES.dino;
+  restore.defer(() => Object.assign(MODEL_FILES.dino, { bytes, path }));
+  Object.assign(MODEL_FILES.dino, { bytes: 1e18, path: "huge.safetensors" });
   const obtained = new ModelStore(dir.path).obtain(["dino"], workCounter(UNWATCHED, 0));
   await assert.rejects(obtained, /The models need \d+ MB in .*Make room/);
   assert.deepEqual([...Deno.readDirSync(join(dir.path, "models"))], []);

@@ -125,7 +125,7 @@ Deno.test("without its model, mask.add changes nothing, and a copied mask is lef
     ["develop.set", { settings: { masks: [{ id: 1, ...mask }] } }],
     ["app.export", { dir: join(dir.path, "out") }],
   ].flatMap(([id, params]) => [id, JSON.stringify(params)]);
-  const env = { HF_ENDPOINT: hub.url };
+  const { env } = hub;
   const { lines } = await lighthand(["run", "--import", photo, "--keep-going", ...steps], { home: dir.path, env });
   const [sky, face, got, , exported] = lines.slice(-5);
   assert.match(sky.error, /Cannot download .*dinov2.*LIGHTHAND_MODELS/);
