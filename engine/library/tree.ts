@@ -66,6 +66,7 @@ export class Tree<Kind> {
   put(path: TreePath, kind: Kind, step?: number): string | undefined {
     const parent = path.length > 1 ? this.at(path.slice(0, -1))?.path : [];
     if (!parent) return `There is no "${showPath(path.slice(0, -1))}" to put it in.`;
+    if (step !== undefined) this.#restoreRow(path, step);
     this.#store.run(
       `INSERT INTO ${this.#nodes} (key, path, kind) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET kind = excluded.kind`,
       pathKey(path),
@@ -85,7 +86,8 @@ export class Tree<Kind> {
     if (this.count(node.id) > 0 || this.below(path).length > 0) return `"${showPath(path)}" is not empty.`;
     const removed = this.#store.column<number>(`SELECT photo FROM ${this.#links} WHERE node = ?`, node.id);
     if (removed.length > 0 && step !== undefined) this.#store.remember(this.#removedPhotosKey(path, step), removed);
-    this.#store.run(`DELETE FROM ${this.#nodes} WHERE id = ?`, node.id);
+    const row = this.#store.row(`DELETE FROM ${this.#nodes} WHERE id = ? RETURNING *`, node.id);
+    if (step !== undefined) this.#store.remember(this.#rowKey(path, step), row);
   }
 
   rename(path: TreePath, name: string): string | undefined {
@@ -104,6 +106,19 @@ export class Tree<Kind> {
     if (node === undefined) return linked ? `There is no "${showPath(path)}".` : undefined;
     if (linked) this.#store.run(`INSERT OR IGNORE INTO ${this.#links} (node, photo) VALUES (?, ?)`, node, photo);
     else this.#store.run(`DELETE FROM ${this.#links} WHERE node = ? AND photo = ?`, node, photo);
+  }
+
+  /** A node comes back as it was deleted: a keyword stays private, and imported catalogs know it by its id. */
+  #restoreRow(path: TreePath, step: number): void {
+    const row = this.#store.recall<Record<string, string | number>>(this.#rowKey(path, step));
+    if (!row) return;
+    const [columns, values] = [Object.keys(row), Object.values(row)];
+    this.#store.run(`INSERT OR IGNORE INTO ${this.#nodes} (${columns}) VALUES (${values.map(() => "?")})`, ...values);
+    this.#store.forget(this.#rowKey(path, step));
+  }
+
+  #rowKey(path: TreePath, step: number): string {
+    return `step ${step} row of ${this.#nodes} ${pathKey(path)}`;
   }
 
   /**

@@ -9,7 +9,7 @@ import { matteOfOutline } from "./matting.ts";
 import { type Outliner, outlinerFor } from "./outliner.ts";
 import type { Pixels } from "./preview.ts";
 import { union, valueAt } from "./regions.ts";
-import { type RoughMaps, roughMaps } from "./rough_maps.ts";
+import { roughSky, roughSubject } from "./rough_maps.ts";
 import { hasSky, skyMatte } from "./sky.ts";
 import { hasSubject, outlineObject, outlineSubject } from "./subject.ts";
 
@@ -20,7 +20,6 @@ const SURE_PERSON = 0.9;
 /** A picture, and what the models have made of it so far. */
 export class ContentFinder {
   #outliner?: Promise<Outliner>;
-  #maps?: Promise<RoughMaps>;
   #things?: Promise<Thing[]>;
   #faces?: Promise<FaceShape[]>;
 
@@ -39,18 +38,17 @@ export class ContentFinder {
   async #matte(request: ContentRequest, weights: ContentWeights): Promise<Plane | undefined> {
     const { pixels } = this;
     const outline: Outliner = async (prompt) => (await (this.#outliner ??= outlinerFor(pixels, weights.sam!)))(prompt);
-    const maps = (): Promise<RoughMaps> => this.#maps ??= roughMaps(pixels, weights.dino!);
     const things = (): Promise<Thing[]> => this.#things ??= detectThings(pixels, weights.detr!);
     const refined = (logits?: Plane): Plane | undefined => logits && matteOfOutline(pixels, logits);
     switch (request.kind) {
       case "object":
         return refined(await outlineObject(request, outline));
       case "sky": {
-        const { sky } = await maps();
+        const sky = await roughSky(pixels, weights.dino!);
         return hasSky(sky) ? await skyMatte(pixels, sky, outline) : undefined;
       }
       case "subject": {
-        const { subject } = await maps();
+        const subject = await roughSubject(pixels, weights.dino!);
         return hasSubject(subject) ? refined(await outlineSubject(subject, await things(), outline)) : undefined;
       }
       case "person":

@@ -1,7 +1,7 @@
 import { findFaceShapes } from "./face_mesh.ts";
 import { type Interest, mainFaces } from "./interest.ts";
 import { brightened, type Pixels } from "./preview.ts";
-import { roughMaps } from "./rough_maps.ts";
+import { roughSubject } from "./rough_maps.ts";
 import { subjectBox } from "./subject.ts";
 
 /** The main faces. If there are none and DINOv2's weights are given, the subject. */
@@ -10,6 +10,6 @@ export async function findInterest(picture: Pixels, dino?: string): Promise<Inte
   const faces = mainFaces(await findFaceShapes(pixels));
   return {
     faces,
-    subject: dino && faces.length === 0 ? subjectBox((await roughMaps(pixels, dino)).subject) : undefined,
+    subject: dino && faces.length === 0 ? subjectBox(await roughSubject(pixels, dino)) : undefined,
   };
 }

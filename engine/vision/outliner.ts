@@ -6,6 +6,7 @@ import { type Input, ourGraph, runModel } from "./onnx.ts";
 import type { Pixels } from "./preview.ts";
 import { above, componentsOf } from "./regions.ts";
 
+/** SAM 2's own preprocessing squeezes every picture into this square. */
 const SIDE = 1024;
 /** Outlines are planes of this many pixels square, whatever the picture's shape. */
 export const OUTLINE_SIZE = { width: 256, height: 256 };

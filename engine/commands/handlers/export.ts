@@ -112,7 +112,11 @@ export async function exportFiles(given: ExportArguments, context: Context<"expo
   const asked = args.print ? options : args;
   const small = sizeWarnings(files.filter(({ path }) => !isVideoName(path)), asked);
   const lists = { files, failed, ...(skipped.length > 0 && { skipped }), ...(renamed.length > 0 && { renamed }) };
-  return { ...(dryRun && { dryRun }), gallery: page, ...shortLists(lists, [...warnings, ...report.warnings, ...ofFraming, ...small]) };
+  return {
+    ...(dryRun && { dryRun }),
+    gallery: page,
+    ...shortLists(lists, [...warnings, ...report.warnings, ...ofFraming, ...small]),
+  };
 }
 
 export async function managePresets(

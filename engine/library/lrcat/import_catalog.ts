@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { inBatches, yieldToServer } from "../../catalog/batches.ts";
 import { CatalogReport, type CatalogRequest } from "../../catalog/catalog_report.ts";
-import { arrival, type Change, type Assignment } from "../../catalog/cell.ts";
+import { arrival, type Assignment, type Change } from "../../catalog/cell.ts";
 import type { CollectionKind } from "../../catalog/collection.ts";
 import { sameValue } from "../../catalog/editor.ts";
 import type { Task } from "../../catalog/task.ts";

@@ -133,7 +133,8 @@ def detr(folder):
 def dino(folder):
     model = transformers.Dinov2Model.from_pretrained(folder, attn_implementation="eager")
     describe = lambda pixels: model(pixels).last_hidden_state
-    export("dino", folder, model, describe, {"pixel_values": torch.zeros(1, 3, 448, 448)}, ["tokens"])
+    any_size = {"pixel_values": {2: "height", 3: "width"}}
+    export("dino", folder, model, describe, {"pixel_values": torch.zeros(1, 3, 364, 546)}, ["tokens"], any_size)
 
 
 if __name__ == "__main__":

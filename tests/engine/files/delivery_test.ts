@@ -43,7 +43,7 @@ Deno.test("an export preset is saved, overruled, listed and removed", async () =
   lib.write(stored, `\ufeff${lib.text(stored)}`);
   assert.deepEqual(sizes(await exported({ preset: "my proofs" })), ["24x16"]);
   lib.write(stored, lib.text(stored).replace("naming", "nameing"));
-  await assert.rejects(exported({ preset: "my proofs" }), /my-proofs.json is damaged.*"nameing"/);
+  await assert.rejects(exported({ preset: "my proofs" }), /my-proofs.json: options is wrong.*"nameing"/);
   assert.equal((await lib.run("export.presets", { remove: "My proofs" })).presets.length, presets.length - 1);
 });
 

@@ -107,6 +107,8 @@ Deno.test("an undone import leaves nothing, and can be redone or made again", as
     assert.deepEqual([await lib.catalog.count(), await counts(lib), await lib.catalog.keywords()], [0, {}, []]);
     await bringBack();
     assert.deepEqual([await lib.catalog.count(), await counts(lib)], [5, collections]);
+    const [{ path }] = (await lib.run("app.export", { id: (await named(lib, "a.jpg")).id, dir: lib.at("out") })).files;
+    assert.doesNotMatch(Deno.readTextFileSync(path), /Trips/, "a private keyword stays private");
   }
 });
 
