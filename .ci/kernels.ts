@@ -8,7 +8,7 @@ import binaryen from "assemblyscript/binaryen";
 const FOLDER = new URL("../engine/kernels/", import.meta.url);
 const OPTIONS =
   "index.ts -o out.wasm -O3 --noAssert --runtime stub --enable simd,relaxed-simd,threads --noExportMemory " +
-  "--importMemory --sharedMemory --initialMemory 1 --maximumMemory 32768";
+  "--importMemory --sharedMemory --initialMemory 1 --maximumMemory 32768 --disableWarning 112";
 const { SIMD128, RelaxedSIMD, Atomics, BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SignExt } = binaryen.Features;
 const FEATURES = SIMD128 | RelaxedSIMD | Atomics | BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SignExt;
 /** As in kernels.ts. */

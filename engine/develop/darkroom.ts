@@ -7,7 +7,7 @@ import { gridFor, histogramGrid, sheetSize, type Words } from "../image/sheets.t
 import { WorkerPool } from "../image/worker_pool.ts";
 import { type CameraProfile, lastCalibration } from "./camera_profile.ts";
 import type { DarkroomJobs } from "./darkroom_worker.ts";
-import { develop, type RenderRequest, type Resources } from "./development.ts";
+import { develop } from "./development.ts";
 import { type Exported, type ExportMetadata, exportPicture } from "./export_picture.ts";
 import type { Layout } from "./layout.ts";
 import type { Measures } from "./measure.ts";
@@ -15,6 +15,7 @@ import type { SpotRequest, SpotSearch } from "./local/spot_search.ts";
 import { type OutputOptions, outputSize } from "./output_options.ts";
 import type { Perspective } from "./perspective.ts";
 import type { Picture } from "./picture.ts";
+import type { RenderRequest, Resources } from "./render_request.ts";
 import { RequestPlanner, SEAM, type Viewport } from "./request_planner.ts";
 import { definitionOf } from "./setting_table.ts";
 import { isOrientationKey, type Rect, type Settings, settingsOfStage, withFileDefaults } from "./settings.ts";
@@ -136,11 +137,7 @@ export class Darkroom {
 
   /** Counts tones, clipping and sharpness. */
   measure(picture: Picture, size: number): Promise<Measures> {
-    return this.#work(
-      true,
-      async (resources) =>
-        this.#pool.run("measure", await develop(resources, await this.#planner.request(picture, { size }))),
-    );
+    return this.#examine(picture, size, (raster) => this.#pool.run("measure", raster));
   }
 
   /** How the picture leans and converges, as it is shown. */
@@ -171,23 +168,14 @@ export class Darkroom {
 
   /** A rendering as 8-bit sRGB, interleaved, as models take it. */
   pixels(picture: Picture, size: number): Promise<Size & { rgb: Uint8Array }> {
-    return this.#work(true, async (resources) => {
-      const raster = await develop(resources, await this.#planner.request(picture, { size }));
+    return this.#examine(picture, size, (raster) => {
       return { width: raster.width, height: raster.height, rgb: new Uint8Array(samplesOf(raster)) };
     });
   }
 
   /** Chooses sources for spots, and finds dust, in a picture that is not cropped. */
   searchSpots(picture: Picture, request: SpotRequest, size: number): Promise<SpotSearch> {
-    return this.#work(
-      true,
-      async (resources) =>
-        this.#pool.run(
-          "searchSpots",
-          await develop(resources, await this.#planner.request(picture, { size })),
-          request,
-        ),
-    );
+    return this.#examine(picture, size, (raster) => this.#pool.run("searchSpots", raster, request));
   }
 
   /** Where each rendered pixel comes from, at full size. */
@@ -243,6 +231,14 @@ export class Darkroom {
       using lease = this.#cache.lease(keeps);
       return await job({ pool: this.#pool, lease, warnings: new Set() });
     }).finally(() => this.#closeWhenIdle());
+  }
+
+  /** Lends a rendering to `look`. */
+  #examine<T>(picture: Picture, size: number, look: (raster: Raster) => T | Promise<T>): Promise<T> {
+    return this.#work(true, async (resources) => {
+      const request = await this.#planner.request(picture, { size });
+      return look(await develop(resources, request));
+    });
   }
 
   /** Runs a job, and adds to its result what had to be left out or guessed. */

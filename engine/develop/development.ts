@@ -1,3 +1,4 @@
+import { allEnded } from "../image/all_ended.ts";
 import { combineOrientations, orientSize } from "../image/orientation.ts";
 import { type DecodedImage, type Raster, rasterBytes } from "../image/raster.ts";
 import { type Decoded, decodePhoto } from "./decoding.ts";
@@ -10,8 +11,6 @@ import type { Scene } from "./scene.ts";
 import { type Settings, settingsOfStage } from "./settings.ts";
 import { type Keyed, runStage, type Take } from "./stage_cache.ts";
 import { type Guide, guideShape } from "./stages/guide.ts";
-
-export { counterIn, type PhotoFile, type RenderRequest, type Resources } from "./render_request.ts";
 
 /** A base above this many pixels is made afresh for each strip: it would push all else out of the cache. */
 const MAX_KEPT_BASE = 7e6;
@@ -78,24 +77,19 @@ export async function prepareScene(resources: Resources, request: RenderRequest)
   const { mattes = {}, overlay } = request;
   const retouched = await prepared(resources, decoded, settings);
   const { image, layers } = await prepareMasks({ ...resources, layout, mattes, image: retouched }, settings, overlay);
-  const statistics = runStage(
-    resources.lease,
-    "statistics",
-    image,
-    {},
-    (it) => resources.pool.run("measureStatistics", it),
-  );
-  const guide = needsGuide(settings) ? guideOf(resources, image, layout) : undefined;
-  const base = baseOf(resources, image, { ...request, layout });
-  // None may still be writing when another's failure ends the lease.
-  await Promise.allSettled([statistics, guide, base]);
+  const { pool, lease } = resources;
+  const [statistics, guide, base] = await allEnded([
+    runStage(lease, "statistics", image, {}, (source) => pool.run("measureStatistics", source)),
+    needsGuide(settings) ? guideOf(resources, image, layout) : undefined,
+    baseOf(resources, image, { ...request, layout }),
+  ]);
   const source = image.value;
   return {
     ...{ source, layout, settings, vignetting, layers, overlay, colorSpace, sharpen },
     profile: source.sensor && request.profile,
-    statistics: (await statistics).value,
-    guide: (await guide)?.value,
-    base: (await base)?.value,
+    statistics: statistics.value,
+    guide: guide?.value,
+    base: base?.value,
   };
 }
 

@@ -2,17 +2,10 @@ import { joinBands } from "../image/jpeg_bands.ts";
 import type { Size } from "../image/orientation.ts";
 import type { ExifPolicy } from "../metadata/export/export_exif.ts";
 import type { ExportRecipe } from "./darkroom_worker.ts";
-import {
-  counterIn,
-  develop,
-  developWithAlpha,
-  type PhotoFile,
-  prepareScene,
-  type RenderRequest,
-  type Resources,
-} from "./development.ts";
+import { develop, developWithAlpha, prepareScene } from "./development.ts";
 import { planLayout } from "./layout.ts";
 import type { OutputOptions } from "./output_options.ts";
+import { counterIn, type PhotoFile, type RenderRequest, type Resources } from "./render_request.ts";
 import { watermarkSize } from "./watermark.ts";
 
 /** Above this size, a JPEG that needs no second look at its pixels is encoded on every core, as it is developed. */

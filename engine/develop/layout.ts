@@ -1,5 +1,6 @@
 import type { Point, Size } from "../image/orientation.ts";
 import { developedSize, effectiveCrop, turnedSize } from "./crop.ts";
+import { fillingZoom } from "./filling_zoom.ts";
 import type { LensWarp } from "./lens_warp.ts";
 import { type Rect, type Settings, settingsOfStage, sliderValue, userOrientation } from "./settings.ts";
 
@@ -56,22 +57,11 @@ function unwarp({ width, height }: Size, warp: Warp, x: number, y: number): Poin
   return [u * factor, v * factor];
 }
 
-/** The least zoom that leaves no blank edge, found by bisection. */
-function fillingZoom(photo: Size, warp: Warp): number {
-  const along = Array.from({ length: 17 }, (_, i) => i / 16 - 0.5);
-  const border = along.flatMap((t) => [[t, -0.5], [t, 0.5], [-0.5, t], [0.5, t]]);
-  const fills = (zoom: number): boolean =>
-    border.every(([x, y]) => {
-      const [u, v] = unwarp(photo, { ...warp, zoom }, x * photo.width, y * photo.height);
-      return Math.abs(u) <= photo.width / 2 + 1e-6 && Math.abs(v) <= photo.height / 2 + 1e-6;
-    });
-  let low = warp.distortion > 0 ? 0.8 : 1;
-  let high = fills(1) ? 1 : 64;
-  while (high - low > 1e-4) {
-    if (fills((low + high) / 2)) high = (low + high) / 2;
-    else low = (low + high) / 2;
-  }
-  return high;
+function zoomToFill(photo: Size, warp: Warp): number {
+  return fillingZoom(warp.distortion > 0 ? 0.8 : 1, 64, ([x, y], zoom) => {
+    const [u, v] = unwarp(photo, { ...warp, zoom }, (x - 0.5) * photo.width, (y - 0.5) * photo.height);
+    return Math.abs(u) <= photo.width / 2 + 1e-6 && Math.abs(v) <= photo.height / 2 + 1e-6;
+  });
 }
 
 function planWarp(photo: Size, settings: Settings): Warp | undefined {
@@ -88,7 +78,7 @@ function planWarp(photo: Size, settings: Settings): Warp | undefined {
     zoom: 1,
     offset: [0, 0],
   };
-  const zoom = fillingZoom(photo, corrections) * share("geometry.scale");
+  const zoom = zoomToFill(photo, corrections) * share("geometry.scale");
   const offset: Point = [share("geometry.offsetX") / 2, -share("geometry.offsetY") / 2];
   return { ...corrections, zoom, offset, leavesMargin: share("geometry.scale") < 1 || offset.some(Boolean) };
 }

@@ -8,6 +8,7 @@ import {
   valueAt,
 } from "../image/lens/correction.ts";
 import { type Point, type Size, toUpright } from "../image/orientation.ts";
+import { fillingZoom } from "./filling_zoom.ts";
 import { type Settings, sliderValue } from "./settings.ts";
 
 /** A lens's distortion and lateral chromatic aberration, for the upright photo. */
@@ -81,21 +82,11 @@ function zoomed(warp: LensWarp, zoom: number): LensWarp {
   };
 }
 
-/** The least zoom that leaves no blank edge, found by bisection. */
-function fillingZoom(warp: LensWarp, least: number): number {
-  const border = Array.from({ length: 17 }, (_, i) => i / 16).flatMap((t): Point[] => [[t, 0], [t, 1], [0, t], [1, t]]);
+function zoomToFill(warp: LensWarp, least: number): number {
   const source = throughLens(warp, 1), [x, y] = warp.centre;
-  const fills = (zoom: number): boolean =>
-    border.every(([u, v]) =>
-      source([x + (u - x) / zoom, y + (v - y) / zoom]).every((it) => it > -1e-4 && it < 1 + 1e-4)
-    );
-  if (fills(least)) return least;
-  let [low, high] = [least, 4];
-  while (high - low > 1e-4) {
-    if (fills((low + high) / 2)) high = (low + high) / 2;
-    else low = (low + high) / 2;
-  }
-  return high;
+  const isInside = ([u, v]: Point, zoom: number): boolean =>
+    source([x + (u - x) / zoom, y + (v - y) / zoom]).every((share) => share > -1e-4 && share < 1 + 1e-4);
+  return fillingZoom(least, 4, isInside);
 }
 
 function distortionWarp(distortion: Distortion, centre: Point, extent: Point, orientation: number): LensWarp {
@@ -107,7 +98,7 @@ function distortionWarp(distortion: Distortion, centre: Point, extent: Point, or
     ratios: Array(3).fill(distortion.ratios),
     tangential: [tip[0] - origin[0], tip[1] - origin[1]],
   };
-  return zoomed(warp, fillingZoom(warp, distortion.isFramed ? 1 : 0.7));
+  return zoomed(warp, zoomToFill(warp, distortion.isFramed ? 1 : 0.7));
 }
 
 /**

@@ -11,12 +11,13 @@ export const rounded = (value: number): number => Number(value.toFixed(6)) + 0;
 export const inverseOrientation = (orientation: number): number =>
   orientation === 6 ? 8 : orientation === 8 ? 6 : orientation;
 
-const mover = (orientation: number) => (point: readonly number[]): number[] =>
+/** Gives where each point goes when an EXIF orientation is applied. */
+export const pointMover = (orientation: number) => (point: readonly number[]): number[] =>
   toUpright(point, orientation).map(rounded);
 
 /** The shape that covers the same things after an EXIF orientation is applied to the photo. */
 export function orientShape(shape: Shape, orientation: number): Shape {
-  const move = mover(orientation);
+  const move = pointMover(orientation);
   const { from, to, center, radius, angle, points, exclude, box } = shape;
   const sides = radius && orientSize({ width: radius[0], height: radius[1] }, orientation);
   return {
@@ -32,7 +33,7 @@ export function orientShape(shape: Shape, orientation: number): Shape {
 }
 
 export function orientSpot(spot: Spot, orientation: number): Spot {
-  const move = mover(orientation);
+  const move = pointMover(orientation);
   const { at, source, points, sources } = spot;
   return {
     ...spot,

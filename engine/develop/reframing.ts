@@ -1,11 +1,10 @@
-import { type Size, toUpright, turnOrientation } from "../image/orientation.ts";
+import { type Size, turnOrientation } from "../image/orientation.ts";
 import { parseAspect } from "./aspect.ts";
 import { developedSize, effectiveCrop, moveRect, tidyRect, turnedSize } from "./crop.ts";
-import { orientShape, orientSpot } from "./mask_geometry.ts";
+import { orientShape, orientSpot, pointMover } from "./mask_geometry.ts";
 import type { Mask, Shape, Spot } from "./masks.ts";
 import { parseSettings } from "./parse_settings.ts";
-import { applyPatch, MIN_CROP_SHARE, type Rect, type Settings, type SettingsPatch } from "./settings.ts";
-import { sliderValue } from "./settings.ts";
+import { applyPatch, MIN_CROP_SHARE, type Rect, type Settings, type SettingsPatch, sliderValue } from "./settings.ts";
 
 const MIN_CROP_PIXELS = 8;
 
@@ -63,10 +62,9 @@ function turnGeometry(settings: Settings): Settings {
 /** The patch that turns a photo clockwise by 90, 180 or 270 degrees, with its geometry, crop, masks and spots. */
 export function planRotation(settings: Settings, degrees: number): SettingsPatch {
   const orientation = turnOrientation(1, degrees);
-  const turn = (point: readonly number[]): number[] => toUpright(point, orientation).map((n) => Number(n.toFixed(6)));
   const turnShapes = (shapes: Shape[]): Shape[] => shapes.map((shape) => orientShape(shape, orientation));
   const patch: SettingsPatch = { rotation: ((sliderValue(settings, "rotation") + degrees) % 360 + 360) % 360 };
-  if (settings["crop.rect"]) patch["crop.rect"] = moveRect(settings["crop.rect"] as Rect, turn);
+  if (settings["crop.rect"]) patch["crop.rect"] = moveRect(settings["crop.rect"] as Rect, pointMover(orientation));
   for (let turned = 0; turned < degrees; turned += 90) {
     Object.assign(patch, turnGeometry({ ...settings, ...patch } as Settings));
   }

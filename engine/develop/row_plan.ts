@@ -5,10 +5,11 @@ import { chain, type Curve, inverseOf } from "./curves.ts";
 import { MaskStages } from "./local/mask_stage.ts";
 import type { Adjustments, Mask } from "./masks.ts";
 import { pointCurves, pointCurvesOf } from "./look.ts";
+import { masksOf } from "./mattes.ts";
 import type { Scene } from "./scene.ts";
 import { type Settings, sliderValue } from "./settings.ts";
-import { blownWhiteStage, calibrationMatrix, matrixStage, shadowTintStage } from "./stages/balance.ts";
-import { balanceMatrix, lightFor, shiftMatrix } from "./stages/balance.ts";
+import { balanceMatrix, blownWhiteStage, calibrationMatrix, lightFor } from "./stages/balance.ts";
+import { shadowTintStage, shiftMatrix } from "./stages/balance.ts";
 import { defaultCurve, TYPICAL_CURVE_INVERSE, TYPICAL_WHITE } from "./stages/default_curve.ts";
 import { dehazeStage } from "./stages/dehaze.ts";
 import { type Detail, outputSharpening } from "./stages/detail.ts";
@@ -48,8 +49,7 @@ interface RowLight {
 
 /** Whether any control in use, on the whole photo or in a mask, looks at a pixel's surroundings. */
 export function needsGuide(settings: Settings): boolean {
-  const masks = (settings.masks ?? []) as Mask[];
-  return [adjustmentsOf(settings), ...masks.map(({ adjust }) => adjust)].some(readsGuide);
+  return [adjustmentsOf(settings), ...masksOf(settings).map(({ adjust }) => adjust)].some(readsGuide);
 }
 
 /** The whole photo's values of the sliders that masks have too. */
@@ -111,12 +111,12 @@ function adjustmentStage(masking: MaskStages, detail: Detail, light: RowLight, m
   const amounts = toneAmounts(mask.adjust);
   const tone = light.isScene ? sceneToneCurve(scene, amounts, light) : finishedToneCurve(scene, amounts);
   const stages = present([
-    matrixStage(scaled(shiftMatrix(warmth, tint), 2 ** exposure)),
     ...localStages(scene, detail, inside, mask.adjust),
     toneStage(reached, [shoulder(reached, ceiling), tone]),
     saturationStage(saturation),
   ]);
-  return masking.adjusting(mask, stages, light.isScene ? defaultCurve(light.white) : (value) => value);
+  const matrix = scaled(shiftMatrix(warmth, tint), 2 ** exposure);
+  return masking.adjusting(mask, matrix, stages, light.isScene ? defaultCurve(light.white) : (value) => value);
 }
 
 /** As in Lightroom, the colour sliders rest while the picture is black and white. */
@@ -133,7 +133,7 @@ function colorStages(settings: Settings): Stages {
 function toneStages(scene: Scene, detail: Detail, light: RowLight, masking: MaskStages): Stages {
   const { source, settings, profile, statistics } = scene;
   const { white, exposure } = light;
-  const masks = (settings.masks ?? []) as Mask[];
+  const masks = masksOf(settings);
   const masked = (some: Mask[], white: number): Stages =>
     some.map((mask) => adjustmentStage(masking, detail, { ...light, white }, mask));
   const amounts = toneAmounts(adjustmentsOf(settings));

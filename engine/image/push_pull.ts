@@ -34,7 +34,11 @@ export function fillGaps(grid: WeightedGrid, enough: number): void {
     const above = rows.before[y] * coarse.width, below = rows.after[y] * coarse.width, down = rows.share[y];
     for (let x = 0; x < width; x++, at += stride) {
       const weight = sums[at + channels];
-      const lacking = Math.max(0, enough - weight);
+      const lacking = enough - weight;
+      if (lacking <= 0) {
+        for (let channel = 0; channel < channels; channel++) sums[at + channel] /= weight;
+        continue;
+      }
       const a = (above + columns.before[x]) * stride, b = (above + columns.after[x]) * stride;
       const c = (below + columns.before[x]) * stride, d = (below + columns.after[x]) * stride;
       const right = columns.share[x];

@@ -1,4 +1,5 @@
 import { Worker } from "node:worker_threads";
+import { allEnded } from "./all_ended.ts";
 import type { FromWorker, ToWorker } from "./worker_jobs.ts";
 
 /** The functions that a worker's entry file passes to `serveJobs`. */
@@ -6,6 +7,9 @@ export type Jobs = Record<string, (...args: never[]) => unknown>;
 
 /** Left to itself, V8 lets each thread's short-lived garbage grow to about 100 MB. */
 const SMALL_HEAP = { resourceLimits: { maxYoungGenerationSizeMb: 6 } };
+
+/** Far longer than any job takes, even a 500 MP export on one slow core. */
+const STUCK_MS = 20 * 60_000;
 
 interface Task {
   name: string;
@@ -19,11 +23,13 @@ interface PoolWorker {
   /** Threads that libraries in the worker have asked us to start. */
   threads: Map<number, Worker>;
   task?: Task;
+  /** Ends the worker if its task never does. */
+  watchdog?: ReturnType<typeof setTimeout>;
 }
 
 /**
  * Runs jobs on worker threads, one at a time each. Workers start when they are first needed, and do not keep the
- * process alive while idle. One that crashes fails its own job and is replaced.
+ * process alive while idle. One that crashes or is stuck fails its own job and is replaced.
  */
 export class WorkerPool<J extends Jobs> {
   readonly size: number;
@@ -31,7 +37,7 @@ export class WorkerPool<J extends Jobs> {
   readonly #workers: PoolWorker[] = [];
   readonly #waiting: Task[] = [];
 
-  constructor(entry: URL, size = Math.min(navigator.hardwareConcurrency, 6)) {
+  constructor(entry: URL, size = Math.min(navigator.hardwareConcurrency, 6), readonly stuckMs = STUCK_MS) {
     this.#entry = entry;
     this.size = size;
   }
@@ -44,15 +50,13 @@ export class WorkerPool<J extends Jobs> {
     });
   }
 
-  /** Runs a job `count` times at once. A failure is thrown only after all have ended, so none is still writing. */
-  async runTogether<N extends keyof J & string>(
+  /** Runs a job `count` times at once. */
+  runTogether<N extends keyof J & string>(
     count: number,
     name: N,
     ...args: Parameters<J[N]>
   ): Promise<Awaited<ReturnType<J[N]>>[]> {
-    const runs = Array.from({ length: Math.min(count, this.size) }, () => this.run(name, ...args));
-    await Promise.allSettled(runs);
-    return await Promise.all(runs);
+    return allEnded(Array.from({ length: Math.min(count, this.size) }, () => this.run(name, ...args)));
   }
 
   /** Ends every worker and fails unfinished jobs. A later job starts workers afresh. */
@@ -68,6 +72,7 @@ export class WorkerPool<J extends Jobs> {
       if (!member) return;
       const task = member.task = this.#waiting.shift()!;
       member.worker.ref();
+      member.watchdog = setTimeout(() => this.#crashed(member, "it stopped answering"), this.stuckMs);
       try {
         member.worker.postMessage({ name: task.name, args: task.args } satisfies ToWorker);
       } catch (error) {
@@ -104,6 +109,7 @@ export class WorkerPool<J extends Jobs> {
   #release(member: PoolWorker): Task | undefined {
     const { task } = member;
     member.task = undefined;
+    clearTimeout(member.watchdog);
     member.worker.unref();
     return task;
   }
@@ -116,7 +122,7 @@ export class WorkerPool<J extends Jobs> {
   #endWorker(member: PoolWorker, error: Error): void {
     if (!this.#workers.includes(member)) return;
     this.#workers.splice(this.#workers.indexOf(member), 1);
+    this.#release(member)?.reject(error);
     for (const thread of [member.worker, ...member.threads.values()]) thread.terminate();
-    member.task?.reject(error);
   }
 }

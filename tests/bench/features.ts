@@ -1,4 +1,5 @@
-// Every command through every interface, on a usual shoot and on one ten times its size. BENCH_ALL=1 shows each.
+// Every command through every interface, on a usual shoot and on one ten times its size. BENCH_ALL=1 shows each, and
+// BENCH_ONLY is a pattern for the ways to time beside stdio.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -11,11 +12,13 @@ import { PROJECT } from "../support/shared.ts";
 import { median, type Row } from "./timing.ts";
 import { tour, writeShoot } from "./tour.ts";
 
-const USUAL = Number(Deno.env.get("COUNT") ?? 300);
+/** The tour needs five real pictures, which 50 photos have. */
+const USUAL = Math.max(50, Number(Deno.env.get("COUNT") ?? 300));
 const LARGE = 10 * USUAL;
 /** From `deno task compile`. */
 const EXECUTABLE = join(PROJECT, "dist", "lighthand");
 const SHOWN = Deno.env.get("BENCH_ALL") ? Infinity : 2;
+const ONLY = new RegExp(Deno.env.get("BENCH_ONLY") ?? "");
 /** Below this, one call's time is mostly noise. */
 const FLOOR_MS = 10;
 
@@ -100,8 +103,8 @@ export async function* measure(): AsyncGenerator<Row> {
   const { stdio, ...others } = WAYS;
   const direct = await bothSizes(stdio);
   yield* growth("library", direct);
-  yield* growth("simulated Lightroom", await bothSizes(inLightroom, "lightroom"));
-  for (const [way, open] of Object.entries(others)) {
+  if (ONLY.test("Lightroom")) yield* growth("simulated Lightroom", await bothSizes(inLightroom, "lightroom"));
+  for (const [way, open] of Object.entries(others).filter(([way]) => ONLY.test(way))) {
     for (const [at, times] of (await bothSizes(open)).entries()) {
       const added = median([...times].map(([label, ms]) => ms - direct[at].get(label)));
       const job = `All steps on ${[USUAL, LARGE][at]} photos, through ${way}`;

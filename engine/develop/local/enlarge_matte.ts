@@ -12,7 +12,7 @@ import { smoothstep } from "../curves.ts";
 import type { Layout } from "../layout.ts";
 import type { Matte } from "../mattes.ts";
 import { type Upright, upright } from "../stages/sampling.ts";
-import { type Drawing, noteTiles, valuesOf } from "./layers.ts";
+import { type Drawing, valuesOf } from "./layers.ts";
 import { lightTables } from "./source_light.ts";
 
 /**
@@ -147,6 +147,21 @@ function fitTerms(
   return { terms, edges };
 }
 
+/** 1 for each pixel that is beside an edge, or whose neighbour to the right, below or both is. */
+function edgeCells({ width, values }: Plane): Uint8Array {
+  const cells = new Uint8Array(values.length);
+  for (let at = 0; at < values.length; at++) {
+    if (!values[at]) continue;
+    const left = at % width ? 1 : 0, above = at < width ? 0 : width;
+    cells[at] =
+      cells[at - left] =
+      cells[at - above] =
+      cells[at - above - left] =
+        1;
+  }
+  return cells;
+}
+
 /** For each of the matte's columns, the first of the picture's that lies between it and the next. */
 function spanStarts(before: Int32Array, matte: Size): Int32Array {
   const starts = new Int32Array(matte.width + 1).fill(before.length);
@@ -170,7 +185,8 @@ export function enlargeMatte(
   const tables = lightTables(source);
   const [red, green, blue] = tables;
   const coverage = unpacked(matte, layout);
-  const { terms, edges: { values: edges } } = fitTerms(coverage, view, tables, lean);
+  const { terms, edges } = fitTerms(coverage, view, tables, lean);
+  const cells = edgeCells(edges);
   const columns = bilinearTaps(coverage.width, view.width), rows = bilinearTaps(coverage.height, view.height);
   const starts = spanStarts(columns.before, coverage);
   const out = valuesOf(drawing);
@@ -178,13 +194,12 @@ export function enlargeMatte(
   for (let y = 0; y < view.height; y++) {
     const above = rows.before[y] * coverage.width, below = rows.after[y] * coverage.width, down = rows.share[y];
     const line = y * view.width, origin = view.origin + y * view.down;
-    const isEdge = (column: number, next: number): number =>
-      edges[above + column] + edges[above + next] + edges[below + column] + edges[below + next];
+    const isEdge = cells.subarray(above, above + coverage.width);
     for (let column = 0; column < coverage.width; column++) {
       const next = Math.min(coverage.width - 1, column + 1), start = starts[column];
-      if (!isEdge(column, next)) {
+      if (!isEdge[column]) {
         const level = 255 * Math.round(coverage.values[above + column]);
-        while (column + 2 < coverage.width && !isEdge(column + 1, column + 2)) column++;
+        while (column + 1 < coverage.width && !isEdge[column + 1]) column++;
         out.fill(level, line + start, line + starts[column + 1]);
         continue;
       }
@@ -202,5 +217,4 @@ export function enlargeMatte(
       }
     }
   }
-  noteTiles(drawing);
 }

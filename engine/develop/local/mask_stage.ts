@@ -1,14 +1,19 @@
-import { allocate, kernels } from "../../kernels/kernels.ts";
+import { isIdentity, type Matrix } from "../../image/matrix.ts";
+import { allocate, kernels, upload } from "../../kernels/kernels.ts";
 import type { Curve } from "../curves.ts";
 import { locate } from "../layout.ts";
 import { throughLens } from "../lens_warp.ts";
 import type { Mask } from "../masks.ts";
 import type { Scene } from "../scene.ts";
-import { addressOf, newRow, type Row, type RowStage } from "../stages/row.ts";
-import { type Locator, maskWeights, rowPositions } from "./weights.ts";
+import { addressOf, newRow, pixelsOf, type Row, type RowStage } from "../stages/row.ts";
+import { rowPositions } from "./positions.ts";
+import { type Locator, maskWeights } from "./weights.ts";
 
 /** Red in working colour, and how much of it is laid over the picture. */
 const OVERLAY = { r: 0.53, g: 0.1, b: 0.02, opacity: 0.7 };
+
+/** Skipping fewer pixels than this costs more than it saves. */
+const SHORTEST_GAP = 48;
 
 /** The stages of one scene's masks. */
 export class MaskStages {
@@ -30,33 +35,38 @@ export class MaskStages {
   }
 
   /**
-   * Runs `stages` on a copy of the columns that the mask touches, and blends the copy back by the mask's weight. `shown`
-   * is the tone curve that the row has still to go through.
+   * Copies each span that the mask touches through `matrix`, runs `stages` on the copy, and blends that back by the
+   * mask's weight. `shown` is the tone curve that the row has still to go through.
    */
-  adjusting(mask: Mask, stages: RowStage[], shown: Curve): RowStage | undefined {
+  adjusting(mask: Mask, matrix: Matrix, stages: RowStage[], shown: Curve): RowStage | undefined {
     const { layout: { window: { width }, photo }, layers, overlay } = this.scene;
     const isShown = overlay?.mask === mask.id;
-    if (!layers?.[mask.id] || (stages.length === 0 && !isShown)) return undefined;
+    if (!layers?.[mask.id] || (isIdentity(matrix) && stages.length === 0 && !isShown)) return undefined;
     const weightsOf = maskWeights(layers[mask.id], mask.invert ?? false, { width, photo, locate: this.#locate, shown });
+    const terms = upload(matrix);
     const copy = this.#copy;
+    const adjustSpan = (row: Row, weights: number): void => {
+      const [r, g, b, count] = pixelsOf(copy);
+      const red = addressOf(row.r, copy.from), green = addressOf(row.g, copy.from), blue = addressOf(row.b, copy.from);
+      kernels.mixChannels(r, g, b, count, terms, red, green, blue);
+      for (const stage of stages) stage(copy);
+      kernels.blendPlane(red, r, weights, count);
+      kernels.blendPlane(green, g, weights, count);
+      kernels.blendPlane(blue, b, weights, count);
+    };
     return (row) => {
       const weights = weightsOf(row);
       if (isShown) this.#shown.set(weights);
       // What lies past the row's end is left over from other work.
-      new Float32Array(weights.buffer, addressOf(weights, width), 3).fill(0);
-      const from = kernels.firstWeighted(weights.byteOffset, width);
-      if (from >= width) return;
-      const to = Math.min(width, kernels.afterWeighted(weights.byteOffset, width));
-      Object.assign(copy, { y: row.y, level: row.level, start: row.start, from, to });
-      for (const plane of ["r", "g", "b"] as const) copy[plane].set(row[plane].subarray(from, to), from);
-      for (const stage of stages) stage(copy);
-      for (const plane of ["r", "g", "b"] as const) {
-        kernels.blendPlane(
-          addressOf(row[plane], from),
-          addressOf(copy[plane], from),
-          addressOf(weights, from),
-          to - from,
-        );
+      kernels.fillPlane(addressOf(weights, width), 3, 0);
+      copy.y = row.y;
+      copy.level = row.level;
+      copy.start = row.start;
+      copy.from = kernels.spanStart(weights.byteOffset, 0, width);
+      while (copy.from < width) {
+        copy.to = kernels.spanEnd(weights.byteOffset, copy.from, width, SHORTEST_GAP);
+        adjustSpan(row, addressOf(weights, copy.from));
+        copy.from = kernels.spanStart(weights.byteOffset, copy.to, width);
       }
     };
   }
@@ -69,10 +79,9 @@ export class MaskStages {
     return (row) => {
       for (const name of ["r", "g", "b"] as const) {
         const plane = row[name];
-        if (overlay.alone) plane.set(weights);
-        else {for (let x = 0; x < weights.length; x++) {
-            plane[x] += OVERLAY.opacity * weights[x] * (OVERLAY[name] - plane[x]);
-          }}
+        for (let x = 0; x < weights.length; x++) {
+          plane[x] = overlay.alone ? weights[x] : plane[x] + OVERLAY.opacity * weights[x] * (OVERLAY[name] - plane[x]);
+        }
       }
     };
   }

@@ -1,4 +1,5 @@
 // The cached stages that masks need before rows are developed. Runs on the main thread, and gives the work to the pool.
+import { allEnded } from "../../image/all_ended.ts";
 import { type DecodedImage, rasterBytes } from "../../image/raster.ts";
 import type { WorkerPool } from "../../image/worker_pool.ts";
 import type { DarkroomJobs } from "../darkroom_worker.ts";
@@ -51,12 +52,6 @@ function leanOf({ invert, adjust: { exposure = 0 } }: Mask, shape: Shape): Lean 
   return Math.sign(flips % 2 ? exposure : 0 - exposure) as Lean;
 }
 
-/** Waits for all before it throws, since none may still be writing when a failure ends the lease. */
-async function allOf<T>(promises: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(promises);
-  return await Promise.all(promises);
-}
-
 /** Returns a function that gives a mask's layers. A matte that several masks use is enlarged once. */
 function layerMaker(work: Work): (mask: Mask, share: Share) => Promise<Layer[]> {
   const enlarged = new Map<string, Promise<Keyed<Drawing>> | undefined>();
@@ -72,7 +67,7 @@ function layerMaker(work: Work): (mask: Mask, share: Share) => Promise<Layer[]> 
     // A photo without a subject has no background either.
     return { kind, op, invert: drawing && kind === "background" ? !invert : invert, drawing };
   };
-  return (mask, share) => allOf(groupStrokes(mask.shapes).map((group) => layerOf(mask, group, share)));
+  return (mask, share) => allEnded(groupStrokes(mask.shapes).map((group) => layerOf(mask, group, share)));
 }
 
 /** The image with its masks' blurs applied, and the layers of the masks that rows have still to go through. */
@@ -86,13 +81,13 @@ export async function prepareMasks(
   const layersOf = layerMaker(work);
   const adjusts = ({ id, adjust: { blur: _, ...others } }: Mask): boolean =>
     id === overlay?.mask || Object.values(others).some(Boolean);
-  const layers = await allOf(
+  const layers = await allEnded(
     masks.filter(adjusts).map(async (mask) => [mask.id, await layersOf(mask, "light")] as const),
   );
 
   const blurring = masks.filter(({ adjust }) => adjust.blur);
   // Edges are found in the sharp picture, and the blur may then overwrite that.
-  const blurLayers = await allOf(blurring.map((mask) => layersOf(mask, "area")));
+  const blurLayers = await allEnded(blurring.map((mask) => layersOf(mask, "area")));
   let { image } = work;
   for (const [index, { shapes, invert = false, adjust }] of blurring.entries()) {
     const found = shapes.filter(isContentShape).map((shape) => mattes[matteKey(shape, layout.orientation)].digest);

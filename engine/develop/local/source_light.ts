@@ -9,7 +9,7 @@ export function lightTables({ encoding: { curves }, bits }: DecodedImage): Float
   return [0, 1, 2].map((channel) => tables[channel] ?? tables[0]);
 }
 
-export const ROOT_STEPS = 2048;
+const ROOT_STEPS = 2048;
 
 /** The inverse of one of `lightTables`: the stored value, with its fraction, at even steps of the square root of light. */
 export function storedTable(light: Float32Array): Float32Array {
@@ -20,4 +20,10 @@ export function storedTable(light: Float32Array): Float32Array {
     table[step] = value - clamp((light[value] - wanted) / (light[value] - light[value - 1]) || 0, 0, 1);
   }
   return table;
+}
+
+/** The stored value for a light, by one of `storedTable`'s tables. */
+export function storedValue(table: Float32Array, light: number): number {
+  const place = Math.sqrt(clamp(light, 0, 1)) * ROOT_STEPS, step = place | 0;
+  return table[step] + (place - step) * (table[step + 1] - table[step]);
 }

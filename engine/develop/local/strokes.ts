@@ -2,7 +2,7 @@
 import { clamp } from "../../image/clamp.ts";
 import type { Size } from "../../image/orientation.ts";
 import type { Shape } from "../masks.ts";
-import { type Drawing, noteTiles, valuesOf } from "./layers.ts";
+import { type Drawing, valuesOf } from "./layers.ts";
 
 /** A stroke's soft edge gets at least this many pixels, unless the picture itself has fewer. */
 const EDGE_PIXELS = 20;
@@ -103,5 +103,4 @@ export function drawStrokes(strokes: Shape[], drawing: Drawing): void {
     const softness = Math.max(softnessOf(stroke), Math.min(1, 1 / radius));
     paint(drawing, distanceField(points, radius, drawing), softness, (stroke.opacity ?? 100) / 100);
   }
-  noteTiles(drawing);
 }

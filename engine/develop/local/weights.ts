@@ -1,22 +1,15 @@
 // How much a mask covers each pixel of a row.
-import { clamp } from "../../image/clamp.ts";
 import { linearToSrgb, WORKING_TO_SRGB } from "../../image/color_spaces.ts";
-import type { Point, Size } from "../../image/orientation.ts";
+import type { Size } from "../../image/orientation.ts";
 import { allocate, kernels, upload } from "../../kernels/kernels.ts";
 import { type Curve, smoothstep, tabulate } from "../curves.ts";
 import type { Shape } from "../masks.ts";
 import type { Planes } from "../stages/row.ts";
-import { type Drawing, type Layer, TILE, tilesOf, valuesOf, VARIED } from "./layers.ts";
+import { drawingReader } from "./drawing_reader.ts";
+import type { Drawing, Layer } from "./layers.ts";
+import type { Positions } from "./positions.ts";
 
-/** Positions are exact at every this-many-th pixel, as the kernel `fillFromKnots` expects. */
-const RUN = 16;
 const LUMINANCE_STEPS = 1024;
-
-/** Where each pixel of a row lies, from 0 to 1. */
-export interface Positions {
-  u: Float32Array;
-  v: Float32Array;
-}
 
 /** Gives the positions for a row: in the corrected photo, or with `inSource` in the file's own picture. */
 export type Locator = (y: number, inSource: boolean) => Positions;
@@ -34,25 +27,6 @@ export interface Canvas {
 }
 
 type Cover = (row: WeighedRow, out: Float32Array) => void;
-
-/** Works out a row's positions from those of a few of its pixels, and only once for all masks. */
-export function rowPositions(width: number, pointAt: (x: number, y: number) => Point): (y: number) => Positions {
-  const knots = [0, 1].map(() => allocate(Math.ceil(width / RUN) + 1));
-  const [u, v] = knots.map(() => allocate(width + RUN));
-  let known = NaN;
-  return (y) => {
-    if (y === known) return { u, v };
-    known = y;
-    for (let knot = 0; knot < knots[0].length; knot++) {
-      const point = pointAt(knot * RUN, y);
-      knots[0][knot] = point[0];
-      knots[1][knot] = point[1];
-    }
-    kernels.fillFromKnots(knots[0].byteOffset, width, u.byteOffset);
-    kernels.fillFromKnots(knots[1].byteOffset, width, v.byteOffset);
-    return { u, v };
-  };
-}
 
 /** The photo's sides as shares of its long edge, which makes distances round. */
 const sidesOf = ({ width, height }: Size): number[] => [width, height].map((side) => side / Math.max(width, height));
@@ -115,53 +89,9 @@ function colorCover({ hue, hueWidth = 30, feather = 50 }: Required<Shape>, { wid
     kernels.coverHue(r.byteOffset, g.byteOffset, b.byteOffset, width, toSrgb, table, out.byteOffset);
 }
 
-/** Bilinear interpolation, except for runs of pixels that lie in tiles of one value. */
-function drawingCover(drawing: Drawing, { width: count, locate }: Canvas): Cover {
-  const { width, height, area } = drawing;
-  const values = valuesOf(drawing);
-  const { tiles, columns } = tilesOf(drawing);
-  const unit = 1 / (2 ** drawing.bits - 1);
-  const scaleX = width / area.width, offsetX = -area.left * scaleX - 0.5, lastX = Math.max(0, width - 1.001);
-  const scaleY = height / area.height, offsetY = -area.top * scaleY - 0.5, lastY = Math.max(0, height - 1.001);
-  const next = width > 1 ? 1 : 0, below = height > 1 ? width : 0;
-  const tileAt = (u: number, v: number): number =>
-    tiles[
-      (clamp(v * scaleY + offsetY, 0, lastY) / TILE | 0) * columns + (clamp(u * scaleX + offsetX, 0, lastX) / TILE | 0)
-    ];
-  const slantedRun = (u: Float32Array, v: Float32Array, start: number, end: number, out: Float32Array): void => {
-    for (let i = start; i < end; i++) {
-      const x = clamp(u[i] * scaleX + offsetX, 0, lastX), y = clamp(v[i] * scaleY + offsetY, 0, lastY);
-      const at = (y | 0) * width + (x | 0), right = x - (x | 0);
-      const upper = values[at] + right * (values[at + next] - values[at]);
-      const lower = values[at + below] + right * (values[at + below + next] - values[at + below]);
-      out[i] = unit * (upper + (y - (y | 0)) * (lower - upper));
-    }
-  };
-  const levelRun = (u: Float32Array, v: number, start: number, end: number, out: Float32Array): void => {
-    const y = clamp(v * scaleY + offsetY, 0, lastY), line = (y | 0) * width, down = y - (y | 0);
-    let column = -1, left = 0, rise = 0;
-    for (let i = start; i < end; i++) {
-      const place = u[i] * scaleX + offsetX, x = place < 0 ? 0 : place > lastX ? lastX : place;
-      if (column !== (x | 0)) {
-        column = x | 0;
-        const at = line + column;
-        left = values[at] + down * (values[at + below] - values[at]);
-        rise = values[at + next] + down * (values[at + below + next] - values[at + next]) - left;
-      }
-      out[i] = unit * (left + (x - column) * rise);
-    }
-  };
-  return (row, out) => {
-    const { u, v } = locate(row.y, drawing.fitsSource);
-    for (let start = 0; start < count; start += RUN) {
-      const end = Math.min(count, start + RUN);
-      const tile = tileAt(u[start], v[start]);
-      if (tile !== VARIED && tile === tileAt(u[end - 1], v[end - 1])) {
-        for (let i = start; i < end; i++) out[i] = tile * unit;
-      } else if (v[start] === v[end - 1]) levelRun(u, v[start], start, end, out);
-      else slantedRun(u, v, start, end, out);
-    }
-  };
+function drawingCover(drawing: Drawing, { locate }: Canvas): Cover {
+  const read = drawingReader(drawing);
+  return ({ y }, out) => read(locate(y, drawing.fitsSource), out);
 }
 
 const FORMULAS: Partial<Record<Shape["kind"], (shape: Required<Shape>, canvas: Canvas) => Cover>> = {

@@ -1,14 +1,12 @@
 import { BRADFORD, D65, SRGB_TO_WORKING, SRGB_TO_XYZ, WORKING_TO_SRGB } from "../../image/color_spaces.ts";
 import { type Light, lightToXyz, xyzToLight } from "../../image/light.ts";
-import { diagonal, IDENTITY, invert, isIdentity, type Matrix } from "../../image/matrix.ts";
-import { multiply, transform } from "../../image/matrix.ts";
+import { diagonal, IDENTITY, invert, type Matrix, multiply, transform } from "../../image/matrix.ts";
 import type { DecodedImage, Sensor } from "../../image/raster.ts";
 import { balancedToSrgb, neutralOf } from "../../image/raw/color_profile.ts";
-import { kernels, upload } from "../../kernels/kernels.ts";
 import { smoothstep } from "../curves.ts";
 import { type Settings, sliderValue } from "../settings.ts";
 import { NAMED_LIGHTS, shiftLight } from "../white_balance.ts";
-import { pixelsOf, type RowStage, workingLuminance } from "./row.ts";
+import { type RowStage, workingLuminance } from "./row.ts";
 
 const D65_LIGHT = xyzToLight(D65);
 const TO_CONES = multiply(BRADFORD, SRGB_TO_XYZ, WORKING_TO_SRGB);
@@ -78,15 +76,6 @@ export function calibrationMatrix(settings: Settings): Matrix {
     }
   });
   return matrix;
-}
-
-export function matrixStage(matrix: Matrix): RowStage | undefined {
-  if (isIdentity(matrix)) return undefined;
-  const values = upload(matrix);
-  return (row) => {
-    const [r, g, b, count] = pixelsOf(row);
-    kernels.mixChannels(r, g, b, count, values, r, g, b);
-  };
 }
 
 /**

@@ -74,7 +74,7 @@ export function detailOf(scene: Scene): Detail {
         const edges = flat ? edgeWeights(plane, width, flat) : undefined;
         const sharp = fine ? blur(root, scratch("fine", root.length), width, fine) : root;
         kernels.isolateDetail(sharp.byteOffset, plane.byteOffset, plane.length, limit, noise);
-        if (edges) { for (let i = 0; i < plane.length; i++) plane[i] *= edges[i]; }
+        for (let i = 0; edges && i < plane.length; i++) plane[i] *= edges[i];
         planes.set(name, plane);
       }
     },

@@ -146,9 +146,12 @@ export function guideReader(
     slot.index = index;
     return slot.values.byteOffset;
   };
+  let known = NaN;
   return ({ y, from, to, level }) => {
     const place = (window.top + y + 0.5) / guide.cell, above = Math.floor(place);
-    kernels.mixLists(bakedRow(above), bakedRow(above + 1), length, place - above, cells.byteOffset);
+    // A mask comes back for each span of a row.
+    if (y !== known) kernels.mixLists(bakedRow(above), bakedRow(above + 1), length, place - above, cells.byteOffset);
+    known = y;
     const first = (window.left + from + 0.5) / guide.cell;
     const [levels, out] = [addressOf(level, from), addressOf(values, from)];
     kernels.sliceGrid(cells.byteOffset, LEVELS, levels, to - from, first, 1 / guide.cell, out);

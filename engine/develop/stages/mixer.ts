@@ -8,13 +8,6 @@ import { larger, pixelsOf, type RowStage, smaller } from "./row.ts";
 /** The hue of each band in degrees, and of red again. */
 const CENTRES = [0, 26, 59, 93, 160, 230.5, 272.5, 315, 360];
 
-/** The hue, from 0 to 6 round the circle, of any three channels. */
-export function hueOf(r: number, g: number, b: number): number {
-  const span = larger(larger(r, g), b) - smaller(smaller(r, g), b) + 1e-12;
-  if (r >= g && r >= b) return g >= b ? (g - b) / span : 6 + (g - b) / span;
-  return g >= b ? 2 + (b - r) / span : 4 + (r - g) / span;
-}
-
 /** How much of one channel a pure hue holds. Red peaks at 0, green at 2 and blue at 4. */
 export function hueChannel(hue: number, peak: number): number {
   const turn = hue - peak + 12, distance = Math.abs(turn - 6 * (turn / 6 + 0.5 | 0));

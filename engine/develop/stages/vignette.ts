@@ -25,14 +25,10 @@ function shadeRow(
 
 /** The creative vignette, which follows the crop. */
 export function vignetteStage(settings: Settings, { frame, window }: Layout): RowStage | undefined {
-  const [amount, roundness, midpoint, feather, highlights] = [
-    "amount",
-    "roundness",
-    "midpoint",
-    "feather",
-    "highlights",
-  ]
-    .map((name) => sliderValue(settings, `vignette.${name}`) / 100);
+  const sliders = ["amount", "roundness", "midpoint", "feather", "highlights"];
+  const [amount, roundness, midpoint, feather, highlights] = sliders.map((name) =>
+    sliderValue(settings, `vignette.${name}`) / 100
+  );
   if (!amount) return undefined;
   // A superellipse: stretched into a circle by positive roundness, and squared off by negative.
   const power = 2 + 6 * Math.max(0, -roundness) ** 2;

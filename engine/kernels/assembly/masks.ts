@@ -3,7 +3,7 @@ import { all, choose, FLOAT, item, least, lookUp, minus, mix, most, over, plus, 
 import { read, root, scaled, squared, times, upTo, VECTOR, weighted, write } from "./simd.ts";
 
 /** Pixels from one knot to the next. */
-const RUN = 16;
+export const RUN = 16;
 
 /** From 0 at 0 to 1 at 1, with level ends. */
 function smoothstep(x: v128): v128 {
@@ -76,18 +76,25 @@ export function joinCover(weights: usize, cover: usize, count: i32, a: f32, b: f
   }
 }
 
-/** The first of the four pixels in which the weights start; `count` or more if they never do. */
-export function firstWeighted(weights: usize, count: i32): i32 {
-  let x = 0;
-  while (x < count && !v128.any_true(f32x4.gt(read(weights + x * FLOAT), all(1e-6)))) x += 4;
+export function fillPlane(plane: usize, count: i32, value: f32): void {
+  for (let i = 0; i < count * FLOAT; i += VECTOR) write(plane + i, all(value));
+}
+
+function isWeighted(weights: usize, x: i32): bool {
+  return v128.any_true(f32x4.gt(read(weights + x * FLOAT), all(1e-6)));
+}
+
+/** The first of the next four pixels from `x` on that have a weight; `count` or more if none has. */
+export function spanStart(weights: usize, x: i32, count: i32): i32 {
+  while (x < count && !isWeighted(weights, x)) x += 4;
   return x;
 }
 
-/** The end of the four pixels in which the weights end. */
-export function afterWeighted(weights: usize, count: i32): i32 {
-  let x = (count + 3) & ~3;
-  while (x > 0 && !v128.any_true(f32x4.gt(read(weights + (x - 4) * FLOAT), all(1e-6)))) x -= 4;
-  return x;
+/** The end of the weights that start at `x`: the first place after which `gap` pixels have none. */
+export function spanEnd(weights: usize, x: i32, count: i32, gap: i32): i32 {
+  let end = x;
+  for (; x < count && x < end + gap; x += 4) if (isWeighted(weights, x)) end = x + 4;
+  return min(end, count);
 }
 
 /** Moves each value of a plane towards that of `adjusted`, as far as its weight says. */

@@ -14,7 +14,7 @@ import { planRotation } from "../../../engine/develop/reframing.ts";
 import { applyPatch, type Settings } from "../../../engine/develop/settings.ts";
 import { detailOf } from "../../../engine/develop/stages/detail.ts";
 import { buildGuide, guideShape } from "../../../engine/develop/stages/guide.ts";
-import { hueChannel, hueOf } from "../../../engine/develop/stages/mixer.ts";
+import { hueChannel } from "../../../engine/develop/stages/mixer.ts";
 import { noiseFilter } from "../../../engine/develop/stages/noise.ts";
 import { measureStatistics } from "../../../engine/develop/stages/statistics.ts";
 import { hash, newRow } from "../../../engine/develop/stages/row.ts";
@@ -70,6 +70,13 @@ function develop(source: DecodedImage, settings: object, top = 0) {
   const target = blankRaster(scene.layout.window, 0);
   developStrips(new Int32Array(1), scene, target);
   return samplesOf(target);
+}
+
+/** The hue, from 0 to 6 round the circle. */
+function hueOf(r, g, b) {
+  const span = Math.max(r, g, b) - Math.min(r, g, b) + 1e-12;
+  if (r >= g && r >= b) return g >= b ? (g - b) / span : 6 + (g - b) / span;
+  return g >= b ? 2 + (b - r) / span : 4 + (r - g) / span;
 }
 
 const linearHue = (color: number[]) =>

@@ -17,6 +17,7 @@ const jobs = {
         throw new Error("Out of nowhere");
       })
     ),
+  block: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0),
   hang: () => new Promise(() => {}),
 };
 

@@ -19,6 +19,14 @@ Deno.test("a worker that crashes fails only its own job, and is replaced", OPTIO
   pool.close();
 });
 
+Deno.test("a worker that is stuck fails its job, and is replaced", OPTIONS, async () => {
+  const pool = new WorkerPool<TestJobs>(new URL("./test_worker.ts", import.meta.url), 1, 300);
+  await assert.rejects(pool.run("block"), /stopped answering/);
+  Object.assign(pool, { stuckMs: 60_000 });
+  assert.match(await pool.run("name"), /-/);
+  pool.close();
+});
+
 Deno.test("closing fails running and waiting jobs", OPTIONS, async () => {
   const pool = poolOfOne();
   const jobs = Promise.allSettled([pool.run("hang"), pool.run("name")]);

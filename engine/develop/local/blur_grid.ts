@@ -1,0 +1,123 @@
+// Works out the lens blur on a grid that is much coarser than the picture.
+import type { Size } from "../../image/orientation.ts";
+import { newPlane, type Plane } from "../../image/plane.ts";
+import { fillGaps, newGrid, type WeightedGrid } from "../../image/push_pull.ts";
+import { allocate, copyIn, kernels } from "../../kernels/kernels.ts";
+import { smoothstep } from "../curves.ts";
+import type { Upright } from "../stages/sampling.ts";
+
+/** The grid has about this many cells to the disc's radius, and at most this many along its edge. */
+const CELLS_PER_RADIUS = 11;
+const MAX_CELLS = 1600;
+/** About this many pixels along each side of a cell are read. */
+const SAMPLES_PER_CELL = 2.5;
+/** Light above this is near to clipping. */
+const CLIPPING = 0.85;
+/** As in the kernels. */
+const KEPT_ROWS = 32;
+
+/** A picture with the mask that blurs it. */
+export interface MaskedPicture {
+  view: Upright;
+  /** For each channel, linear light by stored value. */
+  light: Float32Array[];
+  weightsAt(y: number): Float32Array;
+}
+
+export interface BlurRecipe {
+  /** The disc's radius where the mask is full. */
+  pixels: number;
+  /** What clipped light is multiplied by. */
+  boost: number;
+  /** Whether all that the mask touches gets the whole disc. */
+  hasOneDepth: boolean;
+}
+
+/** The grid's light, and the least and the greatest weight in each of its cells. */
+function gather(
+  { view, light, weightsAt }: MaskedPicture,
+  size: Size,
+  boost: number,
+): { grid: WeightedGrid; least: Plane; most: Plane } {
+  const { samples, right } = view, [red, green, blue] = light;
+  const grid = newGrid(size, 3), least = newPlane(size), most = newPlane(size);
+  const { sums } = grid, lows = least.values.fill(1), highs = most.values;
+  const skip = Math.ceil(view.width / size.width / SAMPLES_PER_CELL), cellsPerPixel = size.width / view.width;
+  for (let y = skip >> 1; y < view.height; y += skip) {
+    const weights = weightsAt(y), first = Math.floor((y + 0.5) * size.height / view.height) * size.width;
+    for (let x = skip >> 1, origin = view.origin + y * view.down; x < view.width; x += skip) {
+      const cell = first + ((x + 0.5) * cellsPerPixel | 0), at = origin + x * right, weight = weights[x];
+      const r = red[samples[at]], g = green[samples[at + 1]], b = blue[samples[at + 2]];
+      const isBright = r > CLIPPING || g > CLIPPING || b > CLIPPING;
+      const gain = isBright ? 1 + (boost - 1) * smoothstep(CLIPPING, 1, Math.max(r, g, b)) : 1;
+      sums[4 * cell] += gain * r;
+      sums[4 * cell + 1] += gain * g;
+      sums[4 * cell + 2] += gain * b;
+      sums[4 * cell + 3]++;
+      if (weight < lows[cell]) lows[cell] = weight;
+      if (weight > highs[cell]) highs[cell] = weight;
+    }
+  }
+  return { grid, least, most };
+}
+
+/** Dilation, or with a `sign` of -1 erosion: the extreme within `reach` cells, along rows and then along columns. */
+function extremes({ width, height, values }: Plane, reach: number, sign: 1 | -1): Float32Array {
+  const spread = (from: Float32Array, stride: number, length: number): Float32Array => {
+    const to = from.slice();
+    for (let at = 0; at + stride < from.length; at++) {
+      // Only a value that differs from the next can change anything.
+      if (from[at] === from[at + stride]) continue;
+      const place = (at / stride | 0) % length;
+      const peak = sign * from[at] > sign * from[at + stride] ? 0 : 1, value = from[at + peak * stride];
+      if (place === length - 1) continue;
+      for (let step = Math.max(-place, peak - reach); step <= Math.min(length - 1 - place, peak + reach); step++) {
+        if (sign * value > sign * to[at + step * stride]) to[at + step * stride] = value;
+      }
+    }
+    return to;
+  };
+  return spread(spread(values, 1, width), width, height);
+}
+
+/** Each cell's sum over a disc of `radius` times its own size. */
+function discSums(grid: WeightedGrid, sureness: Float32Array, sizes: Float32Array, radius: number): WeightedGrid {
+  const { width, height, sums } = grid;
+  const discs = newGrid(grid, 3);
+  const [running, work] = [allocate(8 * (width + 1) * KEPT_ROWS).byteOffset, allocate(KEPT_ROWS).byteOffset];
+  const out = allocate(4 * width);
+  const rowOf = (name: string, values: Float32Array, y: number): number => {
+    const length = values.length / height;
+    return copyIn(name, values.subarray(y * length, (y + 1) * length)).byteOffset;
+  };
+  for (let y = 0, summed = 0; y < height; y++) {
+    for (; summed <= Math.min(height - 1, y + Math.ceil(radius)); summed++) {
+      kernels.sumRow(rowOf("cells", sums, summed), rowOf("sureness", sureness, summed), summed, width, running);
+    }
+    kernels.sumDiscs(running, y, width, height, rowOf("sizes", sizes, y), radius, work, out.byteOffset);
+    discs.sums.set(out, y * out.length);
+  }
+  return discs;
+}
+
+/** The blurred light of each cell, the greatest weight near each, and the disc's radius in cells. */
+export function blurGrid(
+  picture: MaskedPicture,
+  { pixels, boost, hasOneDepth }: BlurRecipe,
+): { blurred: WeightedGrid; nearby: Float32Array; radius: number } {
+  const { width, height } = picture.view;
+  const long = Math.max(width, height);
+  const cell = Math.max(1, pixels / CELLS_PER_RADIUS, long / MAX_CELLS);
+  const size = { width: Math.ceil(width / cell), height: Math.ceil(height / cell) };
+  const { grid, least, most } = gather(picture, size, boost);
+
+  // A mask's edge is a little uncertain, so no light is taken from right beside it.
+  const margin = Math.max(1, Math.round(0.003 * long / cell));
+  const sureness = extremes(least, margin, -1);
+  const nearby = extremes(most, 2 * margin, 1);
+  for (let at = 0; hasOneDepth && at < nearby.length; at++) if (nearby[at] > 0) nearby[at] = 1;
+  const radius = pixels / cell;
+  const blurred = discSums(grid, sureness, nearby, radius);
+  fillGaps(blurred, 1e-3);
+  return { blurred, nearby, radius };
+}
