@@ -84,8 +84,10 @@ const compile = {
   ],
   exclude: stage.packages.flatMap(unusedFiles),
 };
+// From source, this option saves reading every module at each start. Here it would leave most of them out.
+const unstable = stage.config.unstable.filter((option) => option !== "lazy-dynamic-imports");
 // In a file of its own: the list is too long for a command line, and deno.json is embedded.
-Deno.writeTextFileSync(join(stage.folder, "compile.json"), JSON.stringify({ ...stage.config, compile }));
+Deno.writeTextFileSync(join(stage.folder, "compile.json"), JSON.stringify({ ...stage.config, unstable, compile }));
 // Deno would look for compiled code in the temporary folder, where on Linux another user can put some.
 const flags = ["--quiet", "-A", "--no-check", "--no-code-cache", "--config", "compile.json"];
 deno(["compile", ...flags, ...target ? ["--target", target] : [], "--output", executable, "main.ts"], stage.folder);

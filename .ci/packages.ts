@@ -14,7 +14,7 @@ export interface Package {
 export interface Stage extends Disposable {
   folder: string;
   files: string[];
-  config: object;
+  config: { unstable: string[] };
   packages: Package[];
 }
 
