@@ -1,9 +1,24 @@
-import type { FilmstripSource, FilmstripState } from "../engine/catalog/parts.ts";
+import { NEWEST_FIRST } from "../engine/catalog/filter.ts";
+import type { Filmstrip, FilmstripSource, FilmstripState } from "../engine/catalog/parts.ts";
 import { LABELS } from "../engine/catalog/photo.ts";
 import type { Skipped } from "../engine/catalog/plan.ts";
 import { showPath } from "../engine/catalog/tree_path.ts";
 import type { FilmstripReply } from "./link/protocol.ts";
+import { find } from "./reading/search.ts";
 import type { Session } from "./session.ts";
+
+export function lightroomFilmstrip(session: () => Session): Filmstrip {
+  return {
+    async state() {
+      const { source, filterBar, selection, active } = await readFilmstrip(session());
+      return { source, filterBar, selection, active };
+    },
+    photos: async (sort = NEWEST_FIRST) => session().seen.note(await find(session(), {}, sort, true)),
+    count: () => session().send("count_photos", { view: true }),
+    open: (source) => openSource(session(), source),
+    select: (ids, active) => select(session(), ids, active),
+  };
+}
 
 function describeSource({ all, name, folder, collection }: FilmstripReply["sources"][number]): string | undefined {
   if (all) return "All photos";
@@ -48,10 +63,7 @@ export async function readFilmstrip(
   };
 }
 
-export async function openSource(
-  { send }: Session,
-  { collection, folder, filter, sort }: FilmstripSource,
-): Promise<void> {
+async function openSource({ send }: Session, { collection, folder, filter, sort }: FilmstripSource): Promise<void> {
   if (filter || sort) {
     throw new Error(
       "Lighthand leaves Lightroom's filter bar and sort order to the user. Search with find_photos_in_catalog, " +
@@ -62,7 +74,7 @@ export async function openSource(
   throw new Error(`Lightroom has no ${folder ? `folder ${folder}` : "such collection"}.`);
 }
 
-export async function select({ records, send }: Session, ids: number[], active?: number): Promise<Skipped[]> {
+async function select({ records, send }: Session, ids: number[], active?: number): Promise<Skipped[]> {
   const params = { uuids: records.uuids(ids), active: active ? records.uuids([active])[0] : undefined };
   const selected = new Set(await send("select_photos", params));
   const reason =

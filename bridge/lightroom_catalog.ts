@@ -1,64 +1,35 @@
 import { join } from "node:path";
-import type { DatabaseSync } from "node:sqlite";
 import type { Catalog, KeywordCount, Part } from "../engine/catalog/catalog.ts";
-import type { Cell, Change, Value } from "../engine/catalog/cell.ts";
 import type { Collection } from "../engine/catalog/collection.ts";
 import { type Filter, NEWEST_FIRST, type Sort } from "../engine/catalog/filter.ts";
-import { Journal } from "../engine/catalog/journal.ts";
-import type {
-  Exporter,
-  Filmstrip,
-  HostDevelop,
-  HostPresets,
-  Importer,
-  NamedPeople,
-  Renderer,
-  Snapshots,
-  VirtualCopies,
-  Writer,
-} from "../engine/catalog/parts.ts";
-import type {
-  DevelopState,
-  FileSize,
-  OriginalFile,
-  PhotoDetails,
-  PhotoSummary,
-  Tally,
-} from "../engine/catalog/photo.ts";
+import type * as parts from "../engine/catalog/parts.ts";
+import type { DevelopState, FileSize, OriginalFile, PhotoDetails, PhotoSummary, Tally } from "../engine/catalog/photo.ts";
 import type { Records } from "../engine/catalog/records.ts";
-import { type Caller, currentCaller } from "../engine/catalog/task.ts";
-import { fold, pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
-import { Darkroom } from "../engine/develop/darkroom.ts";
-import { AllPhotos } from "./reading/all_photos.ts";
-import type { Bridge } from "./link/bridge.ts";
-import { whyImpossible, whyUnwritable } from "./writing/cell_kinds.ts";
-import { readCells } from "./writing/cells.ts";
+import { pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
+import type { Darkroom } from "../engine/develop/darkroom.ts";
 import { autoTone, resetToDefaults, restoreSnapshot } from "./develop/steps.ts";
+import { lightroomFilmstrip, readFilmstrip } from "./filmstrip.ts";
+import type { Bridge } from "./link/bridge.ts";
 import { lightroomExporter } from "./pictures/exporter.ts";
-import { openSource, readFilmstrip, select } from "./filmstrip.ts";
-import { lightroomPeople } from "./reading/people.ts";
-import { details, developStates, PhotoGone, readEach, readRows, summaries } from "./reading/photos.ts";
 import { Pictures, uneditedPicture } from "./pictures/pictures.ts";
 import { type DeveloperTools, developerTools, type PluginFeatures, pluginFeatures } from "./plugin_parts.ts";
-import { PreviewAges } from "./pictures/preview_ages.ts";
-import { ACTIONS, type ReplyTo } from "./link/protocol.ts";
-import { LightroomRecords, openLightroomDatabase } from "./records.ts";
+import { lookalikes, originalsAmong } from "./reading/originals.ts";
+import { lightroomPeople } from "./reading/people.ts";
+import { details, developStates, readEach, readRows, summaries } from "./reading/photos.ts";
 import { find, listCollections, tally } from "./reading/search.ts";
-import type { Session } from "./session.ts";
+import { MANY_PHOTOS } from "./reading/seen_photos.ts";
 import { readShots } from "./reading/shots.ts";
-import { writeChanges } from "./writing/write_changes.ts";
-import * as actions from "./writing/host_actions.ts";
+import type { Session } from "./session.ts";
+import { Sessions } from "./sessions.ts";
+import { addFiles } from "./writing/add_files.ts";
+import { applyPreset } from "./writing/presets.ts";
+import { createVirtualCopies } from "./writing/virtual_copies.ts";
+import { lightroomWriter } from "./writing/writer.ts";
 
 /** The status waits this long for Lightroom, and then gives the view as it last was. */
 const STATUS_MS = 750;
 const STATUS_SELECTION = 50;
 const WARM_UP_PHOTOS = 50;
-/** Beyond this many, one batched read of every uuid is quicker than asking for photos one by one. */
-const MANY_PHOTOS = 2000;
-/** Paging through a large set takes its photos to be still there for this long. */
-const SEEN_MS = 60_000;
-
-const READ_ONLY = "Lighthand is read-only. The user can change that in Lightroom's Plug-in Manager.";
 
 const WHY_MISSING: Partial<Record<Part, string>> = {
   files: "Lightroom keeps this catalog itself. Its SDK cannot rename or relink files, and a photo that it removes " +
@@ -73,89 +44,62 @@ const byPath = (a: { path: TreePath }, b: { path: TreePath }): number => pathKey
 /** The catalog that is open in Lightroom, reached through the plug-in. */
 export class LightroomCatalog implements Catalog {
   readonly host = "lightroom";
-  /** Whether any call has yet needed Lightroom. */
-  used = false;
-  readonly #bridge: Bridge;
-  readonly #home: string;
-  readonly #db: DatabaseSync;
+  readonly #sessions: Sessions;
   readonly #pictures: Pictures;
-  /** Calls whose reads must finish even if they are cancelled, because the journal needs to know what changed. */
-  readonly #committed = new WeakSet<Caller>();
-  #session?: Session & { all: AllPhotos; lastView?: object; seen?: { ids: Set<number>; at: number } };
+  readonly writer: parts.Writer;
+  readonly filmstrip: parts.Filmstrip;
+  readonly exporter: parts.Exporter;
+  readonly plugin: PluginFeatures;
 
-  readonly writer: Writer = {
-    read: (cells) => this.#read(cells),
-    write: (label, changes, task) => {
-      const developed = changes.flatMap(({ cell }) => cell.kind === "develop" ? cell.photo : []);
-      return this.#editing(developed, writeChanges(this.#open(), label, changes, task));
-    },
-    irreversible: ({ cell, before, after }) => this.#whyImpossible({ cell, before: after, after: before }),
-    whyRefused: (change) => this.#whyImpossible(change),
-    keywordsNamed: async (names) => {
-      const wanted = new Set(names.map(fold));
-      const keywords = await this.#open().send("list_keywords", { counts: false });
-      return keywords.map(({ path }) => path).filter((path) => wanted.has(fold(path.at(-1)!)));
-    },
-    whyUnwritable,
-    whyReadOnly: () => this.#bridge.plugin?.readOnly ? READ_ONLY : undefined,
-  };
-
-  readonly filmstrip: Filmstrip = {
-    state: async () => {
-      const { source, filterBar, selection, active } = await readFilmstrip(this.#open());
-      return { source, filterBar, selection, active };
-    },
-    photos: (sort = NEWEST_FIRST) => this.#notingSeen(find(this.#open(), {}, sort, true)),
-    count: () => this.#open().send("count_photos", { view: true }),
-    open: (source) => openSource(this.#open(), source),
-    select: (ids, active) => select(this.#open(), ids, active),
-  };
-
-  readonly renderer: Renderer = {
+  readonly renderer: parts.Renderer = {
     pictures: (ids, size, task) => this.#pictures.pictures(this.#open(), ids, size, task),
     thumbnails: (ids, size, task) => this.#pictures.thumbnails(this.#open(), ids, size, task),
     unedited: (id) => uneditedPicture(this.#open(), id),
   };
 
-  readonly snapshots: Snapshots = {
+  readonly snapshots: parts.Snapshots = {
     names: async (id) => (await readEach(this.#open(), [id], ["snapshots"], (_, row) => row.snapshots!))[0],
-    restore: (ids, name, task) => this.#editing(ids, restoreSnapshot(this.#open(), ids, name, task)),
+    restore: (ids, name, task) => this.#develop(ids, (session) => restoreSnapshot(session, ids, name, task)),
   };
 
-  readonly presets: HostPresets = {
+  readonly presets: parts.HostPresets = {
     list: () => this.#open().send("list_presets", {}),
     apply: (ids, preset, amount, task) =>
-      this.#editing(ids, actions.applyPreset(this.#open(), ids, preset, amount, task)),
+      this.#develop(ids, (session) => applyPreset(session, ids, preset, amount, task)),
   };
 
-  readonly hostDevelop: HostDevelop = {
-    autoTone: (ids, task) => this.#editing(ids, autoTone(this.#open(), ids, task)),
-    reset: (ids, task) => this.#editing(ids, resetToDefaults(this.#open(), ids, task)),
+  readonly hostDevelop: parts.HostDevelop = {
+    autoTone: (ids, task) => this.#develop(ids, (session) => autoTone(session, ids, task)),
+    reset: (ids, task) => this.#develop(ids, (session) => resetToDefaults(session, ids, task)),
   };
 
-  readonly virtualCopies: VirtualCopies = {
-    create: (ids, name, task) => actions.createVirtualCopies(this.#open(), ids, name, task),
+  readonly virtualCopies: parts.VirtualCopies = {
+    create: (ids, name, task) => createVirtualCopies(this.#open(), ids, name, task),
   };
 
-  readonly importer: Importer = {
+  readonly importer: parts.Importer = {
     moreExtensions: ["psd", "psb"],
-    addFiles: (paths, task) => actions.addFiles(this.#open(), paths, task),
+    addFiles: (paths, task) => addFiles(this.#open(), paths, task),
   };
-  readonly people: NamedPeople = { named: (name) => lightroomPeople(this.#open(), name) };
-  readonly exporter: Exporter;
-  readonly plugin: PluginFeatures;
 
-  constructor(bridge: Bridge, home: string, port: number, darkroom: Darkroom) {
-    this.#bridge = bridge;
-    this.#home = home;
-    this.exporter = lightroomExporter(() => this.#open(), darkroom);
-    this.plugin = pluginFeatures(() => this.#open(), bridge);
-    this.#db = openLightroomDatabase(home);
-    this.#pictures = new Pictures(join(home, "lightroom", `pictures-${port}`));
+  readonly people: parts.NamedPeople = { named: (name) => lightroomPeople(this.#open(), name) };
+
+  constructor(bridge: Bridge, port: number, darkroom: Darkroom) {
+    const sessions = this.#sessions = new Sessions(bridge);
+    this.#pictures = new Pictures(join(bridge.home, "lightroom", `pictures-${port}`));
+    this.writer = lightroomWriter(sessions);
+    this.filmstrip = lightroomFilmstrip(sessions.current);
+    this.exporter = lightroomExporter(sessions.current, darkroom);
+    this.plugin = pluginFeatures(sessions.current, bridge);
+  }
+
+  /** Whether any call has yet needed Lightroom. */
+  get used(): boolean {
+    return this.#sessions.used;
   }
 
   get developer(): DeveloperTools | undefined {
-    return this.#bridge.plugin?.developer ? developerTools(() => this.#open()) : undefined;
+    return this.#sessions.bridge.plugin?.developer ? developerTools(this.#sessions.current) : undefined;
   }
 
   whyMissing(part: Part): string | undefined {
@@ -179,12 +123,12 @@ export class LightroomCatalog implements Catalog {
   }
 
   async status(): Promise<Record<string, unknown>> {
-    const session = this.#open();
-    const { doorbell, permissions, versions, busy } = this.#bridge.state();
+    const session = this.#sessions.current();
+    const { doorbell, permissions, versions, busy } = this.#sessions.bridge.state();
     const view = busy?.seconds
       ? undefined
       : await readFilmstrip(session, STATUS_SELECTION, AbortSignal.timeout(STATUS_MS)).catch(() => undefined);
-    const shown = this.#session!.lastView = view ?? this.#session!.lastView;
+    const shown = session.lastView = view ?? session.lastView;
     const note = view ? undefined : "Lightroom is busy or has a dialog open. Any selection here is the last known.";
     return { connected: true, catalog: session.records.path, ...shown, note, busy, doorbell, permissions, versions };
   }
@@ -199,24 +143,23 @@ export class LightroomCatalog implements Catalog {
       const rows = await readRows(session, ids, []);
       return ids.filter((_, index) => !rows[index]);
     }
-    const { seen } = this.#session!;
-    if (seen && Date.now() - seen.at < SEEN_MS && ids.every((id) => seen.ids.has(id))) return [];
+    if (session.seen.includeAll(ids)) return [];
     const present = new Set(await this.find({}, NEWEST_FIRST));
     return ids.filter((id) => !present.has(id));
   }
 
-  find(filter: Filter, sort: Sort): Promise<number[]> {
-    const session = this.#open();
+  async find(filter: Filter, sort: Sort): Promise<number[]> {
+    const session = this.#sessions.current();
     const isEverything = Object.keys(filter).length === 0 && sort.key === "captureDate" && !sort.ascending;
-    return this.#notingSeen(isEverything ? session.all.ids() : find(session, filter, sort));
+    return session.seen.note(await (isEverything ? session.all.ids() : find(session, filter, sort)));
   }
 
   pageOfAll(offset: number, limit: number): Promise<{ ids: number[]; total: number }> {
-    return this.#open().all.page(offset, limit);
+    return this.#sessions.current().all.page(offset, limit);
   }
 
   summaries(ids: number[]): Promise<PhotoSummary[]> {
-    return this.#forgettingSeenIfGone(summaries(this.#open(), ids));
+    return summaries(this.#open(), ids);
   }
 
   async tally(ids?: number[]): Promise<Tally[]> {
@@ -225,11 +168,11 @@ export class LightroomCatalog implements Catalog {
   }
 
   details(ids: number[]): Promise<PhotoDetails[]> {
-    return this.#forgettingSeenIfGone(details(this.#open(), ids));
+    return details(this.#open(), ids);
   }
 
   developStates(ids: number[]): Promise<DevelopState[]> {
-    return this.#forgettingSeenIfGone(developStates(this.#open(), ids));
+    return developStates(this.#open(), ids);
   }
 
   async keywords(): Promise<KeywordCount[]> {
@@ -241,7 +184,7 @@ export class LightroomCatalog implements Catalog {
   }
 
   lookalikes(files: FileSize[]): Promise<OriginalFile[]> {
-    return actions.lookalikes(this.#open(), files);
+    return lookalikes(this.#open(), files);
   }
 
   shots(ids: number[]): Promise<number[][]> {
@@ -249,63 +192,21 @@ export class LightroomCatalog implements Catalog {
   }
 
   originalsAmong(paths: string[]): Promise<string[]> {
-    return actions.originalsAmong(this.#open(), paths);
+    return originalsAmong(this.#open(), paths);
   }
 
   close(): Promise<void> {
     this.#pictures.clear();
-    this.#db.close();
+    this.#sessions.close();
     return Promise.resolve();
   }
 
-  /** The session with the open catalog. Throws why, if Lightroom is not there. */
-  #open(): Session & { all: AllPhotos } {
-    const path = this.#bridge.catalog;
-    if (this.#session?.records.path === path) return this.#session;
-    const send: Session["send"] = async (action, params, options = {}) => {
-      if (this.#bridge.catalog !== path) throw new Error("Another catalog has been opened in Lightroom.");
-      const caller = currentCaller.getStore();
-      this.used ||= caller !== undefined;
-      if (caller && ACTIONS[action].changes) this.#committed.add(caller);
-      const cancellable = caller && !this.#committed.has(caller);
-      const { title = ACTIONS[action].title, signal = cancellable ? caller.signal : undefined } = options;
-      return await this.#bridge.send({ action, params, title, signal, caller, folder: options.folder }) as ReplyTo<
-        typeof action
-      >;
-    };
-    const records = new LightroomRecords(this.#db, this.#home, path);
-    const all = new AllPhotos({ records, send });
-    return this.#session = { records, send, all, bridge: this.#bridge, previews: new PreviewAges() };
+  #open(): Session {
+    return this.#sessions.current();
   }
 
-  #whyImpossible(change: Change): string | undefined {
-    return whyImpossible(change, this.#bridge.plugin?.lightroom ?? "");
-  }
-
-  #read(cells: Cell[]): Promise<Value[]> {
+  #develop<T>(ids: number[], work: (session: Session) => Promise<T>): Promise<T> {
     const session = this.#open();
-    const caller = currentCaller.getStore();
-    // Settling a pending step begins with this read.
-    if (caller && new Journal(session.records).steps("pending", 1).length > 0) this.#committed.add(caller);
-    return readCells(session, cells);
-  }
-
-  #editing<T>(ids: number[], work: Promise<T>): Promise<T> {
-    const { previews } = this.#session!;
-    previews.noteDeveloped(ids);
-    return work.finally(() => previews.noteDeveloped(ids));
-  }
-
-  async #notingSeen(search: Promise<number[]>): Promise<number[]> {
-    const [session, ids] = [this.#session!, await search];
-    if (ids.length > MANY_PHOTOS) session.seen = { ids: new Set(ids), at: Date.now() };
-    return ids;
-  }
-
-  #forgettingSeenIfGone<T>(reading: Promise<T>): Promise<T> {
-    return reading.catch((error) => {
-      if (error instanceof PhotoGone) this.#session!.seen = undefined;
-      throw error;
-    });
+    return session.previews.whileDeveloping(ids, () => work(session));
   }
 }

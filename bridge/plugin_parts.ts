@@ -1,6 +1,6 @@
 // The parts of a catalog that only Lightroom has: the plug-in's own features.
 import type { Task } from "../engine/catalog/task.ts";
-import { Bridge } from "./link/bridge.ts";
+import type { Bridge } from "./link/bridge.ts";
 import type { Evaluation, TestReport } from "./link/protocol.ts";
 import type { Session } from "./session.ts";
 

@@ -1,6 +1,7 @@
-import { Bridge } from "./link/bridge.ts";
-import { PreviewAges } from "./pictures/preview_ages.ts";
+import type { Bridge } from "./link/bridge.ts";
+import type { PreviewAges } from "./pictures/preview_ages.ts";
 import type { Action, ParamsOf, ReplyTo } from "./link/protocol.ts";
+import type { SeenPhotos } from "./reading/seen_photos.ts";
 import type { LightroomRecords } from "./records.ts";
 
 export interface SendOptions {
@@ -16,5 +17,10 @@ export interface Session {
   records: LightroomRecords;
   bridge: Pick<Bridge, "plugin" | "timing">;
   previews: PreviewAges;
+  seen: SeenPhotos;
   send<Name extends Action>(action: Name, params: ParamsOf<Name>, options?: SendOptions): Promise<ReplyTo<Name>>;
+}
+
+export function lightroomVersion({ bridge }: Pick<Session, "bridge">): string {
+  return bridge.plugin?.lightroom ?? "";
 }

@@ -7,7 +7,7 @@ import { isOn } from "../../engine/develop/adobe/switches.ts";
 import { photoReading, readRows } from "../reading/photos.ts";
 import type { Edit } from "../link/protocol.ts";
 import type { Row } from "../reading/rows.ts";
-import type { Session } from "../session.ts";
+import { lightroomVersion, type Session } from "../session.ts";
 import { MASK_LIST } from "./masks.ts";
 
 /** Before version 15.6, a request made sooner than this after a preset is lost. */
@@ -30,7 +30,7 @@ function looksUncomputed({ develop = {} }: Row): boolean {
 
 /** The photos that are not ready, each with whether Lightroom is at work on it. */
 async function unready(session: Session, ids: number[]): Promise<{ id: number; computing: boolean }[]> {
-  const tells = isAtLeast(session.bridge.plugin?.lightroom ?? "", 15, 3);
+  const tells = tellsAiState(session);
   const rows = await readRows(session, ids, ["fileFormat", tells ? "aiState" : "develop"]);
   return rows.flatMap((row, index) => {
     const isUnready = row && (tells ? (row.aiState ?? "ready") !== "ready" : looksUncomputed(row));
@@ -38,9 +38,9 @@ async function unready(session: Session, ids: number[]): Promise<{ id: number; c
   });
 }
 
-function isAtLeast(version: string, major: number, minor: number): boolean {
-  const [hasMajor, hasMinor] = version.split(".").map(Number);
-  return hasMajor > major || (hasMajor === major && hasMinor >= minor);
+function tellsAiState(session: Session): boolean {
+  const [major, minor] = lightroomVersion(session).split(".").map(Number);
+  return major > 15 || (major === 15 && minor >= 3);
 }
 
 /** Has Lightroom compute what these photos lack, and waits for it. Returns those for which it has not. */
@@ -54,7 +54,7 @@ export async function updateAiSettings(session: Session, ids: number[]): Promise
     await sleep(PAUSE_MS);
     const idle = session.records.uuids(waiting.filter(({ computing }) => !computing).map(({ id }) => id));
     // An older Lightroom may be computing without saying so, and must not be disturbed.
-    const mayAskAgain = isAtLeast(plugin?.lightroom ?? "", 15, 3) && Date.now() - askedAt > ASK_AGAIN_MS;
+    const mayAskAgain = tellsAiState(session) && Date.now() - askedAt > ASK_AGAIN_MS;
     if (idle.length > 0 && (askedAt === -Infinity || mayAskAgain)) {
       const edits = idle.map((uuid): Edit => ({ op: "updateAiSettings", uuid }));
       await session.send("change_catalog", { edits, reading: photoReading(idle, []) }, { title: "Update AI settings" });

@@ -3,7 +3,7 @@
 import { hash } from "node:crypto";
 import type { DevelopState } from "../../engine/catalog/photo.ts";
 import { type AdobeTable, tablesIn } from "../../engine/develop/adobe/local/table.ts";
-import { canonicalJson, LightroomRecords } from "../records.ts";
+import { canonicalJson, type LightroomRecords } from "../records.ts";
 import type { Row } from "../reading/rows.ts";
 
 /** Identifies the photo's Enhance filter, which Raw Details and Super Resolution share. Undefined if it has none. */

@@ -2,7 +2,7 @@
 // `rotation` counts from how the photo stood when Lighthand first turned it.
 import type { OrientedPhoto } from "../../engine/develop/adobe/crop.ts";
 import { orientSize, turnOrientation } from "../../engine/image/orientation.ts";
-import { LightroomRecords } from "../records.ts";
+import type { LightroomRecords } from "../records.ts";
 import type { Row } from "../reading/rows.ts";
 
 /** Lightroom's names for EXIF orientations 1 to 8. */

@@ -15,7 +15,7 @@ import { inverseOrientation, orientShape } from "../../engine/develop/mask_geome
 import type { Mask } from "../../engine/develop/masks.ts";
 import { planRotation } from "../../engine/develop/reframing.ts";
 import type { MaskList } from "../link/protocol.ts";
-import { canonicalJson, LightroomRecords } from "../records.ts";
+import { canonicalJson, type LightroomRecords } from "../records.ts";
 
 export const MASK_LIST = "MaskGroupBasedCorrections";
 

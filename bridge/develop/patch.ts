@@ -16,9 +16,9 @@ import {
   userOrientation,
 } from "../../engine/develop/settings.ts";
 import type { MaskList, Step } from "../link/protocol.ts";
-import { LightroomRecords } from "../records.ts";
+import type { LightroomRecords } from "../records.ts";
 import type { Row } from "../reading/rows.ts";
-import type { Session } from "../session.ts";
+import { lightroomVersion, type Session } from "../session.ts";
 import { whyNoDenoise } from "./denoise.ts";
 import { type Frame, frameOf, noteFirstOrientation, shownPhoto } from "./frame.ts";
 import { areOnlyTurned, type LightroomMask, MASK_LIST, PhotoMasks, whyMasksUnwritable } from "./masks.ts";
@@ -60,7 +60,8 @@ export function whyKeyUnwritable(key: string, before: Value, after: Value, versi
 }
 
 /** `row` may be left out if no key `dependsOnPhoto`. */
-export function planPatch({ records, bridge }: Session, id: number, wanted: SettingsPatch, row?: Row): PhotoPatch {
+export function planPatch(session: Session, id: number, wanted: SettingsPatch, row?: Row): PhotoPatch {
+  const { records } = session;
   const plan: PhotoPatch = { values: {}, steps: new Map(), refused: new Map() };
   if (!row) return { ...plan, values: toAdobe(wanted, shownPhoto({ uuid: "" })) };
   const state = developState(records, id, row);
@@ -98,7 +99,7 @@ export function planPatch({ records, bridge }: Session, id: number, wanted: Sett
     else steps.set("denoise", { op: "denoise", uuid: row.uuid, amount: Number(patch.denoise ?? 0) });
   }
   if (touches("masks")) {
-    const refusal = whyMasksUnwritable(state.settings.masks, after.masks, bridge.plugin?.lightroom ?? "");
+    const refusal = whyMasksUnwritable(state.settings.masks, after.masks, lightroomVersion(session));
     const masks = refusal ?? maskListFor(records, state, row, frame, after);
     if (typeof masks === "string") refused.set("masks", masks);
     else plan.masks = masks;

@@ -1,7 +1,7 @@
 // The camera profile. Lightroom stores one as a base profile's name and, for most of Adobe's, a `Look` table that
 // only Lightroom can make. So each one that is read is remembered, and can then be given to other photos by name.
 import type { DevelopState } from "../../engine/catalog/photo.ts";
-import { LightroomRecords } from "../records.ts";
+import type { LightroomRecords } from "../records.ts";
 
 type Profile = { CameraProfile?: unknown; Look?: unknown };
 

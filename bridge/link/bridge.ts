@@ -1,12 +1,14 @@
 import { join } from "node:path";
-import { z } from "zod";
 import { privateFolder } from "../../engine/home.ts";
 import { VERSION } from "../../engine/version.ts";
-import { sameSecret } from "./secret.ts";
 import { AgentToken } from "./agent_token.ts";
+import type { BridgeState } from "./bridge_state.ts";
 import { Doorbell } from "./doorbell.ts";
+import { HeldRequests } from "./held_requests.ts";
 import { log } from "./logs.ts";
+import type { PluginInfo } from "./plugin_info.ts";
 import { type PluginRequest, Queue } from "./queue.ts";
+import { sameSecret } from "./secret.ts";
 import type { Timing } from "./timing.ts";
 import { isWarningAccepted, WARNING_VERSION } from "./warning.ts";
 
@@ -20,43 +22,10 @@ const NOT_CONNECTED =
 const STOPPED = "The user stopped Lighthand in Lightroom. Do not retry: only they can turn it on again, in the " +
   "Plug-in Manager.";
 
-export const pluginInfoSchema = z.object({
-  version: z.string(),
-  lightroom: z.string(),
-  /** When the plug-in's loop started. This identifies the loop; after a reload, only the newest one is served. */
-  startedAt: z.number(),
-  /** The catalog's path. Missing while a dialog keeps the plug-in from asking. */
-  catalog: z.string().optional(),
-  doorbell: z.int().min(1).max(65535).optional(),
-  readOnly: z.boolean(),
-  developer: z.boolean(),
-  warningAccepted: z.number().optional(),
-  tokenHash: z.string().regex(/^[0-9a-f]{64}$/).optional().catch(undefined),
-  newToken: z.boolean().optional(),
-});
-
-/** What a plug-in says of itself when it registers. */
-export type PluginInfo = z.output<typeof pluginInfoSchema>;
-
 /** The reply to the plug-in's request for work. If it `waited` (a long poll), the plug-in asks again at once. */
 export interface Offer {
   command?: string;
   waited: boolean;
-}
-
-/** What `GET /v1/agent/bridge` answers. Anyone on this computer may read it, so it has no secret and no path. */
-export interface BridgeState {
-  registered: boolean;
-  /** Why no agent is served now. */
-  closedBecause?: string;
-  /** Whether the plug-in hears it. If not, commands go by long poll. */
-  doorbell: boolean;
-  permissions?: { readOnly: boolean; developer: boolean; warningAccepted: boolean };
-  versions: { server: string; plugin?: string; lightroom?: string };
-  /** When a client with the right proof last made a request. */
-  lastAgentCall?: string;
-  busy?: { with: string; seconds: number };
-  waiting: number;
 }
 
 /** The server's side of the link to one plug-in: who is registered, and handing it commands. */
@@ -75,8 +44,7 @@ export class Bridge {
   #pluginVersion?: string;
   #doorbell?: Doorbell;
   #doorbellHeard = false;
-  /** The plug-in's requests that are being kept open, each as a function that ends it. */
-  readonly #held: { claim?: () => void; watch?: () => void } = {};
+  readonly #held = new HeldRequests();
   #lastAgentCall?: string;
   #absenceTimer?: ReturnType<typeof setTimeout>;
 
@@ -143,8 +111,7 @@ export class Bridge {
   /** Has the plug-in do something, and gives its result. */
   async send(request: PluginRequest): Promise<unknown> {
     const result = this.queue.add(request, this.catalog);
-    if (this.#held.claim) this.#held.claim();
-    else this.#doorbell?.ring();
+    if (!this.#held.release("claim")) this.#doorbell?.ring();
     return await result;
   }
 
@@ -169,7 +136,7 @@ export class Bridge {
     this.#pluginVersion = info.version;
     if (!sameLoop) {
       log(`Lightroom ${info.lightroom} has registered.`);
-      this.#releaseAll();
+      this.#held.releaseAll();
     }
     if (!sameLoop || info.doorbell !== this.#doorbell?.port) this.#connectDoorbell(info.doorbell);
     this.#heardFromPlugin();
@@ -199,7 +166,7 @@ export class Bridge {
   async watch(id: string, hungUp: AbortSignal): Promise<void> {
     if (this.queue.working?.id !== id) return;
     this.#heardFromPlugin();
-    await this.#hold(WATCH_PINGS * this.timing.ping, hungUp, "watch");
+    await this.#held.hold("watch", WATCH_PINGS * this.timing.ping, hungUp);
     if (hungUp.aborted && this.#plugin) this.#expectContact();
   }
 
@@ -209,7 +176,7 @@ export class Bridge {
     this.#plugin = undefined;
     this.#whyAbsent = why === "stopped" ? STOPPED : NOT_CONNECTED;
     this.#connectDoorbell(undefined);
-    this.#releaseAll();
+    this.#held.releaseAll();
     this.queue.abandon(this.#whyAbsent, why !== "vanished");
     // After a move to another port, relays must not find this server any more.
     this.#setAbsenceTimer(why === "moved" ? 0 : this.timing.alone, this.#abandon);
@@ -219,7 +186,7 @@ export class Bridge {
     this.#plugin = undefined;
     clearTimeout(this.#absenceTimer);
     this.#doorbell?.close();
-    this.#releaseAll();
+    this.#held.releaseAll();
     this.#queue?.close();
   }
 
@@ -236,36 +203,18 @@ export class Bridge {
     this.#doorbellHeard = false;
     this.#doorbell = port === undefined ? undefined : new Doorbell(port, this.timing.ping, () => this.#expectContact());
     // Ending the long poll lets the plug-in say that it has heard the first ping.
-    if (port) setTimeout(() => this.#held.claim?.(), FIRST_PING_MS);
+    if (port) setTimeout(() => this.#held.release("claim"), FIRST_PING_MS);
   }
 
   async #offer(registration: string, ms: number, hungUp: AbortSignal): Promise<string | undefined> {
     this.#heardFromPlugin();
-    this.#held.watch?.();
+    this.#held.release("watch");
     const command = this.queue.claim();
     if (command || ms === 0) return command;
-    await this.#hold(ms, hungUp, "claim");
+    await this.#held.hold("claim", ms, hungUp);
     if (this.loopOf(registration) === undefined) return undefined;
     if (!hungUp.aborted) return this.queue.claim();
     this.#expectContact();
-  }
-
-  #releaseAll(): void {
-    for (const release of Object.values(this.#held)) release();
-  }
-
-  async #hold(ms: number, hungUp: AbortSignal, kind: "claim" | "watch"): Promise<void> {
-    if (hungUp.aborted) return;
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const release = (): void => resolve();
-    this.#held[kind]?.();
-    this.#held[kind] = release;
-    const timer = setTimeout(release, ms);
-    hungUp.addEventListener("abort", release);
-    await promise;
-    clearTimeout(timer);
-    hungUp.removeEventListener("abort", release);
-    if (this.#held[kind] === release) delete this.#held[kind];
   }
 
   /** A dialog can keep Lightroom silent for hours. While its doorbell is open, or it has work in hand, it is alive. */
@@ -278,8 +227,7 @@ export class Bridge {
 
   /** Called when a connection closes. Unless the plug-in makes a new request soon, it counts as vanished. */
   #expectContact(): void {
-    const holding = (): boolean => Object.keys(this.#held).length > 0;
-    this.#setAbsenceTimer(this.timing.grace, () => holding() ? this.#heardFromPlugin() : this.leave("vanished"));
+    this.#setAbsenceTimer(this.timing.grace, () => this.#held.any ? this.#heardFromPlugin() : this.leave("vanished"));
   }
 
   #setAbsenceTimer(ms: number, action: () => void): void {

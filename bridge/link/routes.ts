@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { VERSION } from "../../engine/version.ts";
-import { type Bridge, type Offer, pluginInfoSchema } from "./bridge.ts";
+import type { Bridge, Offer } from "./bridge.ts";
 import { appendToPluginLog } from "./logs.ts";
+import { pluginInfoSchema } from "./plugin_info.ts";
 
 const progressSchema = z.object({ start: z.boolean().optional() });
 const reasonSchema = z.enum(["stopped", "unloaded", "moved"]).catch("unloaded");

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { ExportedFile, Exporter } from "../../engine/catalog/parts.ts";
 import type { Skipped } from "../../engine/catalog/plan.ts";
 import type { Task } from "../../engine/catalog/task.ts";
-import { Darkroom } from "../../engine/develop/darkroom.ts";
+import type { Darkroom } from "../../engine/develop/darkroom.ts";
 import type { OutputOptions } from "../../engine/develop/output_options.ts";
 import { canLightroomExport } from "./export_settings.ts";
 import { exportFiles } from "./export_files.ts";

@@ -1,7 +1,7 @@
 // What Lightroom's export cannot be told to do is done afterwards by our engine, on a 16-bit TIFF from Lightroom.
 import type { ExportedFile } from "../../engine/catalog/parts.ts";
 import type { Skipped } from "../../engine/catalog/plan.ts";
-import { Darkroom } from "../../engine/develop/darkroom.ts";
+import type { Darkroom } from "../../engine/develop/darkroom.ts";
 import { type OutputOptions, SIZE_OPTIONS } from "../../engine/develop/output_options.ts";
 import type { Rect } from "../../engine/develop/setting_values.ts";
 import type { Settings } from "../../engine/develop/settings.ts";
@@ -40,12 +40,7 @@ export async function finishExport(
   try {
     const source = await readPhotoFile(made.file, new FolderNames());
     const { fields, keywords } = source.metadata;
-    const { content, width, height } = await produceFile(
-      darkroom,
-      source,
-      { fields, keywords, settings },
-      finishing,
-    );
+    const { content, width, height } = await produceFile(darkroom, source, { fields, keywords, settings }, finishing);
     const file = `${made.file}.finished${extensionFor(options.format, made.file)}`;
     await Deno.writeFile(file, content as Uint8Array);
     await Deno.remove(made.file);

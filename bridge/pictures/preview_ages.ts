@@ -16,6 +16,12 @@ export class PreviewAges {
     for (const id of ids) this.#developedAt.set(id, Date.now());
   }
 
+  /** Runs work that develops these photos. */
+  whileDeveloping<T>(ids: number[], work: () => Promise<T>): Promise<T> {
+    this.noteDeveloped(ids);
+    return work().finally(() => this.noteDeveloped(ids));
+  }
+
   /** Call it with photos as they were before and after a write. Both need `lastEditTime`. */
   noteWritten(before: Row[], after: Row[]): void {
     for (const [uuid, { editTime }] of this.#beforeOurWrite) {

@@ -9,7 +9,7 @@ import { type Key, type Row, rowsOf, wanted } from "./rows.ts";
 import type { Session } from "../session.ts";
 
 /** So many photos keep Lightroom for about a second, after which another call may come between. */
-const PHOTOS_PER_READ = 250;
+export const PHOTOS_PER_READ = 250;
 
 const SUMMARY_KEYS: Key[] = [
   ...EDITED_KEYS,
@@ -49,14 +49,12 @@ export async function readRows(
   return rows;
 }
 
-/** A photo was removed in Lightroom after its id was checked. */
-export class PhotoGone extends Error {}
-
 async function requireRows(session: Session, ids: number[], keys: Key[], justFound = false): Promise<Row[]> {
   const rows = await readRows(session, ids, keys, justFound);
   const gone = ids.find((_, index) => !rows[index]);
-  if (gone) throw new PhotoGone(`no such photo ${gone}: it has just been removed from the catalog. Ask again.`);
-  return rows as Row[];
+  if (!gone) return rows as Row[];
+  session.seen.forget();
+  throw new Error(`no such photo ${gone}: it has just been removed from the catalog. Ask again.`);
 }
 
 export async function readEach<T>(

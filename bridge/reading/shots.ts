@@ -1,24 +1,19 @@
-import { chunksOf } from "../../engine/catalog/chunks.ts";
 import { mapInBatches } from "../../engine/catalog/batches.ts";
 import { FolderNames } from "../../engine/files/folder_names.ts";
 import { photosOfShot, rawWithItsJpeg } from "../../engine/files/shots.ts";
 import { capturedOf } from "./fields.ts";
+import { uuidsAt } from "./originals.ts";
 import { readRows } from "./photos.ts";
 import type { Session } from "../session.ts";
 
 type Member = { id: number; path: string; cameraTime?: string };
-
-const PATHS_PER_READ = 1000;
 
 /** Each photo's shot, the raw first. The disk shows which photos can have a partner, so Lightroom is asked about those only. */
 export async function readShots(session: Session, ids: number[]): Promise<number[][]> {
   const photos = await readMembers(session, ids);
   const names = new FolderNames();
   const siblings = await mapInBatches(photos, (photo) => photo ? photosOfShot(photo.path, names).slice(1) : []);
-  const uuids: string[] = [];
-  for (const paths of chunksOf([...new Set(siblings.flat())], PATHS_PER_READ)) {
-    uuids.push(...(await session.send("photos_at", { paths })).filter((uuid) => uuid !== false));
-  }
+  const uuids = (await uuidsAt(session, [...new Set(siblings.flat())])).filter((uuid) => uuid !== false);
   const catalogued = new Map((await readMembers(session, session.records.ids(uuids))).map((it) => [it?.path, it]));
   return photos.map((photo, index) => {
     const others = siblings[index].flatMap((path) => catalogued.get(path) ?? []);

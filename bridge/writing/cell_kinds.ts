@@ -8,7 +8,7 @@ import { whyKeyUnwritable } from "../develop/patch.ts";
 import { DEVELOP_KEYS } from "../develop/state.ts";
 import { capturedOf, FIELDS } from "../reading/fields.ts";
 import type { Edit, FoundCollection, Step } from "../link/protocol.ts";
-import { LightroomRecords } from "../records.ts";
+import type { LightroomRecords } from "../records.ts";
 import type { Key, Row } from "../reading/rows.ts";
 import { type Rule, smartRules } from "../reading/search_rules.ts";
 

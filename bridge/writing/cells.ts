@@ -4,13 +4,11 @@ import { pathKey, type TreePath } from "../../engine/catalog/tree_path.ts";
 import type { Settings } from "../../engine/develop/settings.ts";
 import { type Found, kindOf } from "./cell_kinds.ts";
 import { developState } from "../develop/state.ts";
-import { photoReading, rowsByUuid } from "../reading/photos.ts";
+import { photoReading, PHOTOS_PER_READ, rowsByUuid } from "../reading/photos.ts";
 import type { ReadReply, ReadRequest } from "../link/protocol.ts";
 import type { LightroomRecords } from "../records.ts";
 import type { Key, Row } from "../reading/rows.ts";
 import type { Session } from "../session.ts";
-
-const PHOTOS_PER_READ = 250;
 
 /** A batch of cells: what the plug-in must read for them, and how to find their values in its answer. */
 export class CellBatch {

@@ -44,9 +44,7 @@ async function addDevelopCalls(session: Session, label: string, changes: Develop
   const { records } = session;
   const byPhoto = Map.groupBy(changes, ({ cell }) => cell.photo);
   await noteRawDefaults(session, [...byPhoto.keys()]);
-  const particular = [...byPhoto].filter(([, own]) => own.some(({ cell }) => dependsOnPhoto(cell.key))).map(([id]) =>
-    id
-  );
+  const particular = [...byPhoto.keys()].filter((id) => byPhoto.get(id)!.some(({ cell }) => dependsOnPhoto(cell.key)));
   const rows = await readRows(session, particular, DEVELOP_KEYS);
   const snapshot = snapshotName(label);
 
@@ -84,8 +82,12 @@ async function callsFor(session: Session, label: string, changes: Change[], batc
   return calls;
 }
 
+/** `made` has the changes of each call, and `problems` why each call failed. */
 function noteProblems(calls: Calls, made: Change[][], problems: (string | false | undefined)[]): void {
-  problems.forEach((problem, index) => problem && made[index].forEach((it) => calls.problems.set(it, problem)));
+  for (const [index, problem] of problems.entries()) {
+    if (!problem) continue;
+    for (const change of made[index]) calls.problems.set(change, problem);
+  }
 }
 
 /** Runs what comes after the gate. Returns whether anything did, so that the photos have to be read again. */

@@ -6,7 +6,7 @@ import { whyImpossible } from "./cell_kinds.ts";
 import { batchByPhoto, readCells } from "./cells.ts";
 import { writeGate } from "./gate.ts";
 import { OutcomeUnknown } from "../link/queue.ts";
-import type { Session } from "../session.ts";
+import { lightroomVersion, type Session } from "../session.ts";
 
 /** A gate blocks Lightroom's own work, so it is kept to about two seconds. */
 export const PHOTOS_PER_GATE = 50;
@@ -37,7 +37,7 @@ function photosOf(changes: Change[], gates: number[][]): string {
 
 /** `Writer.write`: one gate after another, each read back, with other calls free to come between. */
 export async function writeChanges(session: Session, label: string, changes: Change[], task: Task): Promise<Written[]> {
-  const version = session.bridge.plugin?.lightroom ?? "";
+  const version = lightroomVersion(session);
   const written = changes.map((change): Written => ({ value: change.before, reason: whyImpossible(change, version) }));
   const gates = planGates(changes, [...changes.keys()].filter((position) => !written[position].reason));
   const photosIn = (positions: number[]): number =>

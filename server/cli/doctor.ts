@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { BridgeState } from "../../bridge/link/bridge.ts";
+import type { BridgeState } from "../../bridge/link/bridge_state.ts";
 import type { Host } from "../../engine/catalog/catalog.ts";
 import { VERSION } from "../../engine/version.ts";
 import { DEFAULT_PORTS } from "../http/run_file.ts";

@@ -24,7 +24,7 @@ export async function serveLightroom({ port = DEFAULT_PORTS.lightroom }: { port?
   const bridge = new Bridge(home, bridgeTiming());
   const darkroom = new Darkroom({ home });
   let catalog: LightroomCatalog | undefined;
-  const openCatalog = (): LightroomCatalog => catalog ??= new LightroomCatalog(bridge, home, server.port, darkroom);
+  const openCatalog = (): LightroomCatalog => catalog ??= new LightroomCatalog(bridge, server.port, darkroom);
   const open = (): Workspace => ({ catalog: openCatalog(), darkroom, home });
   const runner: CommandRunner = new CommandRunner({
     host: "lightroom",

@@ -1,6 +1,6 @@
 // The links between Lightroom and its server, which exist only while they run.
 import { join } from "node:path";
-import type { BridgeState } from "../../../bridge/link/bridge.ts";
+import type { BridgeState } from "../../../bridge/link/bridge_state.ts";
 import { sameSecret } from "../../../bridge/link/secret.ts";
 import { CALLER_PROOF, type RunFile, SERVER_PROOF } from "../../http/run_file.ts";
 import { isFree, lightroomServers, otherVersion, portTaken } from "../setup/obstacles.ts";

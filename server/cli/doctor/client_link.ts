@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import type { BridgeState } from "../../../bridge/link/bridge.ts";
+import type { BridgeState } from "../../../bridge/link/bridge_state.ts";
 import { type Client, CLIENTS } from "../setup/clients.ts";
 import { chosenHome, type Computer } from "../setup/computer.ts";
 import { readEntry } from "../setup/settings_file.ts";
