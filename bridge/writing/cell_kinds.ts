@@ -1,12 +1,12 @@
 // How each kind of cell is read from Lightroom and written to it.
-import type { Cell, Change, Value } from "../../engine/catalog/cell.ts";
+import type { Cell, CellOf, CellValues, Change, NameCell, Value } from "../../engine/catalog/cell.ts";
 import type { CollectionKind } from "../../engine/catalog/collection.ts";
 import type { Filter } from "../../engine/catalog/filter.ts";
 import { fold, pathKey, type TreePath } from "../../engine/catalog/tree_path.ts";
 import type { Settings } from "../../engine/develop/settings.ts";
 import { whyKeyUnwritable } from "../develop/patch.ts";
 import { DEVELOP_KEYS } from "../develop/state.ts";
-import { capturedOf, FIELDS } from "../reading/fields.ts";
+import { capturedOf, FIELDS, metadataFor } from "../reading/fields.ts";
 import type { Edit, FoundCollection, Step } from "../link/protocol.ts";
 import type { LightroomRecords } from "../records.ts";
 import type { Key, Row } from "../reading/rows.ts";
@@ -30,38 +30,37 @@ export interface Needed {
   collections?: TreePath[];
 }
 
-type Values = Omit<Change, "cell">;
+type Values<Held> = Record<"before" | "after", Held>;
 
-interface CellKind<Of extends Cell> {
-  needs(cell: Of): Needed;
-  read(cell: Of, found: Found): Value;
+/** `Held` is the type of the cell's value. */
+interface CellKind<Kind extends Cell["kind"], Held = CellValues[Kind]> {
+  needs(cell: CellOf<Kind>): Needed;
+  read(cell: CellOf<Kind>, found: Found): Value;
   /** `uuid` is the cell's photo. Develop cells have no edit of their own: a photo's settings go together. */
-  edit?(cell: Of, values: Values, uuid: string, records: LightroomRecords): Edit;
+  edit?(cell: CellOf<Kind>, values: Values<Held>, uuid: string, records: LightroomRecords): Edit;
   /** In place of an edit, where Lightroom makes the change only to the photo that is open. */
-  step?(cell: Of, values: Values, uuid: string): Step | undefined;
+  step?(cell: CellOf<Kind>, values: Values<Held>, uuid: string): Step | undefined;
   /** Why the change cannot be made in this version of Lightroom. */
-  whyImpossible?(cell: Of, values: Values, version: string): string | undefined;
+  whyImpossible?(cell: CellOf<Kind>, values: Values<Held>, version: string): string | undefined;
   /** Why it has no way to make any change of this kind. A call that asks for one is refused whole. */
   unwritable?: string;
 }
-
-type NameCell = Extract<Cell, { names: unknown }>;
 
 const bothPaths = ({ parent, names }: NameCell): TreePath[] => names.map((name) => [...parent, name]);
 const includesPath = (paths: TreePath[] = [], path: TreePath): boolean =>
   paths.some((other) => pathKey(other) === pathKey(path));
 
-const FILE_PATH: CellKind<Extract<Cell, { kind: "file" | "link" }>> = {
+const FILE_PATH: CellKind<"file" | "link"> = {
   needs: () => ({ keys: ["path"] }),
   read: ({ photo }, { row }) => row(photo)?.path ?? null,
   whyImpossible: () => "Lightroom's SDK cannot move or relink files.",
 };
 
-const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Cell & { kind: Kind }> } = {
+const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Kind> } = {
   field: {
     needs: ({ field }) => ({ keys: FIELDS[field].keys }),
     read: ({ photo, field }, { row }) => FIELDS[field].read(row(photo) ?? { uuid: "" }),
-    edit: ({ field }, { after }, uuid) => ({ op: "metadata", uuid, ...FIELDS[field].write(after as never) }),
+    edit: ({ field }, { after }, uuid) => ({ op: "metadata", uuid, ...metadataFor(field, after) }),
   },
   captureTime: {
     needs: () => ({ keys: ["dateTimeOriginalISO8601"] }),
@@ -94,12 +93,12 @@ const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Cell & { kind: Kind }> } = 
   tag: {
     needs: () => ({ keys: ["keywords"] }),
     read: ({ photo, path }, { row }) => includesPath(row(photo)?.keywords, path),
-    edit: ({ path }, { after }, uuid) => ({ op: "tag", uuid, path, on: after === true }),
+    edit: ({ path }, { after }, uuid) => ({ op: "tag", uuid, path, on: after }),
   },
   member: {
     needs: () => ({ keys: ["collections"] }),
     read: ({ photo, path }, { row }) => includesPath(row(photo)?.collections, path),
-    edit: ({ path }, { after }, uuid) => ({ op: "member", uuid, path, on: after === true }),
+    edit: ({ path }, { after }, uuid) => ({ op: "member", uuid, path, on: after }),
   },
   snapshot: {
     needs: () => ({ keys: ["snapshots"] }),
@@ -132,7 +131,7 @@ const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Cell & { kind: Kind }> } = 
     needs: ({ path }) => ({ collections: [path] }),
     read: ({ path }, { collection, records }) => kindOfCollection(records, collection(path)),
     edit: ({ path }, { after }, _, records) =>
-      after ? collectionCreation(records, path, after as CollectionKind) : { op: "deleteCollection", path },
+      after ? collectionCreation(records, path, after) : { op: "deleteCollection", path },
   },
   collectionName: {
     needs: (cell) => ({ collections: bothPaths(cell) }),
@@ -145,7 +144,7 @@ const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Cell & { kind: Kind }> } = 
   },
 };
 
-export function kindOf(cell: Cell): CellKind<Cell> {
+export function kindOf(cell: Cell): CellKind<Cell["kind"], Value> {
   return CELL_KINDS[cell.kind];
 }
 

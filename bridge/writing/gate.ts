@@ -1,6 +1,6 @@
 // One batch of changes: its edits in a write gate, then its steps on the selected photo, and then a read of the result.
 import { isDeepStrictEqual } from "node:util";
-import { type Cell, type Change, photoOf, type Value } from "../../engine/catalog/cell.ts";
+import { type CellOf, type Change, photoOf, type Value } from "../../engine/catalog/cell.ts";
 import type { Written } from "../../engine/catalog/parts.ts";
 import type { Task } from "../../engine/catalog/task.ts";
 import type { SettingsPatch } from "../../engine/develop/settings.ts";
@@ -36,7 +36,7 @@ interface Calls {
   warnings: Map<number, string>;
 }
 
-type DevelopChange = Change & { cell: Extract<Cell, { kind: "develop" }> };
+type DevelopChange = Change & { cell: CellOf<"develop"> };
 
 const isDevelop = (change: Change): change is DevelopChange => change.cell.kind === "develop";
 

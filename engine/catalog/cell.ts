@@ -1,3 +1,6 @@
+import type { SettingValue } from "../develop/settings.ts";
+import type { CaptureTime } from "../metadata/capture_time.ts";
+import type { CollectionKind } from "./collection.ts";
 import type { PhotoFields } from "./photo.ts";
 import { showPath, type TreePath } from "./tree_path.ts";
 
@@ -44,6 +47,25 @@ export type NameCell = CellOf<"keywordName" | "collectionName">;
 
 /** JSON data. Cells are compared by value. */
 export type Value = unknown;
+
+/** What each kind of cell holds. */
+export interface CellValues {
+  field: PhotoFields[keyof PhotoFields];
+  captureTime: CaptureTime | null;
+  stack: number | null;
+  develop: SettingValue | null;
+  tag: boolean;
+  member: boolean;
+  snapshot: boolean;
+  presence: boolean;
+  file: string | null;
+  link: string | null;
+  catalogImport: boolean;
+  keyword: boolean;
+  collection: CollectionKind | null;
+  keywordName: string | null;
+  collectionName: string | null;
+}
 
 /** A value that a command wants a cell to have. */
 export interface Assignment {

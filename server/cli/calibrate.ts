@@ -13,7 +13,7 @@ const ROUNDS = 4;
 /** Every so many photos, one is left out of the fit, to judge it by. */
 const HELD_OUT_EVERY = 4;
 
-interface Shot {
+interface Raw {
   path: string;
   camera: Float32Array;
   /** Which pixels count. A lone photo is split into stripes, to fit on some and be judged on the others. */
@@ -37,31 +37,33 @@ async function rawsByCamera(darkroom: Darkroom, folder: string): Promise<Map<str
   return cameras;
 }
 
-async function pairUp(darkroom: Darkroom, shots: Shot[], profile: CameraProfile): Promise<Pair> {
+async function pairUp(darkroom: Darkroom, raws: Raw[], profile: CameraProfile): Promise<Pair> {
   const pair: Pair = { ours: [], theirs: [] };
-  for (const { path, camera, counts } of shots) {
+  for (const { path, camera, counts } of raws) {
     const { pixels } = await darkroom.sample({ path, settings: {} }, { size: SIZE, profile });
-    pixels.forEach((value, i) => counts(Math.floor(i / 3)) && pair.ours.push(value) && pair.theirs.push(camera[i]));
+    for (const [index, value] of pixels.entries()) {
+      if (!counts(Math.floor(index / 3))) continue;
+      pair.ours.push(value);
+      pair.theirs.push(camera[index]);
+    }
   }
   return pair;
 }
 
 /** Fits one camera, and stores the profile if it helps. Nothing, if none of its raws has a preview. */
 async function fit(darkroom: Darkroom, camera: string, paths: string[]): Promise<object | undefined> {
-  const shots: Shot[] = [];
+  const raws: Raw[] = [];
   for (const path of paths) {
-    await darkroom.sample({ path, settings: {} }, { size: SIZE, embedded: true })
-      .then(
-        ({ pixels }) => shots.push({ path, camera: pixels, counts: () => true }),
-        (error) => console.error(error.message),
-      );
+    const preview = await darkroom.sample({ path, settings: {} }, { size: SIZE, embedded: true })
+      .catch((error) => console.error(error.message));
+    if (preview) raws.push({ path, camera: preview.pixels, counts: () => true });
   }
-  if (shots.length === 0) return undefined;
-  const lone = shots.length === 1;
-  const stripes = (parity: number): Shot[] => [{ ...shots[0], counts: (pixel) => (pixel >> 9) % 2 === parity }];
+  if (raws.length === 0) return undefined;
+  const lone = raws.length === 1;
+  const stripes = (parity: number): Raw[] => [{ ...raws[0], counts: (pixel) => (pixel >> 9) % 2 === parity }];
   const [fitting, judging] = lone
     ? [0, 1].map(stripes)
-    : [false, true].map((held) => shots.filter((_, i) => (i % HELD_OUT_EVERY === 1) === held));
+    : [false, true].map((held) => raws.filter((_, i) => (i % HELD_OUT_EVERY === 1) === held));
 
   let profile = neutralProfile(camera);
   const before = meanError(await pairUp(darkroom, judging, profile));
@@ -73,7 +75,7 @@ async function fit(darkroom: Darkroom, camera: string, paths: string[]): Promise
   if (path) await writeWhole(path, new TextEncoder().encode(`${JSON.stringify(profile)}\n`), { replace: true });
   return {
     camera,
-    photos: shots.length,
+    photos: raws.length,
     heldOut: lone ? 0 : judging.length,
     errorBefore: Number(before.toFixed(2)),
     errorAfter: Number(after.toFixed(2)),
@@ -91,12 +93,11 @@ export async function calibrate(folder: string, { max = 24 }: { max?: number } =
     for (const [camera, paths] of await rawsByCamera(darkroom, userPath(folder))) {
       // Spread over the whole folder, since neighbours share their light.
       const count = Math.min(max, paths.length);
-      const report = await fit(
-        darkroom,
-        camera,
-        Array.from({ length: count }, (_, i) => paths[Math.floor(i * paths.length / count)]),
-      );
-      if (report) console.log(JSON.stringify(report)), fitted++;
+      const chosen = Array.from({ length: count }, (_, index) => paths[Math.floor(index * paths.length / count)]);
+      const report = await fit(darkroom, camera, chosen);
+      if (!report) continue;
+      console.log(JSON.stringify(report));
+      fitted++;
     }
     if (fitted === 0) throw new Error(`${folder} has no raws with embedded previews to calibrate from.`);
     return 0;

@@ -68,9 +68,8 @@ function allSound(state: BridgeState | undefined, listings: Listing[], setup: st
   const registered = listings.some(({ entry }) => entry);
   if (state ? state.lastAgentCall : registered) return "Lighthand's side works.";
   const next = registered ? "Restart yours, and ask it about your photos." : `\`${setup}\` registers one.`;
-  return `Lighthand's side works, and no client ${
-    state ? "has called since the server started" : "is registered"
-  }. ${next}`;
+  const lacking = state ? "has called since the server started" : "is registered";
+  return `Lighthand's side works, and no client ${lacking}. ${next}`;
 }
 
 function withoutUser(finding: Finding, userFolder: string): Finding {

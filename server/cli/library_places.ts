@@ -10,7 +10,7 @@ import { writeWhole } from "../../engine/files/whole_file.ts";
 /** In a library that was given no folder: what its sources were known by, whatever they are called now. */
 const SOURCES_FILE = "sources.txt";
 
-const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
+export const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
 
 /** The note of a library named with `--library`. It holds the number of the device that the library was on. */
 function noteOf(home: string, folder: string): string {
@@ -23,17 +23,20 @@ export function requireLibraryDrive(home: string, folder: string): void {
   requireMounted(folder);
   const note = noteOf(home, folder);
   if (!existsSync(note)) return;
-  const [real, nearest] = [realLocation(folder), nearestFolder(realLocation(folder))];
-  const sameDevice = Deno.readTextFileSync(note) === `${statSync(nearest).dev}`;
-  // A library that was deleted leaves its surroundings as they were.
-  if (
-    sameDevice &&
-    (nearest === real || (nearest === dirname(real) && readdirSync(nearest).some((name) => !name.startsWith("."))))
-  ) return;
+  if (wasDeleted(folder, Deno.readTextFileSync(note))) return;
   throw new Error(
     `There was a library in ${folder}, but it is not there now. Connect its drive, or name the folder that it has ` +
       `moved to. To start a new one there, delete ${note}.`,
   );
+}
+
+/** A library that was deleted leaves its surroundings as they were: the same device, and no empty mount point. */
+function wasDeleted(folder: string, device: string): boolean {
+  const real = realLocation(folder);
+  const nearest = nearestFolder(real);
+  if (device !== `${statSync(nearest).dev}`) return false;
+  if (nearest === real) return true;
+  return nearest === dirname(real) && readdirSync(nearest).some((name) => !name.startsWith("."));
 }
 
 export async function noteLibrary(home: string, folder: string): Promise<void> {

@@ -27,11 +27,7 @@ export function libraryRunner(choice: LibraryChoice, commands: Command[] = allCo
   const home = lighthandHome();
   const files = (choice.files ?? []).map(userPath);
   const throwaway = !choice.library && Boolean(choice.throwaway || (choice.demo && files.length === 0));
-  const folder = choice.library
-    ? userPath(choice.library)
-    : throwaway
-    ? Deno.makeTempDirSync({ prefix: "lighthand-" })
-    : libraryOfSources(home, files, Boolean(choice.demo));
+  const folder = throwaway ? Deno.makeTempDirSync({ prefix: "lighthand-" }) : lastingFolder(home, choice, files);
 
   const open = async (): Promise<Workspace> => {
     const [{ Darkroom }, { LocalLibrary }] = await Promise.all([
@@ -67,6 +63,10 @@ export function libraryRunner(choice: LibraryChoice, commands: Command[] = allCo
       if (throwaway) await Deno.remove(folder, { recursive: true });
     },
   };
+}
+
+function lastingFolder(home: string, { library, demo = false }: LibraryChoice, files: string[]): string {
+  return library ? userPath(library) : libraryOfSources(home, files, demo);
 }
 
 async function writeDemo(folder: string): Promise<string[]> {

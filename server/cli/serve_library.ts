@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { writeWholeSync } from "../../engine/files/whole_file_sync.ts";
 import { lighthandHome, privateFolder } from "../../engine/home.ts";
 import { newSecret, sameSecret } from "../../bridge/link/secret.ts";
 import { DEFAULT_PORTS } from "../http/run_file.ts";
@@ -8,6 +8,7 @@ import { startServer } from "../http/server.ts";
 import { tableRoutes } from "../http/table_routes.ts";
 import { Windows } from "../table/windows.ts";
 import { allCommands } from "./all_commands.ts";
+import { shortHash } from "./library_places.ts";
 import { libraryRunner } from "./library_runner.ts";
 import { onStopSignal } from "./signals.ts";
 
@@ -25,7 +26,7 @@ export async function serveLibrary(files: string[], options: ServeOptions): Prom
   const windows = new Windows();
   await using library = libraryRunner({ ...options, files, interactive: true }, allCommands(windows));
   const { runner, folder } = library;
-  const stopped = new Promise((resolve) => onStopSignal(() => resolve(undefined)));
+  const stopped = new Promise<void>(onStopSignal);
   await runner.workspace();
 
   const tokens = library.throwaway ? newTokens() : lastingTokens(home, folder);
@@ -55,8 +56,8 @@ function newTokens(): Tokens {
 
 /** A library keeps its tokens, so that clients and open windows carry on after a restart. */
 function lastingTokens(home: string, folder: string): Tokens {
-  const path = join(privateFolder(home, "tokens"), `${hash("sha256", folder).slice(0, 16)}.json`);
-  if (!existsSync(path)) Deno.writeTextFileSync(path, JSON.stringify(newTokens()), { mode: 0o600 });
+  const path = join(privateFolder(home, "tokens"), `${shortHash(folder)}.json`);
+  if (!existsSync(path)) writeWholeSync(path, JSON.stringify(newTokens()), 0o600);
   return JSON.parse(Deno.readTextFileSync(path));
 }
 

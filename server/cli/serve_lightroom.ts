@@ -46,7 +46,7 @@ export async function serveLightroom({ port = DEFAULT_PORTS.lightroom }: { port?
   log(`Waiting for Lightroom on ${server.origin}.`);
   bridge.onReady = () => Promise.try(() => getReady(runner, openCatalog())).catch((error) => log(error.message));
 
-  await Promise.race([bridge.abandoned, new Promise((resolve) => onStopSignal(() => resolve(undefined)))]);
+  await Promise.race([bridge.abandoned, new Promise<void>(onStopSignal)]);
   runner.scheduler.cancelAll();
   bridge.close();
   await server.close();

@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import type { Host } from "../../engine/catalog/catalog.ts";
+import { writeWholeSync } from "../../engine/files/whole_file_sync.ts";
 import { privateFolder } from "../../engine/home.ts";
 
 export const DEFAULT_PORTS: Readonly<Record<Host, number>> = { lightroom: 7981, library: 7980 };
@@ -24,12 +25,8 @@ export interface RunFile {
 /** Writes the file whole, and returns the way to remove it. */
 export function writeRunFile(home: string, run: RunFile): () => void {
   const path = join(privateFolder(home, "run"), `${run.port}.json`);
-  const draft = `${path}.${run.pid}`;
-  Deno.writeTextFileSync(draft, JSON.stringify(run), { mode: 0o600 });
-  Deno.renameSync(draft, path);
-  return () => {
-    if (existsSync(path)) Deno.removeSync(path);
-  };
+  writeWholeSync(path, JSON.stringify(run), 0o600);
+  return () => rmSync(path, { force: true });
 }
 
 /** The servers whose processes are alive. A killed one leaves its file behind. */

@@ -17,7 +17,7 @@ import { VERSION } from "../../engine/version.ts";
 import { LegacyServer } from "../../engine/workarounds/mcp_legacy_server.ts";
 import { reviewPage } from "../table/page_files.ts";
 import { type ClientIdentity, identityOf } from "./client_identity.ts";
-import { instructions, PROMPTS } from "./guidance.ts";
+import { instructions, PROMPTS, toolNames } from "./guidance.ts";
 import { RESOURCES, resourceUri } from "./resources.ts";
 import { APP_TOOL, REVIEW_APP } from "./review.ts";
 import { listing } from "./tool.ts";
@@ -106,7 +106,7 @@ export function createServer(tools: ToolService, options: ServerOptions): Server
       const names = PROMPTS.map(({ name }) => name).join(", ");
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown prompt. There are: ${names}.`);
     }
-    const text = prompt.text(tools.host, params.arguments ?? {});
+    const text = prompt.text(toolNames(tools.host), params.arguments ?? {});
     return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text } }] };
   });
   return server;
@@ -117,9 +117,8 @@ function callOf({ mcpReq }: ServerContext, client: string, signal: AbortSignal =
   if (progressToken === undefined) return { client, signal };
   const onProgress = (progress: number, total: number, message?: string): void => {
     // A client that has gone away has nobody to tell.
-    mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress, total, message } }).catch(
-      () => {},
-    );
+    const params = { progressToken, progress, total, message };
+    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
   };
   return { client, signal, onProgress };
 }

@@ -31,9 +31,8 @@ export interface PageFile {
 }
 
 function styles(...names: string[]): string {
-  return [...SHARED_STYLES, ...names].map((name) => Deno.readTextFileSync(new URL(`styles/${name}.css`, PAGE))).join(
-    "",
-  );
+  const read = (name: string): string => Deno.readTextFileSync(new URL(`styles/${name}.css`, PAGE));
+  return [...SHARED_STYLES, ...names].map(read).join("");
 }
 
 async function script(entry: string): Promise<string> {

@@ -63,20 +63,21 @@ function pluginFindings({ permissions, closedBecause, doorbell, versions, busy }
     const differs = (versions.plugin ?? versions.server) !== versions.server;
     return { registration: broken("The plug-in is not registered.", differs ? closedBecause! : OPEN_LIGHTROOM) };
   }
-  const { warningAccepted, readOnly, developer } = permissions;
   const working = busy ? `, busy with "${busy.with}" for ${busy.seconds} s` : "";
   return {
-    registration: warningAccepted && closedBecause
+    registration: permissions.warningAccepted && closedBecause
       ? broken("Lightroom has registered, but is not ready.", closedBecause)
       : ok(`Lightroom ${versions.lightroom}${working}`),
     doorbell: doorbell ? ok("The plug-in hears it") : note("Not heard; commands go by long poll, which works too"),
-    permissions: !warningAccepted
-      ? broken(
-        "The warning about agents has not been accepted.",
-        "Run `lighthand setup`, or accept it in Lightroom's Plug-in Manager.",
-      )
-      : readOnly
-      ? note("Read-only: an agent can look but not change. The switch is in the Plug-in Manager")
-      : ok(`An agent may read and change${developer ? ", and run Lua" : ""}`),
+    permissions: permissionsFinding(permissions),
   };
+}
+
+function permissionsFinding({ warningAccepted, readOnly, developer }: Required<BridgeState>["permissions"]): Finding {
+  if (!warningAccepted) {
+    const fix = "Run `lighthand setup`, or accept it in Lightroom's Plug-in Manager.";
+    return broken("The warning about agents has not been accepted.", fix);
+  }
+  if (readOnly) return note("Read-only: an agent can look but not change. The switch is in the Plug-in Manager");
+  return ok(`An agent may read and change${developer ? ", and run Lua" : ""}`);
 }

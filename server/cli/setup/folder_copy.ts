@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { existsSync, lstatSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { writeWhole } from "./whole_file.ts";
+import { writeWholeSync } from "../../../engine/files/whole_file_sync.ts";
 
 /** What a folder should hold, by paths inside it. */
 export type FolderContent = Map<string, { bytes: Uint8Array; runs?: boolean }>;
@@ -37,7 +37,7 @@ export function makeFolderHold(folder: string, content: FolderContent): void {
   for (const name of differences(folder, content)) {
     const [path, file] = [join(folder, name), content.get(name)];
     if (/\.exe$/.test(name) && existsSync(path)) renameSync(path, `${path}.${Date.now()}.old`);
-    if (file) writeWhole(path, file.bytes, file.runs ? 0o755 : 0o644);
+    if (file) writeWholeSync(path, file.bytes, file.runs ? 0o755 : 0o644);
     else rmSync(path, { force: true });
   }
   for (const name of filesIn(folder).filter((name) => SET_ASIDE.test(name))) {

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Client } from "./clients.ts";
 import { ENTRY_NAME, isTable, type Table } from "./settings_format.ts";
-import { writeWhole } from "./whole_file.ts";
+import { writeWholeSync } from "../../../engine/files/whole_file_sync.ts";
 
 const BOM = "\uFEFF";
 
@@ -35,15 +35,15 @@ export function revisedText(client: Client, path: string, revise: Revision): str
 /** Replaces the file, through any link and with its mode. Gives the backup's path, if there was a file. */
 export function saveSettings(path: string, text: string): string | undefined {
   const target = linkTarget(path);
-  if (!existsSync(target)) return void writeWhole(target, text, 0o600);
+  if (!existsSync(target)) return void writeWholeSync(target, text, 0o600);
   const [before, mode] = [readFileSync(target), statSync(target).mode & 0o777];
   // Beside the link, not its target, which is often in a repository that is shared.
   let backup = `${path}.lighthand-backup`;
   for (let number = 2; existsSync(backup) && !before.equals(readFileSync(backup)); number++) {
     backup = `${path}.lighthand-backup-${number}`;
   }
-  writeWhole(backup, before, mode);
-  writeWhole(target, text, mode);
+  writeWholeSync(backup, before, mode);
+  writeWholeSync(target, text, mode);
   return backup;
 }
 

@@ -35,7 +35,10 @@ function moveFocus(to: HTMLElement | null): void {
   const from = document.activeElement as HTMLElement | null;
   if (from === to) return;
   // A window in the background moves the focus without saying so.
-  if (!document.hasFocus()) { for (const type of ["blur", "focusout"]) from?.dispatchEvent(new FocusEvent(type)); }
+  if (!document.hasFocus()) {
+    from?.dispatchEvent(new FocusEvent("blur"));
+    from?.dispatchEvent(new FocusEvent("focusout"));
+  }
   if (to) to.focus();
   else from?.blur();
   if (isTextField(to)) to.select();

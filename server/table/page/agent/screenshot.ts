@@ -7,9 +7,8 @@ const MOST_CHARACTERS = 950_000;
 export async function screenshot({ maxSize, format }: WindowRequests["screenshot"]): Promise<object> {
   const page = document.getElementById("table")!;
   await Promise.allSettled([...page.querySelectorAll("img")].map((image) => image.decode()));
-  const css = [...document.styleSheets].flatMap(({ cssRules }) => [...cssRules].map(({ cssText }) => cssText)).join(
-    "\n",
-  );
+  const rules = [...document.styleSheets].flatMap(({ cssRules }) => [...cssRules]);
+  const css = rules.map(({ cssText }) => cssText).join("\n");
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${innerWidth}" height="${innerHeight}">` +
     `<style><![CDATA[${css}]]></style><foreignObject width="100%" height="100%">` +
     `${new XMLSerializer().serializeToString(stillCopy(page))}</foreignObject></svg>`;

@@ -45,8 +45,13 @@ const presets = liveQuery(
   ui.panel,
 );
 
+/** A preset that has been deleted since it was chosen counts as none. Until the list is here, it is trusted. */
+function usesPreset(): boolean {
+  return presets.latest.value?.value.some(({ name }) => name === option("preset")) ?? option("preset") !== "";
+}
+
 function exportSelection(): void {
-  const keys = ["dir", "naming", "preset", ...option("preset") ? [] : Object.keys(CHOICES)];
+  const keys = ["dir", "naming", ...usesPreset() ? ["preset"] : Object.keys(CHOICES)];
   const options = Object.fromEntries(keys.filter(option).map((key) => [key, option(key)]));
   const gallery = Boolean(option("gallery"));
   saveFor([...selection.value], "app.export", { ...options, gallery }, { taskTitle: "Export" });
