@@ -76,7 +76,7 @@ export class CommandTools implements ToolService {
     const tool = this.#tools.get(name);
     if (tool) return tool;
     const typed = name.slice(0, 80);
-    const nearest = closest(typed, [...this.#tools.keys(), ...this.#rows.keys()]);
+    const nearest = closest(typed, [...this.#core.map(({ name }) => name), ...this.#rows.keys()]);
     throw new UnknownName(`Unknown tool "${typed}". Did you mean "${nearest}"?`);
   }
 }

@@ -1,5 +1,6 @@
 // `review_photos` as an MCP App: the tool that a model calls, the tool that the app calls, and the app's address.
 import { RESOURCE_MIME_TYPE, RESOURCE_URI_META_KEY } from "@modelcontextprotocol/ext-apps/server";
+import type { Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { parseArguments } from "../../engine/runtime/arguments.ts";
 import { photoPage } from "../../engine/runtime/page.ts";
@@ -7,7 +8,8 @@ import { paging, photoParams } from "../../engine/runtime/params.ts";
 import type { CommandRunner } from "../../engine/runtime/runner.ts";
 import { resolvePhotos } from "../../engine/runtime/targets.ts";
 import { performReviewAction, reviewAction } from "../table/review_actions.ts";
-import type { ToolDefinition } from "./tool.ts";
+import type { ClientIdentity } from "./client_identity.ts";
+import { listing, type ToolDefinition } from "./tool.ts";
 
 const MOST_SHOWN = 500;
 
@@ -16,6 +18,8 @@ export const REVIEW_APP = {
   name: "review",
   description: "The app that review_photos shows",
   mimeType: RESOURCE_MIME_TYPE,
+  // With no `csp`, the client lets the app reach no address at all.
+  _meta: { ui: { prefersBorder: true, availableDisplayModes: ["inline", "fullscreen"] } },
 };
 
 const shownPhotos = z.strictObject({ ...photoParams, offset: paging.offset });
@@ -44,7 +48,7 @@ export function reviewTool(runner: CommandRunner): ToolDefinition {
 }
 
 /** Listed only to clients that show apps, which keep it from their model. */
-export const APP_TOOL: Omit<ToolDefinition, "run"> = {
+const APP_TOOL: Omit<ToolDefinition, "run"> = {
   name: "review_action",
   title: "Act in the photo review",
   description: "What the person does in review_photos. Only its app calls this.",
@@ -56,6 +60,15 @@ export const APP_TOOL: Omit<ToolDefinition, "run"> = {
 export function appTool(runner: CommandRunner): ToolDefinition {
   return {
     ...APP_TOOL,
-    run: (args, call) => performReviewAction(runner, parseArguments(APP_TOOL.name, reviewAction, args), call),
+    run(args, call) {
+      // Its changes are recorded as the person's, so a model that guesses its name must not get to make them.
+      if (!call.showsApps) throw new Error(`Only the app of review_photos can call ${APP_TOOL.name}.`);
+      return performReviewAction(runner, parseArguments(APP_TOOL.name, reviewAction, args), call);
+    },
   };
+}
+
+/** A tool list as it is for a client that shows apps, or for one that does not. */
+export function listFor({ showsApps }: ClientIdentity, tools: Tool[]): Tool[] {
+  return showsApps ? [...tools, listing(APP_TOOL)] : tools.map(({ _meta, ...tool }) => tool);
 }

@@ -1,3 +1,4 @@
+import { EXTENSION_ID } from "@modelcontextprotocol/ext-apps/server";
 import {
   type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
@@ -19,8 +20,7 @@ import { reviewPage } from "../table/page_files.ts";
 import { type ClientIdentity, identityOf } from "./client_identity.ts";
 import { instructions, PROMPTS, toolNames } from "./guidance.ts";
 import { RESOURCES, resourceUri } from "./resources.ts";
-import { APP_TOOL, REVIEW_APP } from "./review.ts";
-import { listing } from "./tool.ts";
+import { listFor, REVIEW_APP } from "./review.ts";
 import { textOf, type ToolService } from "./tool_service.ts";
 
 export interface ServerOptions {
@@ -49,7 +49,7 @@ export function createServer(tools: ToolService, options: ServerOptions): Server
     title: "Lighthand",
     version: VERSION,
   }, {
-    capabilities: { tools: { listChanged: announces }, resources: {}, prompts: {} },
+    capabilities: { tools: { listChanged: announces }, resources: {}, prompts: {}, extensions: { [EXTENSION_ID]: {} } },
     instructions: instructions(tools.host),
   });
 
@@ -63,7 +63,7 @@ export function createServer(tools: ToolService, options: ServerOptions): Server
   };
 
   server.setRequestHandler("tools/list", async (_, context) => ({
-    tools: [...await tools.list(compact), ...identify(context).showsApps ? [listing(APP_TOOL)] : []],
+    tools: listFor(identify(context), await tools.list(compact)),
   }));
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     using tracked = track?.(context.mcpReq.id);
@@ -84,7 +84,9 @@ export function createServer(tools: ToolService, options: ServerOptions): Server
   }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
   server.setRequestHandler("resources/read", async ({ params: { uri } }, context) => {
-    if (uri === REVIEW_APP.uri) return { contents: [{ uri, mimeType: REVIEW_APP.mimeType, text: await reviewPage() }] };
+    if (uri === REVIEW_APP.uri) {
+      return { contents: [{ uri, mimeType: REVIEW_APP.mimeType, _meta: REVIEW_APP._meta, text: await reviewPage() }] };
+    }
     const resource = RESOURCES.find(({ name }) => resourceUri(name) === uri);
     if (!resource) throw new ResourceNotFoundError(uri);
     const call = callOf(context, client);

@@ -5,7 +5,7 @@ import { allCommands } from "../../../server/cli/all_commands.ts";
 import { NAMED_TOOLS } from "../../../server/mcp/named_tools.ts";
 import { RESOURCES } from "../../../server/mcp/resources.ts";
 import { CommandTools } from "../../../server/mcp/command_tools.ts";
-import { stdioAgent } from "../../support/agent.ts";
+import { SHOWS_APPS, stdioAgent } from "../../support/agent.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
 function toolsOf(host: "library" | "lightroom", compact: boolean, servesWindow = false) {
@@ -81,13 +81,26 @@ Deno.test("on a library", async (t) => {
     ]);
   });
 
-  await t.step(
-    "a client without MCP Apps gets a contact sheet for review_photos, and no tool of the app's",
-    async () => {
-      assert.deepEqual((await agent.image("review_photos", { ids: [3, 1] })).info.ids, [3, 1]);
-      assert(!(await agent.client.listTools()).tools.some(({ name }) => name === "review_action"));
-    },
-  );
+  await t.step("a client without MCP Apps gets a contact sheet, and neither the app nor its tool", async () => {
+    assert.deepEqual((await agent.image("review_photos", { ids: [3, 1] })).info.ids, [3, 1]);
+    const { tools } = await agent.client.listTools();
+    assert(!tools.some(({ name, _meta }) => name === "review_action" || _meta));
+    const asThePerson = { action: "mark", ids: [1], marks: { rating: 1 } };
+    assert.match(await agent.refusal("review_action", asThePerson), /Only the app/);
+  });
+
+  await t.step("a client with MCP Apps is told of the extension and given the app, in both eras", async () => {
+    for (const modern of [false, true]) {
+      await using chat = await stdioAgent(["--demo"], { home: home.path }, modern, { capabilities: SHOWS_APPS });
+      assert.deepEqual(chat.client.getServerCapabilities().extensions, { "io.modelcontextprotocol/ui": {} });
+      const { _meta } = (await chat.client.listTools()).tools.find(({ name }) => name === "review_photos");
+      const uri = "ui://lighthand/review.html";
+      assert.deepEqual(_meta, { ui: { resourceUri: uri }, "ui/resourceUri": uri });
+      const app = { uri, mimeType: "text/html;profile=mcp-app", _meta: { ui: { prefersBorder: true } } };
+      assert.partialDeepStrictEqual((await chat.client.readResource({ uri })).contents, [app]);
+      assert.partialDeepStrictEqual((await chat.client.listResources()).resources, [app]);
+    }
+  });
 
   await t.step("each resource is its command's answer", async () => {
     await agent.tool("select_photos", { ids: [3, 4] });

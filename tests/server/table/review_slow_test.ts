@@ -11,12 +11,14 @@ import { scratchFolder } from "../../support/scratch.ts";
 const HTML = '<img src=x onerror="document.title=1"></script><b>bold</b>';
 
 /** A chat client: the app in a sandboxed frame, joined to the agent's connection by the package's own host bridge. */
-async function showInChat(page, { client }, args) {
+async function showInChat(page, { client }, args, hostContext = {}) {
   const tool = (await client.listTools()).tools.find(({ name }) => name === "review_photos");
   const { contents: [{ text: html }] } = await client.readResource({ uri: getToolUiResourceUri(tool) });
-  const heard = { context: "", messages: [] };
-  const capabilities = { serverTools: {}, updateModelContext: { text: {} }, message: { text: {} } };
-  const bridge = new AppBridge(client, { name: "chat", version: "1" }, capabilities);
+  const heard = { context: "", messages: [], height: 0 };
+  // The specification's own capabilities. It has none for messages or the model's context.
+  const capabilities = { serverTools: {} };
+  const bridge = new AppBridge(client, { name: "chat", version: "1" }, capabilities, { hostContext });
+  bridge.onsizechange = ({ height }) => heard.height = height;
   bridge.onupdatemodelcontext = ({ content }) => (heard.context = content[0].text, Promise.resolve({}));
   bridge.onmessage = ({ content }) => (heard.messages.push(content[0].text), Promise.resolve({}));
   bridge.oninitialized = async () => {
@@ -35,7 +37,7 @@ async function showInChat(page, { client }, args) {
     addEventListener("message", ({ data }) => toBridge(data));
     document.querySelector("iframe").srcdoc = html;
   }, html);
-  return { app: page.frameLocator("iframe"), heard };
+  return { app: page.frameLocator("iframe"), heard, bridge };
 }
 
 async function review(browser, agent) {
@@ -84,6 +86,41 @@ async function review(browser, agent) {
   assert.deepEqual(problems, []);
 }
 
+/** What the MCP Apps specification asks of an app, beyond its tools. */
+async function followsTheClient(browser, agent) {
+  await using page = await browser.newPage();
+  const safeAreaInsets = { top: 20, right: 0, bottom: 10, left: 0 };
+  const { app, heard, bridge } = await showInChat(page, agent, { id: 1 }, {
+    availableDisplayModes: ["inline", "fullscreen"],
+    containerDimensions: { width: 720, maxHeight: 400 },
+    safeAreaInsets,
+  });
+  const edges = (selector) => app.locator(selector).evaluate((it) => it.getBoundingClientRect().toJSON());
+  const bottomBecomes = (bottom) => eventually(async () => assert.equal((await edges(".about")).bottom, bottom));
+  await app.locator(".large img").waitFor();
+  await eventually(() => assert.equal(heard.height, 400));
+  await bottomBecomes(390);
+  assert.equal((await edges(".review > .bar")).top, 20);
+
+  // This client answers with the new mode, and announces nothing.
+  bridge.onrequestdisplaymode = ({ mode }) => Promise.resolve({ mode });
+  for (const bottom of [670, 390]) {
+    await widget(app, "fullscreen").click();
+    await bottomBecomes(bottom);
+  }
+  await bridge.sendHostContextChange({ containerDimensions: { width: 720, height: 680 } });
+  await bottomBecomes(670);
+
+  // The first mark is still on its way when the client closes the app, and the second waits behind it.
+  const closing = Promise.withResolvers();
+  bridge.oncalltool = (call) => closing.promise.then(() => agent.client.callTool(call));
+  await widget(app, "mark.stars2").click();
+  await widget(app, "mark.blue").click();
+  const closed = bridge.teardownResource({}).then(() => heard.context);
+  closing.resolve();
+  assert.match(await closed, /Photo 1: rating 2, label blue/);
+}
+
 Deno.test("photos are reviewed in a chat", { ignore: withoutBrowser }, async (t) => {
   await using browser = await launchBrowser();
   using folder = scratchFolder();
@@ -101,6 +138,10 @@ Deno.test("photos are reviewed in a chat", { ignore: withoutBrowser }, async (t)
   await using server = await serveLibrary(library, { home });
   await through("in a library, over HTTP", () => httpAgent(server, true, as));
   await through("in a library, through the relay", () => stdioAgent(["--connect"], { home }, true, as));
+  await t.step("it keeps to the client's room and display mode, and saves before it is closed", async () => {
+    await using agent = await httpAgent(server, true, as);
+    await followsTheClient(browser, agent);
+  });
   await using rig = await startRig({ files: 3 });
   await through("in the simulated Lightroom, over HTTP", () => httpAgent(rig.access, false, as));
   await through(

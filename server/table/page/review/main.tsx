@@ -8,10 +8,12 @@ import type { ReviewedPhoto } from "../../review_actions.ts";
 import { Button, Choice } from "../widgets/buttons.tsx";
 import { Caption, describe, MarkButtons, marksForKey } from "../widgets/marks.tsx";
 import { counted, stepName } from "../widgets/wording.ts";
+import { containerStyle, fillsContainer, hostContext, isFullscreen, noteHostContext, toggleFullscreen } from "./container.ts";
 import { app, dataOf, type PictureKind } from "./host.ts";
 import { Picture } from "./picture.tsx";
 import {
   activeIndex,
+  allSaved,
   complain,
   hasChosen,
   ids,
@@ -30,7 +32,6 @@ import {
 const VIEWS = { thumbnail: "Grid", enlarge: "Large", compare: "Before and after" };
 
 const view = signal<PictureKind>("thumbnail");
-const hostContext = signal(app.getHostContext());
 /** An undo is under way, whose button must not be pressed again. */
 const reversing = signal(false);
 
@@ -63,9 +64,6 @@ function Toolbar(): JSX.Element {
   const isGrid = view.value === "thumbnail";
   const [first, stride] = isGrid ? [pageStart.value, PAGE] : [activeIndex.value, 1];
   const range = isGrid ? `${first + 1} to ${first + pageIds.value.length}` : first + 1;
-  const isFullscreen = hostContext.value?.displayMode === "fullscreen";
-  const resize = (): unknown =>
-    app.requestDisplayMode({ mode: isFullscreen ? "inline" : "fullscreen" }).catch(complain);
   return (
     <div class="bar">
       <Choice<PictureKind>
@@ -91,7 +89,7 @@ function Toolbar(): JSX.Element {
         </span>
       )}
       {hostContext.value?.availableDisplayModes?.includes("fullscreen") && (
-        <Button widget="fullscreen" pressed={isFullscreen} onClick={resize}>Full screen</Button>
+        <Button widget="fullscreen" pressed={isFullscreen.value} onClick={() => toggleFullscreen().catch(complain)}>Full screen</Button>
       )}
     </div>
   );
@@ -129,11 +127,7 @@ function ActivePhoto({ photo }: { photo: ReviewedPhoto }): JSX.Element {
         <b class="file">{photo.fileName}</b>
         <MarkButtons widget="mark" verb="Set" marks={photo} onChange={(marks) => mark(photo.id, marks)} />
         <span class="gap" />
-        {app.getHostCapabilities()?.message && (
-          <Button widget="send" class="offered" disabled={!hasChosen.value} onClick={sendChoices}>
-            Send my choices
-          </Button>
-        )}
+        <Button widget="send" class="offered" disabled={!hasChosen.value} onClick={sendChoices}>Send my choices</Button>
       </div>
       {words && <p class="words">{words}</p>}
       <AgentSteps photo={photo} />
@@ -146,7 +140,7 @@ function Review(): JSX.Element {
   const photo = photoOf(id);
   const said = message.value;
   return (
-    <div class={`review ${hostContext.value?.displayMode ?? ""}`}>
+    <div class={fillsContainer.value ? "review filling" : "review"} style={containerStyle.value}>
       {id === undefined ? !said && <p class="waiting">Getting the photos…</p> : <Toolbar />}
       {id !== undefined && view.value === "thumbnail" && (
         <div class="tiles" role="listbox" tabIndex={0} aria-label="Photos">
@@ -200,10 +194,12 @@ app.addEventListener("toolresult", (result) => {
   }
 });
 app.addEventListener("toolcancelled", () => message.value = { text: "The agent did not finish showing these photos." });
-app.addEventListener("hostcontextchanged", (change) => hostContext.value = { ...hostContext.peek(), ...change });
+app.addEventListener("hostcontextchanged", noteHostContext);
+// The client waits for this answer before it takes the app away.
+app.onteardown = () => allSaved().then(() => ({}));
 pageIds.subscribe(() => void refresh());
 // The agent may have gone on working since the person last looked.
 addEventListener("focus", () => refresh());
 
 render(<Review />, document.getElementById("table")!);
-app.connect().then(() => hostContext.value = app.getHostContext(), complain);
+app.connect().then(() => noteHostContext(app.getHostContext()), complain);

@@ -46,6 +46,11 @@ function inTurn(work: () => Promise<void>): Promise<void> {
   return lastWork = lastWork.then(work).catch(complain);
 }
 
+/** Resolves when every change that the person has made is saved and told to the agent. */
+export function allSaved(): Promise<void> {
+  return lastWork;
+}
+
 export const refresh = newestOnly(() => inTurn(async () => void (pageIds.peek().length && await read(pageIds.peek()))));
 
 function choicesInWords(): string {
@@ -58,14 +63,15 @@ function choicesInWords(): string {
 
 async function noteChoices(change: Partial<typeof choices.value>): Promise<void> {
   choices.value = { ...choices.peek(), ...change };
-  if (!app.getHostCapabilities()?.updateModelContext) return;
+  // The specification has no capability for this, so a client may take it without saying that it does.
   await app.updateModelContext({ content: [{ type: "text", text: choicesInWords() }] }).catch(() => {});
 }
 
 /** The agent hears of each choice with the person's next message. This sends one. */
 export function sendChoices(): void {
   inTurn(async () => {
-    const { isError } = await app.sendMessage({ role: "user", content: [{ type: "text", text: choicesInWords() }] });
+    const { isError } = await app.sendMessage({ role: "user", content: [{ type: "text", text: choicesInWords() }] })
+      .catch(() => ({ isError: true }));
     if (isError) throw new Error("Your chat client did not take the message. Your changes are saved all the same.");
     message.value = { text: "Sent to the agent." };
   });
