@@ -3,7 +3,14 @@ import type { Catalog, KeywordCount, Part } from "../engine/catalog/catalog.ts";
 import type { Collection } from "../engine/catalog/collection.ts";
 import { type Filter, NEWEST_FIRST, type Sort } from "../engine/catalog/filter.ts";
 import type * as parts from "../engine/catalog/parts.ts";
-import type { DevelopState, FileSize, OriginalFile, PhotoDetails, PhotoSummary, Tally } from "../engine/catalog/photo.ts";
+import type {
+  DevelopState,
+  FileSize,
+  OriginalFile,
+  PhotoDetails,
+  PhotoSummary,
+  Tally,
+} from "../engine/catalog/photo.ts";
 import type { Records } from "../engine/catalog/records.ts";
 import { pathKey, type TreePath } from "../engine/catalog/tree_path.ts";
 import type { Darkroom } from "../engine/develop/darkroom.ts";

@@ -1,4 +1,4 @@
--- A receiving socket that the server rings when there is work. Callbacks may not yield, so they only leave flags.
+-- A receiving socket that the server rings when there is work. Its callbacks may not yield.
 local LrDate = import("LrDate")
 local LrSocket = import("LrSocket")
 local Log = require("Log")
@@ -12,6 +12,7 @@ local LONGEST_PAUSE_PINGS = 120
 ---@field socket table?
 ---@field port integer?
 ---@field rung boolean?
+---@field onRing fun()?
 ---@field heardAt number? When the server was last heard.
 ---@field dropped boolean? The socket has lost its client and no longer listens.
 ---@field since number When the socket was last given a fresh start.
@@ -63,7 +64,12 @@ local function bind(bell, context)
     end),
     onMessage = ifCurrent(function(line)
       bell.heardAt, bell.failures = LrDate.currentTime(), 0
-      bell.rung = bell.rung or line:find("^wake") ~= nil
+      if line:find("^wake") then
+        bell.rung = true
+        if bell.onRing then
+          bell.onRing()
+        end
+      end
     end),
     onClosed = onDropped,
     onError = onDropped,

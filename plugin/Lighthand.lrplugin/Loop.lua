@@ -11,6 +11,7 @@ local Loop = {}
 ---@field activity Activity
 ---@field link Link? Set while registered.
 ---@field catalog string? Its path, once Lightroom has told it.
+---@field working boolean? A task is claiming or running commands.
 ---@field pingSeconds number
 ---@field quietSeconds number
 ---@field ended ("superseded"|"stopped"|"unloaded")?

@@ -17,8 +17,7 @@ local Warning = require("Warning")
 
 local Worker = {}
 
--- An agent's next command usually follows at once, so the doorbell is watched closely while the bar is up.
-local BUSY_POLL_SECONDS, IDLE_POLL_SECONDS = 0.002, 0.01
+local POLL_SECONDS = 0.02
 -- The server holds a watch for half as many.
 local WATCH_PINGS, WATCH_POLL_SECONDS = 24, 0.05
 
@@ -126,34 +125,69 @@ local function serve(loop, link, command)
   end
 end
 
+--- Asks for a command, and serves it and those that follow it.
 ---@param loop Loop
 ---@param link Link
-local function awaitRing(loop, link)
-  local bell, giveUpAt = loop.bell, LrDate.currentTime() + loop.pingSeconds
-  while not bell.rung and loop.link == link and not loop.ended and LrDate.currentTime() < giveUpAt do
-    LrTasks.sleep(loop.activity.bar and BUSY_POLL_SECONDS or IDLE_POLL_SECONDS)
-  end
-end
-
----@param loop Loop
-function Worker.step(loop)
-  local link = loop.link
-  if not link then
-    return LrTasks.sleep(IDLE_POLL_SECONDS)
-  end
+---@return boolean idle There was none, and the server will ring when there is.
+local function claim(loop, link)
   loop.bell.rung = false
   local ringing = Doorbell.isWorking(loop.bell, loop.pingSeconds)
   local route = "commands?doorbell=" .. tostring(ringing)
   local status, answer = Link.send(link, "GET", route, nil, loop.pingSeconds + 10)
   if status ~= 200 then
-    return Loop.handleFailure(loop, link, answer)
-  elseif not answer.command then
-    return ringing and not answer.waited and awaitRing(loop, link)
+    Loop.handleFailure(loop, link, answer)
+    return false
   end
   local command = answer.command
   while command and not Loop.ending(loop) do
     command = serve(loop, link, command)
   end
+  return not answer.command and ringing and not answer.waited and not loop.bell.rung
+end
+
+--- Claims commands until the plug-in is idle. Only one task does so at a time.
+---@param loop Loop
+local function work(loop)
+  if loop.working then
+    return
+  end
+  loop.working = true
+  local ok, problem = LrTasks.pcall(function()
+    local idle = false
+    while not idle and loop.link and not Loop.ending(loop) do
+      idle = claim(loop, loop.link)
+    end
+  end)
+  loop.working = false
+  if not ok then
+    error(problem, 0)
+  end
+end
+
+--- A sleeping task cannot be woken, so a ring starts a task of its own. Should that fail, the worker sees the ring too.
+---@param loop Loop
+local function workAtOnce(loop)
+  LrFunctionContext.postAsyncTaskWithContext("Lighthand ring", function()
+    local ok, problem = LrTasks.pcall(work, loop)
+    if not ok then
+      Log.write("The bridge met an error: " .. tostring(problem))
+    end
+  end)
+end
+
+--- Works, and then waits for a ring, a new link or the next ping.
+---@param loop Loop
+function Worker.step(loop)
+  work(loop)
+  local bell, link, askAgainAt = loop.bell, loop.link, LrDate.currentTime() + loop.pingSeconds
+  bell.onRing = function()
+    workAtOnce(loop)
+  end
+  repeat
+    LrTasks.sleep(POLL_SECONDS)
+    local isDue = bell.rung or loop.link ~= link or loop.ended or LrDate.currentTime() >= askAgainAt
+  until isDue and not loop.working
+  bell.onRing = nil
 end
 
 return Worker

@@ -9,6 +9,8 @@ import { addPreset } from "../lightroom/sdk/develop.ts";
 import { stdioAgent } from "../support/agent.ts";
 import { eventually } from "../support/eventually.ts";
 
+const WORKER_POLL_SECONDS = 0.02;
+
 const rate = (agent, id, rating) => agent.tool("update_photos", { id, rating });
 
 Deno.test("the bridge recovers", async (t) => {
@@ -21,6 +23,20 @@ Deno.test("the bridge recovers", async (t) => {
     const order = [...app.calls.keys()];
     assert(order.indexOf("LrHttp.post") < order.indexOf("Simulator.bindSocket"));
     await rig.doorbellWorks();
+  });
+
+  await t.step("a ring starts the work by itself, while the worker sleeps", async () => {
+    const woken = Promise.withResolvers();
+    let asleep = false;
+    app.faults.call = (name, [seconds]) => {
+      if (name !== "Simulator.sleep" || seconds !== WORKER_POLL_SECONDS) return;
+      asleep = true;
+      return woken.promise;
+    };
+    await eventually(() => assert(asleep));
+    assert.equal((await agent.tool("get_photo_details", { id })).photos[0].id, id);
+    app.faults.call = undefined;
+    woken.resolve();
   });
 
   await t.step("two relays interleave their calls on one server", async () => {
@@ -61,14 +77,20 @@ Deno.test("the bridge recovers", async (t) => {
 
   await t.step("long polling takes over from a deaf doorbell, which is replaced with growing pauses", async () => {
     await rig.doorbellWorks();
+    // The plug-in's own count of failures and reading of the clock, from which it decided on each new socket.
     const bound = [];
-    app.faults.call = (name) => void (name === "Simulator.bindSocket" && bound.push(Date.now()));
+    const noteBell = async () => {
+      bound.push(await app.evaluate('local bell = require("Bridge").bell return { bell.failures, bell.since }'));
+    };
+    app.faults.call = (name) => void (name === "Simulator.bindSocket" && queueMicrotask(noteBell));
     app.faults.socket = "deaf";
     await eventually(async () => assert(!(await rig.state()).doorbell));
     assert.equal((await rate(agent, id, 3)).changed, 1);
     await eventually(() => assert(bound.length >= 3));
     app.faults.socket = undefined;
-    assert(bound[1] - bound[0] >= 4 * 250 && bound[2] - bound[1] >= 6 * 250, `${bound}`);
+    const [failures, seconds] = [0, 1].map((part) => bound.slice(0, 3).map((bell) => bell[part]));
+    assert.deepEqual(failures, [1, 2, 3]);
+    assert(seconds[1] - seconds[0] >= 4 * 0.25 && seconds[2] - seconds[1] >= 6 * 0.25, `${seconds}`);
     await rig.doorbellWorks();
   });
 

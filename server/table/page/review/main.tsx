@@ -8,7 +8,14 @@ import type { ReviewedPhoto } from "../../review_actions.ts";
 import { Button, Choice } from "../widgets/buttons.tsx";
 import { Caption, describe, MarkButtons, marksForKey } from "../widgets/marks.tsx";
 import { counted, stepName } from "../widgets/wording.ts";
-import { containerStyle, fillsContainer, hostContext, isFullscreen, noteHostContext, toggleFullscreen } from "./container.ts";
+import {
+  containerStyle,
+  fillsContainer,
+  hostContext,
+  isFullscreen,
+  noteHostContext,
+  toggleFullscreen,
+} from "./container.ts";
 import { app, dataOf, type PictureKind } from "./host.ts";
 import { Picture } from "./picture.tsx";
 import {
@@ -89,7 +96,13 @@ function Toolbar(): JSX.Element {
         </span>
       )}
       {hostContext.value?.availableDisplayModes?.includes("fullscreen") && (
-        <Button widget="fullscreen" pressed={isFullscreen.value} onClick={() => toggleFullscreen().catch(complain)}>Full screen</Button>
+        <Button
+          widget="fullscreen"
+          pressed={isFullscreen.value}
+          onClick={() => toggleFullscreen().catch(complain)}
+        >
+          Full screen
+        </Button>
       )}
     </div>
   );
