@@ -8,7 +8,7 @@ export { type CurvePoints, MIN_CROP_SHARE, type Rect, type SettingValue, WB_MODE
  * Rises whenever the reference pictures in the tests are renewed, so that cached previews are made again. There is one
  * rendering: no photo keeps an older one.
  */
-export const RENDERING_VERSION = 3;
+export const RENDERING_VERSION = 4;
 
 /** Flat and sparse, keyed by dotted id: a missing key has its default. */
 export type Settings = Record<string, SettingValue>;

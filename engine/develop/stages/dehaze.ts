@@ -29,10 +29,10 @@ export function dehazeStage(
   gain: number,
 ): RowStage | undefined {
   if (!amount) return undefined;
-  const { high, haze, hardness } = statistics;
+  const { high, haze } = statistics;
   /** The brightness of the haze itself, which is the level that neither direction moves. */
   const air = gain * Math.min(1, lightingOf(source).fromScene(2.4 * high));
-  const strength = Math.abs(amount) / 100 * (0.75 + 0.25 * hardness);
+  const strength = Math.abs(amount) / 100;
   if (amount > 0) {
     const around = hazeReader(guide!, layout, haze);
     return (row) => removeHaze(row, around(row), gain, 0.81 * strength, air);

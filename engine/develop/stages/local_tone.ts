@@ -1,6 +1,6 @@
 // Highlights, Shadows and Clarity: one gain per pixel, from the brightness of its own side of any edge. The gains of the
-// first two were measured from Adobe Camera Raw, on a chart. Adobe's filter compresses hard edges and spares gradual
-// changes, so it moves a photo less than a chart. `Statistics.hardness` chooses between the two strengths.
+// first two were measured from Adobe Camera Raw, on a chart. Each is a little weaker here, and fades out towards the
+// other's tones, since on a photo the whole of it would act as a change of exposure.
 import { clamp } from "../../image/clamp.ts";
 import { type Curve, evenSpline, smoothstep, tabulate } from "../curves.ts";
 import type { Adjustments } from "../masks.ts";
@@ -14,12 +14,13 @@ const STEPS = 256;
 /** The chart's statistics. A photo's tones are compared with the chart's by how its own differ from these. */
 const CHART = { key: 0.0165, high: 0.69, mean: 0.19 };
 // These give stops of gain at 100, by stops of scene light on the chart.
-/** Highlights moves all but the deepest tones a little, and those above middle grey a good deal more. */
-const HIGHLIGHTS_SLOPE: Curve = (stops) => clamp(0.108 * (stops + 11.05), 0, 1.3);
-const HIGHLIGHTS_KNEE = evenSpline(-3.27, 0.5, [0, 0.05, 0.22, 0.46, 0.78, 1.12, 1.37, 1.46]);
+// deno-fmt-ignore
+const HIGHLIGHTS = evenSpline(-7.77, 0.5, [
+  0, 0.03, 0.07, 0.14, 0.22, 0.33, 0.43, 0.53, 0.62, 0.66, 0.75, 0.94, 1.19, 1.5, 1.84, 2.1, 2.22, 2.26, 2.29,
+]);
 // deno-fmt-ignore
 const SHADOWS = evenSpline(-9.27, 0.5, [
-  4.1, 4, 3.7, 3.37, 2.98, 2.55, 2.06, 1.7, 1.38, 1.21, 1.12, 1.03, 0.94, 0.8, 0.69, 0.58, 0.47, 0.35, 0.24, 0.13, 0,
+  3.7, 3.61, 3.34, 3.04, 2.69, 2.3, 1.86, 1.53, 1.24, 1.09, 0.96, 0.78, 0.57, 0.35, 0.19, 0.08, 0.02, 0,
 ]);
 
 /** Whether the stages that look at a pixel's surroundings will read the guide. */
@@ -34,20 +35,19 @@ export function regionGain(
   shadows: number,
   exposure: number,
 ): Curve {
-  const { low, upper, high, mean, hardness } = statistics;
+  const { low, upper, high, mean } = statistics;
   const { toScene, fromScene } = lightingOf(source);
-  const onPhotos = (share: number): number => share + (1 - share) * hardness;
   const key = Math.sqrt(Math.max(low, 0.001) * upper);
-  const highlightsShift = 0.3 * Math.log2(key / CHART.key) + 0.7 * Math.log2(Math.min(high, 1) / CHART.high);
+  const highShift = Math.log2(Math.min(high, 1) / CHART.high);
+  // In a photo with few dark tones, fewer of the others count as highlights.
+  const highlightsShift = highShift + 0.6 * Math.max(0, Math.log2(key / CHART.key) - highShift);
   const shadowsShift = Math.log2(mean / CHART.mean);
   // What Exposure has pushed under a finished picture's shoulder can be brought back like a raw's highlights.
   const headroom = source.sensor ? 1 : 1 - 2 ** -Math.max(0, exposure);
   return (value) => {
     const light = Math.max(1e-6, toScene(value));
     const [bright, dark] = [Math.log2(light) - highlightsShift, Math.log2(light) - shadowsShift];
-    const highlightStops = onPhotos(0.2) * HIGHLIGHTS_SLOPE(bright) + onPhotos(0.65) * HIGHLIGHTS_KNEE(bright);
-    const shadowStops = onPhotos(0.7) * SHADOWS(dark) * onPhotos(smoothstep(-0.8, -4.8, dark));
-    const gain = 2 ** ((highlights * highlightStops + shadows * shadowStops) / 100);
+    const gain = 2 ** ((highlights * HIGHLIGHTS(bright) + shadows * SHADOWS(dark)) / 100);
     return headroom * gain + (1 - headroom) * fromScene(light * gain) / fromScene(light);
   };
 }

@@ -1,7 +1,6 @@
 import { clamp } from "../../image/clamp.ts";
 import { linearToSrgb } from "../../image/color_spaces.ts";
 import { type DecodedImage, samplesOf } from "../../image/raster.ts";
-import { smoothstep } from "../curves.ts";
 import { TYPICAL_CURVE } from "./default_curve.ts";
 import { lightingOf } from "./lighting.ts";
 import { coarseTables } from "./sampling.ts";
@@ -22,50 +21,36 @@ export interface Statistics {
   haze: number;
   /** The level that Contrast leaves as it is, on sRGB's scale. */
   pivot: number;
-  /** 1 for a picture whose tones change only at hard edges, such as a chart. Photos have 0, or little more. */
-  hardness: number;
 }
 
 const COLUMNS = 96;
 /** A cell is the mean of so many samples each way, which makes the figures nearly the same at every size. */
 const SAMPLES = 3;
-/** A step in luminance by more than this ratio is a hard edge, unless it is texture: the step before must be flat. */
-const HARD_EDGE = 1.5;
-const FLAT = 0.02;
 
 const percentile = (sorted: Float32Array, share: number): number => sorted[Math.floor(share * (sorted.length - 1))];
 
-/** Each cell's mean colour, interleaved, and the share of all change in luminance that lies in hard edges. */
-function sampleCells(source: DecodedImage): { cells: Float32Array; edgeShare: number } {
+/** Each cell's mean colour, interleaved. */
+function sampleCells(source: DecodedImage): Float32Array {
   const { width, height } = source;
   const rows = clamp(Math.round(COLUMNS * height / width), 1, 2 * COLUMNS);
   const cells = new Float32Array(3 * COLUMNS * rows);
   const samples = samplesOf(source);
   const { tables: [red, green, blue], shift } = coarseTables(source);
-  let [change, edges] = [1e-9, 0];
   for (let line = 0; line < rows * SAMPLES; line++) {
     const start = Math.floor((line + 0.5) / (rows * SAMPLES) * height) * width;
-    let before = 0, stepBefore = 0;
     for (let column = 0; column < COLUMNS * SAMPLES; column++) {
       const from = 3 * (start + Math.floor((column + 0.5) / (COLUMNS * SAMPLES) * width));
       const to = 3 * (Math.floor(line / SAMPLES) * COLUMNS + Math.floor(column / SAMPLES));
-      const light = green[samples[from + 1] >> shift];
       cells[to] += red[samples[from] >> shift];
-      cells[to + 1] += light;
+      cells[to + 1] += green[samples[from + 1] >> shift];
       cells[to + 2] += blue[samples[from + 2] >> shift];
-      const ratio = (Math.max(light, before) + 0.002) / (Math.max(0, Math.min(light, before)) + 0.002);
-      const step = column > 0 ? Math.max(0, 1 - 1 / ratio) : 0;
-      change += step;
-      if (ratio > HARD_EDGE && stepBefore < FLAT) edges += step;
-      stepBefore = step;
-      before = light;
     }
   }
-  return { cells: cells.map((sum) => sum / SAMPLES ** 2), edgeShare: edges / change };
+  return cells.map((sum) => sum / SAMPLES ** 2);
 }
 
 export function measureStatistics(source: DecodedImage): Statistics {
-  const { cells, edgeShare } = sampleCells(source);
+  const cells = sampleCells(source);
   const { weights, toScene } = lightingOf(source);
   const [lights, darks] = [0, 1].map(() => new Float32Array(cells.length / 3));
   let peak = 0;
@@ -88,6 +73,5 @@ export function measureStatistics(source: DecodedImage): Statistics {
     peak: toScene(peak),
     haze: Math.max(1e-4, percentile(darks.sort(), 0.5)),
     pivot: clamp(0.582 + 0.568 * meanOf(shown) - 0.689 * midrange, 0.36, 0.63),
-    hardness: smoothstep(0.15, 0.6, edgeShare),
   };
 }
