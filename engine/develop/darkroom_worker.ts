@@ -20,7 +20,7 @@ import { drawHistograms, drawSheet, drawSideBySide } from "../image/sheets.ts";
 import { measure, samplePixels } from "./measure.ts";
 import type { Layout } from "./layout.ts";
 import { enlargeMatte } from "./local/enlarge_matte.ts";
-import { applyBlur } from "./local/lens_blur.ts";
+import { mixInBlur, spreadLight } from "./local/lens_blur.ts";
 import { searchSpots } from "./local/spot_search.ts";
 import { applySpots } from "./local/spots.ts";
 import { drawStrokes } from "./local/strokes.ts";
@@ -38,7 +38,7 @@ function reading<Rest extends unknown[], T>(job: (path: string, ...rest: Rest) =
   return (path, ...rest) => job(path, ...rest).catch((error) => Promise.reject(unreadable(path, error)));
 }
 
-/** Makes a job that changes a source's pixels work in place, unless it is given a buffer for a copy. */
+/** Makes a step of an edit work on the source itself, unless it is given a buffer for a copy. */
 function editing<Edit>(
   apply: (source: DecodedImage, layout: Layout, edit: Edit) => void,
 ): (source: DecodedImage, layout: Layout, edit: Edit, buffer?: ArrayBufferLike) => DecodedImage {
@@ -72,7 +72,8 @@ const jobs = {
   demosaic,
   resize,
   retouch: editing(applySpots),
-  blur: editing(applyBlur),
+  spreadLight: editing(spreadLight),
+  mixInBlur,
   drawStrokes,
   enlargeMatte,
   searchSpots,

@@ -5,7 +5,10 @@ import { fillGaps, newGrid, type WeightedGrid } from "../../image/push_pull.ts";
 import { allocate, copyIn, kernels } from "../../kernels/kernels.ts";
 import { smoothstep } from "../curves.ts";
 import type { Upright } from "../stages/sampling.ts";
+import { storedTable, storedValue } from "./source_light.ts";
 
+/** The disc's radius at a blur of 100, as a share of the long edge. */
+const MAX_RADIUS = 0.03;
 /** The grid has about this many cells to the disc's radius, and at most this many along its edge. */
 const CELLS_PER_RADIUS = 11;
 const MAX_CELLS = 1600;
@@ -24,13 +27,23 @@ export interface MaskedPicture {
   weightsAt(y: number): Float32Array;
 }
 
-export interface BlurRecipe {
-  /** The disc's radius where the mask is full. */
-  pixels: number;
-  /** What clipped light is multiplied by. */
-  boost: number;
-  /** Whether all that the mask touches gets the whole disc. */
-  hasOneDepth: boolean;
+/** Each cell has four floats: a blurred colour in the source's stored values, and the greatest weight nearby. */
+export interface BlurGrid extends Size {
+  /** The disc's radius in cells, where the mask is full. */
+  radius: number;
+  buffer: ArrayBufferLike;
+}
+
+export const cellsOf = ({ buffer, width, height }: BlurGrid): Float32Array =>
+  new Float32Array(buffer, 0, 4 * width * height);
+
+/** The grid for a blur of up to 100 on a picture of this size. */
+export function blurGridShape({ width, height }: Size, amount: number): Omit<BlurGrid, "buffer"> & { bytes: number } {
+  const long = Math.max(width, height);
+  const pixels = amount / 100 * MAX_RADIUS * long;
+  const cell = Math.max(1, pixels / CELLS_PER_RADIUS, long / MAX_CELLS);
+  const size = { width: Math.ceil(width / cell), height: Math.ceil(height / cell) };
+  return { ...size, radius: pixels / cell, bytes: 16 * size.width * size.height };
 }
 
 /** The grid's light, and the least and the greatest weight in each of its cells. */
@@ -100,24 +113,24 @@ function discSums(grid: WeightedGrid, sureness: Float32Array, sizes: Float32Arra
   return discs;
 }
 
-/** The blurred light of each cell, the greatest weight near each, and the disc's radius in cells. */
-export function blurGrid(
-  picture: MaskedPicture,
-  { pixels, boost, hasOneDepth }: BlurRecipe,
-): { blurred: WeightedGrid; nearby: Float32Array; radius: number } {
-  const { width, height } = picture.view;
-  const long = Math.max(width, height);
-  const cell = Math.max(1, pixels / CELLS_PER_RADIUS, long / MAX_CELLS);
-  const size = { width: Math.ceil(width / cell), height: Math.ceil(height / cell) };
-  const { grid, least, most } = gather(picture, size, boost);
-
+/** Clipped light is multiplied by `boost`. With `hasOneDepth`, all that the mask touches gets the whole disc. */
+export function fillBlurGrid(picture: MaskedPicture, target: BlurGrid, boost: number, hasOneDepth: boolean): void {
+  const { grid, least, most } = gather(picture, target, boost);
   // A mask's edge is a little uncertain, so no light is taken from right beside it.
-  const margin = Math.max(1, Math.round(0.003 * long / cell));
+  const margin = Math.max(1, Math.round(0.003 * Math.max(grid.width, grid.height)));
   const sureness = extremes(least, margin, -1);
   const nearby = extremes(most, 2 * margin, 1);
   for (let at = 0; hasOneDepth && at < nearby.length; at++) if (nearby[at] > 0) nearby[at] = 1;
-  const radius = pixels / cell;
-  const blurred = discSums(grid, sureness, nearby, radius);
+  const blurred = discSums(grid, sureness, nearby, target.radius);
   fillGaps(blurred, 1e-3);
-  return { blurred, nearby, radius };
+  storeCells(blurred.sums, nearby, picture.light.map(storedTable), cellsOf(target));
+}
+
+function storeCells(light: Float32Array, nearby: Float32Array, stored: Float32Array[], cells: Float32Array): void {
+  for (let cell = 0; cell < nearby.length; cell++) {
+    for (let channel = 0; channel < 3; channel++) {
+      cells[4 * cell + channel] = storedValue(stored[channel], light[4 * cell + channel]);
+    }
+    cells[4 * cell + 3] = nearby[cell];
+  }
 }

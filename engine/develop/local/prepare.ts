@@ -6,9 +6,11 @@ import type { DarkroomJobs } from "../darkroom_worker.ts";
 import type { Layout } from "../layout.ts";
 import { isContentShape, type Mask, type Shape } from "../masks.ts";
 import { masksOf, matteKey, type Mattes } from "../mattes.ts";
+import { counterIn, workersFor } from "../render_request.ts";
 import type { Overlay } from "../scene.ts";
 import type { Settings } from "../settings.ts";
 import { type Keyed, type Lease, runStage } from "../stage_cache.ts";
+import { blurGridShape } from "./blur_grid.ts";
 import type { Lean, Share } from "./enlarge_matte.ts";
 import { type Drawing, drawingBytes, groupStrokes, type Layer } from "./layers.ts";
 import { planStrokes } from "./strokes.ts";
@@ -92,9 +94,13 @@ export async function prepareMasks(
   for (const [index, { shapes, invert = false, adjust }] of blurring.entries()) {
     const found = shapes.filter(isContentShape).map((shape) => mattes[matteKey(shape, layout.orientation)].digest);
     const inputs = { shapes, invert, amount: adjust.blur!, found, orientation: layout.orientation };
-    image = await runStage(lease, "blur", image, inputs, (source, { amount }, take) => {
+    image = await runStage(lease, "blur", image, inputs, async (source, { amount }, take) => {
+      const { bytes, ...shape } = blurGridShape(layout.sourceSize, amount);
+      const blur = { invert, layers: blurLayers[index], grid: { ...shape, buffer: lease.take(bytes) } };
       const copy = lease.keeps ? take(rasterBytes(source, source.bits)) : undefined;
-      return pool.run("blur", source, layout, { amount, invert, layers: blurLayers[index] }, copy);
+      const result = await pool.run("spreadLight", source, layout, blur, copy);
+      await pool.runTogether(workersFor(result), "mixInBlur", counterIn(lease.take), result, layout, blur);
+      return result;
     });
   }
   return { image, layers: Object.fromEntries(layers) };
