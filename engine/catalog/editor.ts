@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import pLimit, { type LimitFunction } from "p-limit";
-import { mapInBatches, yieldToServer } from "./batches.ts";
+import { BATCH_SIZE, mapInBatches, yieldToServer } from "./batches.ts";
 import type { CatalogWith } from "./catalog.ts";
 import { type Assignment, type Cell, cellName, type Change, photoOf, type Value } from "./cell.ts";
 import { type Author, Journal, type Watched } from "./journal.ts";
@@ -42,8 +42,10 @@ export function write(editing: Editing, label: string, plan: Plan | (() => Promi
   const { catalog, task, dryRun } = editing;
   return withJournal(catalog, async (journal) => {
     const planned = typeof plan === "function" ? await plan() : plan;
-    await yieldToServer();
     const { assignments, warnings = [] } = planned;
+    // A pause takes about 2 ms, which a short write is spared.
+    const isLong = assignments.length > BATCH_SIZE;
+    if (isLong) await yieldToServer();
     const { changes, refused: unmade } = withoutRefused(catalog.writer, await changesFor(catalog, assignments));
     const skipped = [...planned.skipped ?? [], ...unmade];
     if (dryRun || changes.length === 0) return writeResult(catalog.writer, changes, dryRun, { skipped, warnings });
@@ -53,7 +55,7 @@ export function write(editing: Editing, label: string, plan: Plan | (() => Promi
     const written = await catalog.writer.write(label, changes, task, step);
     const made = await whatWasMade(changes, written);
     await journal.finish(step, made);
-    await yieldToServer();
+    if (isLong) await yieldToServer();
     const refused = refusals(changes, written);
     return writeResult(catalog.writer, made, false, {
       skipped: [...skipped, ...refused.skipped],
