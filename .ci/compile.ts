@@ -80,6 +80,7 @@ const compile = {
     // The page runs these too, so it needs their source.
     "engine/develop/curves.ts",
     "engine/develop/fit_inside.ts",
+    "engine/image/clamp.ts",
     "plugin/Lighthand.lrplugin",
   ],
   exclude: stage.packages.flatMap(unusedFiles),

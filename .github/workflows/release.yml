@@ -47,7 +47,7 @@ jobs:
           - { system: windows, runner: windows-latest, program: lighthand.exe }
           - { system: linux, runner: ubuntu-latest, program: lighthand }
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
@@ -65,8 +65,11 @@ jobs:
         run: |
           deno task demo
           deno test -A --no-check tests/install/smoke.ts
+      - name: Install what the tests check files with
+        if: matrix.system == 'linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq libimage-exiftool-perl imagemagick rawtran-doc
       - if: matrix.system != 'windows'
-        run: deno task test
+        run: deno task test && deno task test:slow
       - name: Test all but what needs the simulator, which needs a POSIX shell
         if: matrix.system == 'windows'
         run: |

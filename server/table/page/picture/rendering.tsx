@@ -20,7 +20,7 @@ export const lastDrawn = signal<{ canvas: HTMLCanvasElement } | undefined>(undef
 
 /** Sizes come in steps, so that the engine's caches serve a resized window too. */
 export function renderSize(longEdge: number): number {
-  return Math.min(2560, Math.ceil(longEdge * devicePixelRatio / 256) * 256);
+  return Math.min(2560, Math.ceil(longEdge * devicePixelRatio / 128) * 128);
 }
 
 interface RenderingProps {
