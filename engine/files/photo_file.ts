@@ -31,7 +31,7 @@ export interface PhotoFile {
 }
 
 export async function readPhotoFile(path: string, names: FolderNames): Promise<PhotoFile> {
-  const { info: own, sources, xmpFault } = await readSources(path);
+  const { info: own, sources, endsInZeros, xmpFault } = await readSources(path);
   const faults: string[] = [];
   const load = <Content>(file: string, read: (file: string) => Content | undefined): Content | [] => {
     try {
@@ -51,6 +51,7 @@ export async function readPhotoFile(path: string, names: FolderNames): Promise<P
   const [name, unsupported] = [basename(path), metadata.unsupported.join(", ")];
   const warnings = [
     own.cannotDevelop && `${name} cannot be developed: ${own.cannotDevelop}.`,
+    endsInZeros && `${name} ends in zeros, as a failed copy does. Look at it before you erase its card.`,
     sources.video?.fault && `${name} may not play: ${sources.video.fault}.`,
     xmpFault && `The XMP inside ${name} was not read: ${reasonOf(xmpFault)}`,
     unsupported && `${name} has settings that Lighthand does not use: ${unsupported}.`,

@@ -14,6 +14,7 @@ export async function readTrack(paths: string[]): Promise<Track> {
     try {
       const { isFile, size } = await Deno.stat(path);
       if (!isFile) throw new Error("it is not a file.");
+      if (size === 0) throw new Error("it is empty.");
       if (size > MAX_MEGABYTES * 1e6) throw new Error(`it is larger than ${MAX_MEGABYTES} MB.`);
       files.push(await readTrackPoints(decodePacket(await Deno.readFile(path), "sidecar"), yieldToServer));
       if (files.at(-1)!.length === 0) throw new Error("it has no track points with times. A planned route has none.");

@@ -22,10 +22,18 @@ export interface PhotoInfo extends FileInfo, CameraData, Partial<CaptureTime> {
   xmp?: string;
 }
 
-/** A file's picture and the metadata inside it. `xmpFault` says why its XMP had to be left out. */
-export async function readSources(path: string): Promise<{ info: PhotoInfo; sources: Sources; xmpFault?: Error }> {
+interface FileSources {
+  info: PhotoInfo;
+  sources: Sources;
+  endsInZeros?: boolean;
+  /** Why its XMP had to be left out. */
+  xmpFault?: Error;
+}
+
+/** A file's picture and the metadata inside it. */
+export async function readSources(path: string): Promise<FileSources> {
   const { info: picture, container, libRaw } = await readHeader(path);
-  const { exif, iptc, iptcDigest, xmp, video } = container;
+  const { exif, iptc, iptcDigest, xmp, video, endsInZeros } = container;
   const makerNotes = exif?.makerNotes && readMakerNotes(exif.makerNotes, picture.make);
   const sources: Sources = { exif, iptc: iptc && readIptc(iptc), makerNotes, libRaw, video };
   const gps = statedFields({ exif, video }).gps ?? undefined;
@@ -35,9 +43,9 @@ export async function readSources(path: string): Promise<{ info: PhotoInfo; sour
     const embeddedXmp = info.xmp ? XmpPacket.parse(info.xmp) : undefined;
     const isIptcNewer = iptc && iptcDigest && !iptcDigestOf(iptc).equals(iptcDigest);
     if (embeddedXmp && isIptcNewer) preferIptc(embeddedXmp, sources.iptc!);
-    return { info, sources: { ...sources, embeddedXmp } };
+    return { info, sources: { ...sources, embeddedXmp }, endsInZeros };
   } catch (error) {
-    return { info, sources, xmpFault: error as Error };
+    return { info, sources, endsInZeros, xmpFault: error as Error };
   }
 }
 

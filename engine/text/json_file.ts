@@ -31,7 +31,7 @@ export function readJsonFile<Schema extends z.ZodType>(path: string, schema: Sch
 }
 
 /** The `version` of the files that this release writes. */
-export const fileVersion = z.literal(1, "only 1 is known, and a higher one needs a newer Lighthand");
+export const fileVersion = z.literal(1, "it must be the number 1; a higher one needs a newer Lighthand");
 
 /** The names of a folder's JSON files, in order. macOS leaves a hidden twin of each on some disks. */
 export function jsonFilesIn(folder: string): string[] {

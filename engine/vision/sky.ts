@@ -23,12 +23,18 @@ const AMONG_TWIGS = 0.15;
 /** A border along which the colour changes by less than this is no horizon, and fades over this share of the picture. */
 const NO_EDGE = 0.022;
 const FADE = 0.012;
-const MAX_PARTS = 4;
+/** Masts and cables can cut a sky into many parts. */
+const MAX_PARTS = 8;
+/** An outline is believed if the rough map gives it this probability on average. */
+const LIKELY_PART = 0.55;
+/** The map doubts every patch that a cable crosses. So less will do if this share has hardly any change of colour. */
+const PLAIN_PART = { probability: 0.35, share: 0.5, change: 0.04 };
 
 export const hasSky = (rough: Plane): boolean => meanOf(above(rough, LEAST_SKY.probability)) >= LEAST_SKY.share;
 
 /** SAM's outline of each large part of the sky. The rough map says where to ask, and which answers to believe. */
-async function outlineSky(rough: Plane, outline: Outliner): Promise<Plane | undefined> {
+async function outlineSky(rough: Plane, edges: Plane, outline: Outliner): Promise<Plane | undefined> {
+  const plain = mapPlane(resizePlane(edges, OUTLINE_SIZE), (change) => Number(change < PLAIN_PART.change));
   const likely = resizePlane(rough, OUTLINE_SIZE);
   const smooth = boxMean(rough, 1);
   const pointsOf = (places: number[]): number[][] => places.map((at) => pointAt(rough, at));
@@ -44,7 +50,7 @@ async function outlineSky(rough: Plane, outline: Outliner): Promise<Plane | unde
       mapPlane(rough, (probability, at) => Number(probability > 0.7 && covered.values[at] < 0.5 && !tried.values[at])),
     );
     if (!part || part.length < 3) break;
-    if (round > 0) { for (const at of part) tried.values[at] = 1; }
+    for (const at of round > 0 ? part : []) tried.values[at] = 1;
     const surest = part.toSorted((a, b) => smooth.values[b] - smooth.values[a]).slice(0, 1 + 0.6 * part.length);
     const points = spreadOut(pointsOf(surest), Math.min(5, Math.ceil(part.length / 20)));
     const wanted = resizePlane(regionOf(part, rough), OUTLINE_SIZE);
@@ -52,7 +58,10 @@ async function outlineSky(rough: Plane, outline: Outliner): Promise<Plane | unde
       await outline({ points, exclude }),
       ({ logits }) => regionOverlap(above(logits, 0), wanted),
     );
-    if (meanWithin(likely, above(best, 0)) > 0.55) outlines.push(best);
+    const region = above(best, 0);
+    const likelihood = meanWithin(likely, region);
+    const isPlainSky = likelihood > PLAIN_PART.probability && meanWithin(plain, region) > PLAIN_PART.share;
+    if (likelihood > LIKELY_PART || (round > 0 && isPlainSky)) outlines.push(best);
   }
   return outlines.length > 0 ? union(outlines) : undefined;
 }
@@ -72,13 +81,13 @@ function fadedWhereEdgeless(sky: Plane, edges: Plane): Plane {
 }
 
 export async function skyMatte(pixels: Pixels, rough: Plane, outline: Outliner): Promise<Plane> {
-  const outlined = await outlineSky(rough, outline);
+  const edges = edgeStrength(pixels);
+  const outlined = await outlineSky(rough, edges, outline);
   const likely = resizePlane(rough, pixels);
   const logits = resizePlane(outlined ?? mapPlane(rough, (probability) => probability - 0.8), pixels);
   const isOpen = (logit: number, probability: number): boolean => logit > 0 && probability > 0.05 || probability > 0.97;
   const outlinedSky = mapPlane(logits, (logit, at) => Number(isOpen(logit, likely.values[at])));
   const doubt = edgeDoubt(pixels);
-  const edges = edgeStrength(pixels);
   const open = withClouds(grownWhereSmooth(outlinedSky, doubt, edges, likely), pixels, likely);
   const edge = trimapOf(open, doubt);
   const gaps = gapsOfSky(pixels, edge, rough, edges);
@@ -99,5 +108,6 @@ export async function skyMatte(pixels: Pixels, rough: Plane, outline: Outliner):
     const isTwigs = unevenness[at] > 0.04 && mixed.values[at] > 0.03;
     return known === UNKNOWN || besideGap[at] > 1e-3 || isTwigs ? UNKNOWN : OUTSIDE;
   });
-  return fadedWhereEdgeless(matte(pixels, trimap, boxMean(union([open, gaps]), 1)), edges);
+  const sky = matte(pixels, trimap, boxMean(union([open, gaps]), 1));
+  return fadedWhereEdgeless(sky, edges);
 }

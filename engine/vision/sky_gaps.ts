@@ -28,7 +28,8 @@ export function grownWhereSmooth(region: Plane, margin: number, edges: Plane, li
   );
   const grown = mapPlane(region, (inside) => inside);
   for (const part of componentsOf(passable)) {
-    if (part.some((at) => core[at] > 0.999)) { for (const at of part) grown.values[at] = 1; }
+    if (!part.some((at) => core[at] > 0.999)) continue;
+    for (const at of part) grown.values[at] = 1;
   }
   return grown;
 }
@@ -83,14 +84,13 @@ export function gapsOfSky(pixels: Pixels, open: Plane, rough: Plane, edges: Plan
   const support = boxMean(rough, 1).values;
   const supported = mapPlane(rough, (probability, at) => Math.min(probability, 4 * support[at] - 0.15));
   const nearness = nearnessOf(supported).values;
-  const tolerance = mapPlane(
-    supported,
-    (_, at) =>
-      Math.max(
-        SAME_COLOUR.unlikely * Math.min(1, 3 * nearness[at]),
-        SAME_COLOUR.likely * Math.min(1, 5 * support[at] - 0.1),
-      ),
-  );
+  // What has the sky's colour well below all of the sky is water.
+  const lowestRow = Math.floor(supported.values.findLastIndex((probability) => probability > 0.5) / rough.width);
+  const tolerance = mapPlane(supported, (_, at) => {
+    if (Math.floor(at / rough.width) > lowestRow + 1) return 0;
+    const ifNear = SAME_COLOUR.unlikely * Math.min(1, 3 * nearness[at]);
+    return Math.max(ifNear, SAME_COLOUR.likely * Math.min(1, 5 * support[at] - 0.1));
+  });
   const allowed = resizePlane(tolerance, pixels).values;
   const wanted = mapPlane(open, (known, at) => Number(known !== INSIDE && allowed[at] > 0));
   let known = open;

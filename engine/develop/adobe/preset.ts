@@ -27,6 +27,7 @@ interface Contents {
 /** Reads one of Lightroom's develop presets, `.xmp` or `.lrtemplate`. A photo's sidecar serves as one too. */
 export function readPreset(text: string, fileName: string): ImportedPreset {
   try {
+    if (text.trim() === "") throw new Error("it is empty.");
     const { name, group, values } = extensionOf(fileName) === "lrtemplate" ? fromLua(text) : fromXmp(text);
     const { patch, unsupported } = withLook(fromAdobe({ ...values, HasCrop: false }, ANY_PHOTO), values);
     if (isOn(values.HasCrop)) unsupported.push("Crop");

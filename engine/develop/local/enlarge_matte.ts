@@ -120,8 +120,11 @@ function fitWindow(
   const ratio = Math.max(least, light + slope * (1 - a)) / Math.max(least, light - slope * a);
   // A broad transition is glare or haze, whose darkening would show as a band.
   const abruptness = smoothstep(0.02, 0.09, aa);
-  terms[to + 4] = clamp(ratio, 1 / MAX_LIGHT_RATIO, MAX_LIGHT_RATIO) ** (0.5 + 0.5 * abruptness) *
-    LEAN_ODDS ** (lean * abruptness);
+  const byLight = clamp(ratio, 1 / MAX_LIGHT_RATIO, MAX_LIGHT_RATIO) ** (0.5 + 0.5 * abruptness);
+  const byLean = LEAN_ODDS ** (lean * abruptness);
+  // Where the two pull the same way, the stronger is enough. Both together would draw a dark line along a hazy ridge.
+  const stronger = lean > 0 ? Math.max(byLight, byLean) : Math.min(byLight, byLean);
+  terms[to + 4] = (byLight - 1) * lean > 0 ? stronger : byLight * byLean;
 }
 
 /** The terms of every pixel, and 1 for those that are beside an edge. Elsewhere only the offset counts. */

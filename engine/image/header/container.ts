@@ -25,6 +25,8 @@ export interface Container {
   pixelRanges?: number[][];
   /** A JPEG or PNG without its end marker. Only decoding can tell whether it is whole. */
   lacksEnd?: boolean;
+  /** A raw whose last tenth is zeros, as a failed copy leaves it. It decodes without complaint. */
+  endsInZeros?: boolean;
   progressive?: boolean;
   /** For a raw: the name of a compression that LibRaw cannot unpack. */
   unreadCompression?: string;
@@ -51,7 +53,7 @@ export interface VideoNotes {
   fileDate?: string;
   position?: { latitude: number; longitude: number };
   camera?: string;
-  /** Why its header could not be read. */
+  /** Why it may not play. */
   fault?: string;
 }
 

@@ -73,5 +73,12 @@ export function openContainer(path: string): Disposable & { container: Container
 export function containerOf(source: Bytes, name: string): Container {
   const found = isVideoName(name) ? readVideo(source) : parse(source, isRawName(name));
   if (found.pixelRanges?.some(([, end]) => end > source.size)) throw truncated();
+  if ((found.fileType === "raw" || found.fileType === "dng") && endsInZeros(source)) found.endsInZeros = true;
   return found;
+}
+
+/** Cameras pad their files with zeros too, but with far fewer. */
+function endsInZeros({ size, at }: Bytes): boolean {
+  const length = Math.min(4096, Math.floor(size / 20));
+  return [1, 0.95, 0.9].every((share) => at(Math.floor(share * size) - length, length).every((byte) => byte === 0));
 }

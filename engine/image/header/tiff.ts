@@ -5,6 +5,7 @@ import type { Container } from "./container.ts";
 import { IPTC_TAGS, iptcAmong } from "./iptc.ts";
 import { openTiff, readExif, tagNumbers, type Tiff, type TiffDirectory } from "./tiff_directory.ts";
 
+const [PHOTOMETRIC_INTERPRETATION, MOSAIC] = [262, 32803];
 const SUB_DIRECTORIES = 330;
 const EXTRA_SAMPLES = 338;
 const XMP = 700;
@@ -35,7 +36,7 @@ function pixelsOf(tags: TiffDirectory): number[][] {
   });
 }
 
-/** Reads a TIFF, or one of the many raws built on it. Most of those differ from a TIFF by their extension alone. */
+/** Reads a TIFF, or one of the many raws built on it. Some of those differ from a TIFF by their extension alone. */
 export function readTiff(source: Bytes, namedRaw: boolean): Container {
   const tiff = openTiff(source);
   const { tags } = tiff.directory(tiff.firstOffset);
@@ -47,7 +48,8 @@ export function readTiff(source: Bytes, namedRaw: boolean): Container {
   const bytesOf = (tag: number): Uint8Array | undefined => exif.main.get(tag)?.bytes();
   const { iptc, iptcDigest } = iptcAmong(bytesOf(IPTC_TAGS.resources) ?? new Uint8Array());
   const metadata = { exif, xmp: bytesOf(XMP), iptc: bytesOf(IPTC_TAGS.alone) ?? iptc, iptcDigest };
-  if (namedRaw || tags.has(DNG_VERSION) || latin(source.at(8, 2)) === "CR") {
+  const hasMosaic = directories.some((it) => attempt(() => tagNumbers(it, PHOTOMETRIC_INTERPRETATION)[0]) === MOSAIC);
+  if (namedRaw || hasMosaic || tags.has(DNG_VERSION) || latin(source.at(8, 2)) === "CR") {
     const picture = directories.find((directory) => !tagNumbers(directory, 254)[0]);
     const raw = { main: tags, picture: picture ?? tags };
     const fileType = tags.has(DNG_VERSION) ? "dng" : "raw";

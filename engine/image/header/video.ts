@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { attempt } from "../attempt.ts";
 import { type Box, boxBody, readBoxes } from "./boxes.ts";
-import { type Bytes, damaged, latin, uint } from "./bytes.ts";
+import { type Bytes, damaged, latin, truncated, uint } from "./bytes.ts";
 import type { Container, VideoNotes } from "./container.ts";
 import { boxesAt, itemsOf, itemText, trackKind } from "./movie_boxes.ts";
 
@@ -59,7 +59,8 @@ export function readAvi(source: Bytes): Container {
   const [width, height] = [40, 44].map((offset) => uint(head.subarray(at + offset, at + offset + 4), true));
   const written = AVI_TIME.exec(notes)?.[1];
   const taken = EXIF_TIME.exec(notes)?.[0] ?? (written && new Date(`${written} UTC`).toJSON()?.slice(0, 19));
-  return { fileType: "video", width, height, video: { taken } };
+  const fault = 8 + uint(head.subarray(4, 8), true) > source.size ? truncated().message : undefined;
+  return { fileType: "video", width, height, video: { taken, fault } };
 }
 
 /** AVCHD, MPEG and the like, which have no header. AVCHD has its time in the first frame, in binary-coded decimal. */

@@ -1,4 +1,5 @@
 // Finds what must be wiped from a copy of a video so that it tells no place and no serial number.
+import { attempt } from "../../image/attempt.ts";
 import { type Box, boxBody, boxReader, readBoxes } from "../../image/header/boxes.ts";
 import { type Bytes, latin } from "../../image/header/bytes.ts";
 import { boxesAt, childrenOf, itemsOf, MOVIE_SIGNATURE, trackKind } from "../../image/header/movie_boxes.ts";
@@ -26,7 +27,7 @@ export function privateRanges(source: Bytes): Wipe[] {
   if (!MOVIE_SIGNATURE.test(signature)) {
     throw cannotBlank("this kind of video can hold them in every frame");
   }
-  const top = readBoxes(source, 0, source.size);
+  const top = attempt(() => readBoxes(source, 0, source.size)) ?? [];
   const [movie] = boxesAt(source, top, "moov");
   if (!movie) throw cannotBlank("the video is damaged");
   const tracks = boxesAt(source, top, "moov", "trak");

@@ -45,11 +45,11 @@ Deno.test("a video's time is the camera's own, wherever its maker puts that", as
   await using lib = await scratchLibrary();
   const created = "2026-06-14T13:30:00";
   const avchd = Buffer.concat([Buffer.from("\0\0\0\0G...MDPM\x02"), Buffer.from("180220260619141500000300", "hex")]);
-  const avi = `RIFF....AVI LIST....hdrlavih${"\0".repeat(36)}\x40\x01\0\0\x40\0\0\0IDIT....Sun Jun 14 15:30:00 2026\n`;
+  const chunks = `AVI LIST....hdrlavih${"\0".repeat(36)}\x40\x01\0\0\x40\0\0\0IDIT....Sun Jun 14 15:30:00 2026\n`;
   const files = {
     "apple.mov": movieBytes({ created, apple: IPHONE, sideways: true }),
     "nikon.mov": movieBytes({ created, userData: [box("NCDT", "....2026:06:14 15:30:00")] }),
-    "old.avi": avi,
+    "old.avi": `RIFF${String.fromCharCode(chunks.length)}\0\0\0${chunks}`,
     "stream.mts": avchd,
     "undated.mp4": movieBytes(),
   };
