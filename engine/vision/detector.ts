@@ -6,7 +6,7 @@ import { ourGraph, runModel } from "./onnx.ts";
 import type { Pixels } from "./preview.ts";
 
 /**
- * DETR's own preprocessing keeps the shape, with a short side of 800. On 11 photos of people that took over twice as
+ * DETR's own preprocessing keeps the shape, with a short side of 800. On 13 photos of people that took over twice as
  * long, made no mask better, and lost a person from two groups.
  */
 const SIDE = 640;

@@ -27,7 +27,9 @@ Deno.test("a video that is cut off gets a warning, and its export says how to ha
   await using lib = await scratchLibrary();
   lib.write("a.avi", Buffer.from(`RIFF\0\0\x01\0AVI avih${"\x10\0\0\0".repeat(15)}`));
   lib.write("b.mp4", Buffer.from("\0\0\0\x10ftypmp42\0\0\0\0\0\x01\0\0mdat and no more"));
-  for (const name of ["a.avi", "b.mp4"]) assert.match((await lib.import(name)).warnings.join(), /may not play.*truncated/);
+  for (const name of ["a.avi", "b.mp4"]) {
+    assert.match((await lib.import(name)).warnings.join(), /may not play.*truncated/);
+  }
   const { failed } = await lib.run("app.export", { id: 2, dir: lib.at("out") });
   assert.match(failed[0].reason, /video is damaged.*removeLocation: false/);
 });

@@ -31,6 +31,14 @@ Deno.test("a matte follows the full-size picture's edges, with no halo at -2 EV"
   }
 });
 
+Deno.test("a darkened sky draws no dark line along a soft ridge", async () => {
+  await using lib = await painted((_, y) => 0.15 + 0.65 / (1 + Math.exp(y - 199.5)));
+  await lib.find(1, SKY, (_, y) => y < 200);
+  await lib.run("mask.add", { id: 1, shapes: [SKY], adjust: { exposure: -2 } });
+  const level = await lib.levels();
+  for (const y of range(190, 203)) near(level(300, y), level(300, 20), 6);
+});
+
 Deno.test("a found mask goes through rotation, crop, copies, snapshots, undo and backup without a model", async () => {
   await using lib = await darkenedSky();
   const dark = (await lib.levels())(50, 20);
