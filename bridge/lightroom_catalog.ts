@@ -42,7 +42,8 @@ const WHY_MISSING: Partial<Record<Part, string>> = {
   files: "Lightroom keeps this catalog itself. Its SDK cannot rename or relink files, and a photo that it removes " +
     "loses its edits for good, so Lighthand leaves all that to the user. Flag photos as rejects instead.",
   sidecars: "Lightroom keeps these photos' sidecars itself. The user can save or read them in its Metadata menu.",
-  developEngine: "Lightroom renders these photos, and Lighthand has no safe way to do this there. The user can.",
+  developEngine: "That needs Lighthand's own develop engine, and Lightroom renders these photos. To try settings or " +
+    "a mask, apply them, look, and undo. Leave spots and presets with masks to the user.",
   developer: "Developer commands are off. They need the plug-in installed as .lrdevplugin, and its switch turned on.",
 };
 

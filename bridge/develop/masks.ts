@@ -153,7 +153,8 @@ function whyNoAdobeForm(mask: LightroomMask, before: LightroomMask[]): string | 
     if (!isDeepStrictEqual(old?.shapes, mask.shapes)) correctionFromMask(mask, ANY_PHOTO);
   } catch (error) {
     if (!(error instanceof NoEquivalent)) throw error;
-    return `Lighthand cannot safely make a mask of ${error.message} in Lightroom. Use other shapes.`;
+    return `Lighthand cannot safely make a mask of ${error.message} in Lightroom. ` +
+      "Use sky, subject, background, person, linear, radial, brush or luminance.";
   }
 }
 

@@ -109,9 +109,7 @@ const CELL_KINDS: { [Kind in Cell["kind"]]: CellKind<Kind> } = {
   presence: {
     needs: () => ({}),
     read: ({ photo }, { row }) => row(photo) !== undefined,
-    whyImpossible: () =>
-      "Undo cannot remove a photo or a virtual copy from Lightroom's catalog: its edits and history would be lost " +
-      "for good. The user can remove it in Lightroom.",
+    whyImpossible: () => "Undo cannot remove a photo or copy from Lightroom. The user can.",
   },
   file: FILE_PATH,
   link: FILE_PATH,

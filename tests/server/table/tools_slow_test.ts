@@ -147,6 +147,10 @@ Deno.test("the light table's tools", { ignore: withoutBrowser }, async (t) => {
     await agent.tool("export", { id: 1, dir: at("out"), longEdge: 100 });
     Deno.renameSync(at("shoot", "photo-3.jpg"), at("away.jpg"));
     await find("photo.3").click({ modifiers: ["Shift"] });
+    // The preset that was chosen last has been deleted since, so the panel's own options count.
+    await page.evaluate(`localStorage.export = '{"preset": "Deleted"}'`);
+    await page.reload();
+    await find("photo.1").waitFor();
     await find("panel.export").click();
     await find("export.dir").fill("out");
     await find("export.longEdge.1080").click();
