@@ -16,7 +16,7 @@ Deno.test("the server and the plug-in name the same actions, edits and steps", a
   const expected = Object.entries(ACTIONS).map(([name, { changes = false }]) => [name, changes]);
   assert.deepEqual(changing, Object.fromEntries(expected));
 
-  const source = readFileSync(join(PROJECT, "bridge", "protocol.ts"), "utf8");
+  const source = readFileSync(join(PROJECT, "bridge", "link", "protocol.ts"), "utf8");
   for (const [type, module] of [["EditArguments", "Edits"], ["StepArguments", "Steps"]]) {
     const [declaration] = new RegExp(`interface ${type} \\{.*?\\n\\}`, "s").exec(source);
     const declared = [...declaration.matchAll(/^ {2}(\w+):/gm)].map(([, name]) => name);
