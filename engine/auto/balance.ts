@@ -4,7 +4,7 @@ import type { Sample } from "../develop/darkroom.ts";
 import type { Rect } from "../develop/setting_values.ts";
 import { estimateLight } from "./light_color.ts";
 import { isMoody } from "./mood.ts";
-import { mean, peaksOf, ramp } from "./samples.ts";
+import { chromaAt, mean, peaksOf, ramp } from "./samples.ts";
 import { skinColor } from "./skin.ts";
 import { type Correction, DETAIL_SIZE, solve, type Trial } from "./solver.ts";
 
@@ -30,8 +30,18 @@ const STRICT: Tolerance = { cool: [0.07, 0.16], warm: [0.1, 0.22] };
 function greyShare(sample: Sample, cast: number[]): number {
   return mean(
     peaksOf(sample).map((peak, p) => {
-      const [amber, magenta] = chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)]);
+      const [amber, magenta] = chromaAt(sample, p);
       return Number(peak > 0.02 && peak < 0.95 && Math.hypot(amber - cast[0], 2.5 * (magenta - cast[1])) < NEARLY_GREY);
+    }),
+  );
+}
+
+/** The share of a picture that would be violet or pink without this cast. */
+function violetShare(sample: Sample, cast: number[]): number {
+  return mean(
+    peaksOf(sample).map((peak, p) => {
+      const [amber, magenta] = chromaAt(sample, p).map((it, axis) => it - cast[axis]);
+      return Number(peak > 0.05 && magenta > 0.12 && amber < 2 * magenta);
     }),
   );
 }
@@ -65,13 +75,15 @@ export async function autoWhiteBalance(trial: Trial, skin: Rect[], tolerance: To
   // A sunset or a green leaf looks like a cast too, but taking it away would leave hardly anything grey.
   const [greyNow, greyAfter] = [greyShare(large, [0, 0]), greyShare(large, cast)];
   const revealsGrey = skin.length > 0 ? 1 : ramp(greyAfter, 0.004, 0.015) * ramp(greyAfter / (greyNow + 1e-4), 0.5, 1);
-  const sure = revealsGrey * (1 - ramp(doubt / Math.max(size, 0.3), 0.75, 1.1));
+  // A low sun may pass for a white too, but making it one would turn its sky violet.
+  const sparesSky = 1 - ramp(violetShare(large, cast) - violetShare(large, [0, 0]), 0.15, 0.3);
+  const sure = revealsGrey * sparesSky * (1 - ramp(doubt / Math.max(size, 0.3), 0.75, 1.1));
   const warning = needed > 0.5 && sure < 0.5 ? UNSURE : undefined;
   if (needed * sure === 0) return { change: {}, warning };
 
   // The sliders are solved on what is nearest to grey, in tones that no curve has squeezed.
   const weights = peaksOf(start).map((peak, p) => {
-    const [amber, magenta] = chromaOf([...start.pixels.subarray(3 * p, 3 * p + 3)]);
+    const [amber, magenta] = chromaAt(start, p);
     return peak > 0.8 ? 1e-6 : 1 / (1 + ((amber - cast[0]) / 0.3) ** 2 + ((magenta - cast[1]) / 0.12) ** 2);
   });
   const solved = await shiftColor(trial, (color) => color.map((it, axis) => it - needed * sure * cast[axis]), weights);

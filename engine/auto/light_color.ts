@@ -3,7 +3,8 @@
 // Colours are `chromaOf`'s pairs: how amber, and how magenta.
 import { chromaOf } from "../develop/cast.ts";
 import type { Sample } from "../develop/darkroom.ts";
-import { luminancesOf, mean, peaksOf, quantilesOf } from "./samples.ts";
+import { clamp } from "../image/clamp.ts";
+import { chromaAt, floorsOf, luminancesOf, mean, peaksOf, quantilesOf, washedOutShare } from "./samples.ts";
 
 export interface LightColor {
   cast: number[];
@@ -18,9 +19,15 @@ const USUAL_CASTS = [0.6, 0.15];
 /** Skin of any complexion under neutral light, its spread, and the squared number of spreads that is still skin. */
 const SKIN = { color: [1.05, 0.13], spread: [0.3, 0.05], oddest: 3 };
 /** What each sign counts for. They were fitted to photos with known casts. */
-const WEIGHTS = { channelPeaks: 1.17, brightest: 0.46, toneBands: 0.85, skin: 1.2 };
+const WEIGHTS = { channelPeaks: 1.17, paleTones: 1.17, brightest: 0.46, toneBands: 0.85, skin: 1.2 };
 /** With this share of the picture clipped, the channels' peaks are all white whatever the light. */
 const TOO_CLIPPED = 0.08;
+/** A picture with this `washedOutShare` is overexposed. */
+const WASHED_OUT = 0.035;
+/** In such a picture, the most tint that is believed, and the largest share that may be turned green. */
+const IF_WASHED_OUT = { tint: 0.04, green: 0.015 };
+/** A pale colour's darkest channel has at least this share of its brightest. */
+const PALE = 0.3;
 const BANDS = 4;
 const STOPS_PER_BAND = 1.25;
 
@@ -71,8 +78,7 @@ function signsOfGrey(sample: Sample, peaks: Float32Array): Sign[] {
   const lights = luminancesOf(sample);
   const usable = [...peaks.keys()].filter((p) => peaks[p] < 0.95 && lights[p] > 0.008);
   if (usable.length < 50) return [];
-  const colorsOf = (chosen: number[] = []): number[][] =>
-    chosen.map((p) => chromaOf([...sample.pixels.subarray(3 * p, 3 * p + 3)]));
+  const colorsOf = (chosen: number[] = []): number[][] => chosen.map((p) => chromaAt(sample, p));
   const quantile = quantilesOf(Float32Array.from(usable, (p) => lights[p]));
   const [bright, top] = [quantile(0.99), quantile(0.995)];
   const bands = Map.groupBy(usable, (p) => Math.max(0, Math.floor(Math.log2(top / lights[p]) / STOPS_PER_BAND)));
@@ -85,6 +91,19 @@ function signsOfGrey(sample: Sample, peaks: Float32Array): Sign[] {
   ];
 }
 
+/**
+ * Overexposure clips the light's strongest channel first. So the channels of the pale things are compared at the highest
+ * rank at which none is clipped yet.
+ */
+function signOfPaleTones(sample: Sample, peaks: Float32Array): Sign {
+  const floors = floorsOf(sample);
+  const pale = [...peaks.keys()].filter((p) => floors[p] > PALE * peaks[p]);
+  const channels = [0, 1, 2].map((channel) => Float32Array.from(pale, (p) => sample.pixels[3 * p + channel]));
+  const rank = Math.min(...channels.map((values) => mean(values.map((value) => Number(value < 0.93)))));
+  const color = channels.map((values) => quantilesOf(values)(0.99 * rank));
+  return [WEIGHTS.paleTones, around(chromaOf(color), [0.12, 0.04])];
+}
+
 /** As much of a cast as can be removed without making the skin less like skin. Pale faces can pass for white. */
 function sparingSkin(cast: number[], skin: number[]): number[] {
   const oddness = (share: number): number =>
@@ -94,11 +113,27 @@ function sparingSkin(cast: number[], skin: number[]): number[] {
   return cast.map((it) => share * it);
 }
 
+/** A clipped red or blue has lost the excess that white balance takes from it, and would turn walls and skies green. */
+function sparingClipped([amber, magenta]: number[], sample: Sample, peaks: Float32Array): number[] {
+  const cast = [amber, clamp(magenta, -IF_WASHED_OUT.tint, IF_WASHED_OUT.tint)];
+  const clipped = [...peaks.keys()].filter((p) => peaks[p] > 0.96).map((p) => chromaAt(sample, p));
+  const greenShare = (share: number): number => {
+    const isGreen = (color: number[]): boolean =>
+      share * cast[1] - color[1] > Math.abs(color[0] - share * cast[0]) / 2 + 0.05;
+    return clipped.filter(isGreen).length / peaks.length;
+  };
+  let share = 1;
+  while (share > 0 && greenShare(share) > greenShare(0) + IF_WASHED_OUT.green) share -= 0.125;
+  return cast.map((it) => share * it);
+}
+
 /** `skin` is the mean colour of the faces, if there are any. */
 export function estimateLight(sample: Sample, skin?: number[]): LightColor {
   const peaks = peaksOf(sample);
   const signs = signsOfGrey(sample, peaks);
-  if (mean(peaks.map((peak) => Number(peak > 0.98))) < TOO_CLIPPED) {
+  const isWashedOut = washedOutShare(sample) > WASHED_OUT;
+  if (isWashedOut) signs.push(signOfPaleTones(sample, peaks));
+  else if (mean(peaks.map((peak) => Number(peak > 0.98))) < TOO_CLIPPED) {
     // In most scenes something reflects nearly all of the red, something the green and something the blue.
     const channelPeak = (channel: number): number =>
       quantilesOf(peaks.map((_, p) => sample.pixels[3 * p + channel]))(0.999);
@@ -119,5 +154,6 @@ export function estimateLight(sample: Sample, skin?: number[]): LightColor {
     CASTS.reduce((sum, cast, cell) => sum + odds[cell] * valueOf(cast), 0) / total;
   const cast = [0, 1].map((axis) => expected((it) => it[axis]));
   const doubt = Math.sqrt(expected((it) => distanceSquared(it, cast, [1, 0.5])));
-  return { cast: skin ? sparingSkin(cast, skin) : cast, doubt };
+  const removable = isWashedOut ? sparingClipped(cast, sample, peaks) : cast;
+  return { cast: skin ? sparingSkin(removable, skin) : removable, doubt };
 }

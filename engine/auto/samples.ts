@@ -1,4 +1,5 @@
 // Plain statistics of a small rendering.
+import { chromaOf } from "../develop/cast.ts";
 import { tabulate } from "../develop/curves.ts";
 import type { Sample } from "../develop/darkroom.ts";
 import { clamp } from "../image/clamp.ts";
@@ -16,6 +17,27 @@ export function peaksOf({ pixels }: Sample): Float32Array {
   return new Float32Array(pixels.length / 3).map((_, p) =>
     Math.max(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2])
   );
+}
+
+/** Each pixel's darkest channel. */
+export function floorsOf({ pixels }: Sample): Float32Array {
+  return new Float32Array(pixels.length / 3).map((_, p) =>
+    Math.min(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2])
+  );
+}
+
+/** A pixel's colour: how amber, and how magenta. */
+export function chromaAt({ pixels }: Sample, p: number): number[] {
+  return chromaOf([pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2]]);
+}
+
+/**
+ * The share of the picture that is pale, yet not nearly white, and clipped in some channel. This is the mark of overexposure: a sound
+ * photo may have a white sky or a vivid flower, but seldom a cyan sky or yellow skin.
+ */
+export function washedOutShare(sample: Sample): number {
+  const floors = floorsOf(sample);
+  return mean(peaksOf(sample).map((peak, p) => peak > 0.98 && floors[p] < 0.75 ? ramp(floors[p], 0.12, 0.3) : 0));
 }
 
 export function luminancesOf({ pixels }: Sample): Float32Array {

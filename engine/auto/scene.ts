@@ -5,6 +5,7 @@ import type { Rect } from "../develop/setting_values.ts";
 import { estimateLight } from "./light_color.ts";
 import { colorIn, luminancesOf, mean, peaksOf, quantilesOf, ramp, tonesOf } from "./samples.ts";
 import { skinColor } from "./skin.ts";
+import { structureOf } from "./structure.ts";
 
 export interface Scene {
   /** Vectors, of which each tells scenes apart in one way. Distances are about 1 between unlike scenes. */
@@ -38,8 +39,8 @@ function skyOf(sample: Sample): number[] {
   return [stops / 2.5, (chromaOf(bottom)[0] - chromaOf(top)[0]) / 2].map(Math.tanh);
 }
 
-/** `embedding` is the search model's vector, if that model is at hand. */
-export function sceneOf(sample: Sample, skin: Rect[], iso = 200, embedding?: Float32Array): Scene {
+/** `large` is the same picture, about 450 px long. `embedding` is the search model's vector, if that model is at hand. */
+export function sceneOf(sample: Sample, large: Sample, skin: Rect[], iso?: number, embedding?: Float32Array): Scene {
   const tone = tonesOf(sample);
   const { cast, doubt } = estimateLight(sample, skin.length > 0 ? skinColor(sample, skin) : undefined);
   const likelyCast = cast.map((it) => it * (1 - ramp(doubt, 0.25, 0.6)));
@@ -51,7 +52,8 @@ export function sceneOf(sample: Sample, skin: Rect[], iso = 200, embedding?: Flo
       colors: huesOf(sample, likelyCast),
       tones: [0.1, 0.5, 0.9].map((share) => 2 * tone(share)),
       sky: skyOf(sample),
-      iso: [Math.log2(iso) / 4],
+      ...structureOf(large),
+      iso: [Math.log2(iso || 200) / 4],
     },
     levels: { middle: stops(luminancesOf(sample), 0.5), brightest: stops(peaksOf(sample), 0.995) },
     cast: likelyCast,

@@ -29,7 +29,16 @@ type Meter = (scene: Scene) => number;
 const NEIGHBOURS = 5;
 /** Looks that are nearer than this by `lookDistance` are variations of one. */
 const SAME_LOOK = 0.25;
-const FIRST_WEIGHTS: Weights = { content: 9, people: 1, colors: 1, tones: 0.3, sky: 0.3, iso: 0.3 };
+const FIRST_WEIGHTS: Weights = {
+  content: 9,
+  people: 1,
+  colors: 1,
+  tones: 0.3,
+  sky: 0.3,
+  iso: 0.3,
+  lines: 1,
+  detail: 1,
+};
 const TRIED_WEIGHTS = [0, 0.3, 1, 3, 9];
 /** With fewer examples than this, a better prediction of them is mostly luck. */
 const FEWEST_TO_LEARN_FROM = 8;

@@ -6,7 +6,17 @@ import { clamp } from "../image/clamp.ts";
 import { linearToSrgb, luminance, srgbToLinear } from "../image/color_spaces.ts";
 import { autoWhiteBalance, type Tolerance } from "./balance.ts";
 import { isMoody } from "./mood.ts";
-import { colorIn, luminancesOf, mean, peaksOf, quantilesOf, ramp, tonesOf } from "./samples.ts";
+import {
+  colorIn,
+  floorsOf,
+  luminancesOf,
+  mean,
+  peaksOf,
+  quantilesOf,
+  ramp,
+  tonesOf,
+  washedOutShare,
+} from "./samples.ts";
 import { type Correction, DETAIL_SIZE, type SliderMoves, solve, type Trial } from "./solver.ts";
 
 /** Warm light is usually what the photographer came for, so it takes more of it to count as a fault. */
@@ -25,6 +35,7 @@ const stopsFrom = (tone: number, wanted: number): number =>
 /** The brightest channel of nearly the brightest pixel. Luminance would take a vivid red for a dark tone. */
 const peakOf = (sample: Sample): number => linearToSrgb(quantilesOf(peaksOf(sample))(0.998));
 const clippedShare = (sample: Sample): number => mean(peaksOf(sample).map((peak) => Number(peak > 0.96)));
+const whiteShare = (sample: Sample): number => mean(floorsOf(sample).map((floor) => Number(floor > 0.9)));
 
 function skinTone(sample: Sample, skin: Rect[]): number {
   return linearToSrgb(
@@ -32,8 +43,19 @@ function skinTone(sample: Sample, skin: Rect[]): number {
   );
 }
 
-/** How many stops the picture asks for. */
-function wantedStops(sample: Sample, skin: Rect[]): number {
+/** By how many stops the picture is overexposed. One that is bright throughout and not clipped is meant to be. */
+function excessStops(sample: Sample): number {
+  const tone = tonesOf(sample);
+  const [clipped, washedOut] = [clippedShare(sample), washedOutShare(sample)];
+  const isBright = ramp(clipped, 0.05, 0.12) * ramp(tone(0.5), 0.5, 0.6) * ramp(tone(0.2), 0.3, 0.45);
+  const byTones = isBright * Math.min(-stopsFrom(tone(0.5), MIDDLE.usual), 0.7 + 3 * whiteShare(sample));
+  const byColors = 0.65 * ramp(washedOut, 0.025, 0.06) + 0.2 * ramp(washedOut, 0.08, 0.3);
+  // Where nearly all is clipped, darkening only shows the false colours.
+  return Math.max(byTones, byColors) * (1 - 0.7 * ramp(clipped, 0.6, 0.9));
+}
+
+/** How many stops the picture asks for. `asShot` is from before its white balance, which hides what was clipped. */
+function wantedStops(sample: Sample, asShot: Sample, skin: Rect[]): number {
   const tone = tonesOf(sample);
   // Unused highlights are the surest sign of underexposure. Unlike the mean, they do not mistake snow for grey.
   const headroom = stopsFrom(peakOf(sample), WHITE);
@@ -41,9 +63,8 @@ function wantedStops(sample: Sample, skin: Rect[]): number {
   const isPale = tone(0.05) > 0.7 * tone(0.5);
   const room = isPale ? headroom : Math.min(headroom, Math.max(0, stopsFrom(tone(0.5), MIDDLE.highest)));
   let stops = room * (isPale ? ramp(headroom, 0.15, 0.3) : ramp(headroom, 0.28, 0.5));
-  // A picture that is bright throughout and not clipped is meant to be.
-  const excess = ramp(clippedShare(sample), 0.05, 0.12) * ramp(tone(0.5), 0.5, 0.6) * ramp(tone(0.2), 0.3, 0.45);
-  if (excess > 0) stops = excess * stopsFrom(tone(0.5), MIDDLE.usual);
+  const excess = excessStops(asShot);
+  if (excess > 0) stops = -excess;
   if (skin.length > 0) {
     const face = skinTone(sample, skin);
     // A backlit face is worth some highlights. How dark its skin really is cannot be known, so this is gentle.
@@ -77,21 +98,18 @@ function tonalRange(before: Sample, sample: Sample, skin: Rect[], raw: boolean):
   const darkFace = skin.length > 0 ? ramp(skinTone(sample, skin), SKIN.darkest, 0.25) : 0;
   const haze = isHighKey ? 0 : ramp(tone(0.005), 0.17, 0.35) * (1 - colorfulness(sample));
   return {
-    "light.highlights": -Math.max(45 * ramp(lostHighlights, 0.005, 0.06), 45 * recoverable),
-    "light.shadows": 60 * (skin.length > 0 ? darkFace : inShade),
+    "light.highlights": -32 * Math.max(ramp(lostHighlights, 0.005, 0.06), recoverable),
+    "light.shadows": 45 * (skin.length > 0 ? darkFace : inShade),
     "light.whites": isHighKey ? 0 : 25 * ramp(peakOf(sample), 0.86, 0.7),
     "light.blacks": -70 * haze,
     "light.contrast": isHighKey ? 0 : 25 * haze * ramp(tone(0.95) - tone(0.05), 0.65, 0.4),
-    "effects.dehaze": 25 * haze,
+    "effects.dehaze": 18 * haze,
   };
 }
 
 /** From 0 to 1. Haze is pale, and a vivid picture without blacks is not hazy. */
-function colorfulness({ pixels }: Sample): number {
-  const floors = new Float32Array(pixels.length / 3).map((_, p) =>
-    Math.min(pixels[3 * p], pixels[3 * p + 1], pixels[3 * p + 2])
-  );
-  return ramp(linearToSrgb(quantilesOf(floors)(0.02)), 0.2, 0.08);
+function colorfulness(sample: Sample): number {
+  return ramp(linearToSrgb(quantilesOf(floorsOf(sample))(0.02)), 0.2, 0.08);
 }
 
 /** Corrects a plain colour cast, the exposure and the tonal range. */
@@ -101,7 +119,7 @@ export async function autoTone(trial: Trial, skin: Rect[], atNight: boolean): Pr
   const balance = await autoWhiteBalance(trial, skin, LENIENT);
   const balanced = await trial(balance.change, DETAIL_SIZE);
   const most = moody ? MOST_STOPS.moody : atNight && skin.length === 0 ? MOST_STOPS.atNight : Infinity;
-  const stops = Math.min(wantedStops(balanced, skin), most);
+  const stops = Math.min(wantedStops(balanced, await trial({}, DETAIL_SIZE), skin), most);
   const change = Math.abs(stops) < 0.1 ? balance.change : await exposureFor(trial, balance.change, stops);
   if (moody) return { change, warning: balance.warning };
   const range = tonalRange(before, await trial(change), skin, trial.raw);

@@ -8,7 +8,7 @@ import { showPath, type TreePath } from "./tree_path.ts";
  * The address of one value in a catalog. Every change is a cell going from one value to another, so dry runs, undo,
  * redo and recovery after a crash are written once, over `Catalog.read` and `Catalog.write`. Paths ignore case.
  *
- * A new kind goes here, and the compiler then asks for its row in `CELL_KINDS` below, in
+ * A new kind goes here, and the compiler then asks for its rows in `CellValues` and `CELL_KINDS` below, in
  * `engine/library/cells.ts` and in `bridge/writing/cell_kinds.ts`.
  */
 export type Cell =

@@ -6,7 +6,7 @@ export const FILE_TYPES = ["raw", "dng", "jpeg", "png", "tiff", "webp", "avif", 
 const OTHER_SPELLINGS: Record<string, string> = { jpg: "jpeg", tif: "tiff", heif: "heic" };
 
 const words = z.string().trim().min(1).max(500);
-const stars = z.int().min(0).max(5);
+export const stars = z.int().min(0).max(5);
 const date = z.string().trim().overwrite((text) => text.replace(" ", "T"))
   .refine(isCalendarTime, "a real date, month, year or local time (2026-01-14, 2026-01, 2026 or 2026-01-14T15:30)");
 const fileType = z.preprocess((value) => {

@@ -9,10 +9,9 @@ const MAX_NAME = 255;
 /** Refuses a name that Lightroom would not take, so that keywords can travel between the hosts. */
 export function checkKeywordName(name: string, typed: string = name): void {
   if (name === "" || name.length > MAX_NAME || /[,;|<>\p{Cc}]|\*$/u.test(name)) {
+    const shown = JSON.stringify(typed.slice(0, 300));
     throw new Error(
-      `${
-        JSON.stringify(typed.slice(0, 300))
-      } is not a valid keyword. Each name has 1 to ${MAX_NAME} characters, none ` +
+      `${shown} is not a valid keyword. Each name has 1 to ${MAX_NAME} characters, none ` +
         'of , ; | < or a line break, and no * at the end. Give one keyword per item, with " > " between its levels.',
     );
   }

@@ -4,7 +4,7 @@ import type { Matte, Mattes } from "../develop/mattes.ts";
 import type { Picture } from "../develop/picture.ts";
 import type { Settings } from "../develop/settings.ts";
 import type { Rect } from "../develop/setting_values.ts";
-import { CatalogReport, type CatalogRequest } from "./catalog_report.ts";
+import type { CatalogReport, CatalogRequest } from "./catalog_report.ts";
 import type { Cell, Change, Value } from "./cell.ts";
 import type { Filter, Sort } from "./filter.ts";
 import type { PhotoDetails, SeqOrder } from "./photo.ts";

@@ -1,8 +1,13 @@
 import { parentPort } from "node:worker_threads";
 import { acceptRelay, type ThreadMessage, type ThreadRequest } from "../workarounds/nested_workers.ts";
+import { seal, type Sealed, unseal } from "../workarounds/sealed_message.ts";
 
-export type ToWorker = { name: string; args: unknown[] } | ThreadMessage;
-export type FromWorker = { result: unknown } | { error: string; fatal: boolean } | ThreadRequest | ThreadMessage;
+export type ToWorker = { name: string; args: Sealed<unknown[]> } | ThreadMessage;
+export type FromWorker =
+  | { result: Sealed<unknown> }
+  | { error: string; fatal: boolean }
+  | ThreadRequest
+  | ThreadMessage;
 
 const send = (message: FromWorker): void => parentPort!.postMessage(message);
 
@@ -24,8 +29,8 @@ export function serveJobs(jobs: Record<string, (...args: never[]) => unknown>, a
   parentPort!.on("message", async (message: ToWorker) => {
     if ("thread" in message) return deliver(message);
     try {
-      const result = await jobs[message.name](...message.args as never[]);
-      parentPort!.postMessage({ result } satisfies FromWorker, ownBuffer(result));
+      const result = await jobs[message.name](...unseal(message.args) as never[]);
+      parentPort!.postMessage({ result: seal(result) } satisfies FromWorker, ownBuffer(result));
     } catch (error) {
       send({ error: error instanceof Error ? error.message : String(error), fatal: isFatal(error) });
     } finally {

@@ -1,4 +1,5 @@
 import { Worker } from "node:worker_threads";
+import { seal, unseal } from "../workarounds/sealed_message.ts";
 import { allEnded } from "./all_ended.ts";
 import type { FromWorker, ToWorker } from "./worker_jobs.ts";
 
@@ -74,7 +75,7 @@ export class WorkerPool<J extends Jobs> {
       member.worker.ref();
       member.watchdog = setTimeout(() => this.#crashed(member, "it stopped answering"), this.stuckMs);
       try {
-        member.worker.postMessage({ name: task.name, args: task.args } satisfies ToWorker);
+        member.worker.postMessage({ name: task.name, args: seal(task.args) } satisfies ToWorker);
       } catch (error) {
         this.#release(member)?.reject(error as Error);
       }
@@ -102,7 +103,7 @@ export class WorkerPool<J extends Jobs> {
     } else if ("thread" in message) member.threads.get(message.thread)?.postMessage(message.data);
     else if ("error" in message && message.fatal) this.#endWorker(member, new Error(message.error));
     else if ("error" in message) this.#release(member)?.reject(new Error(message.error));
-    else this.#release(member)?.resolve(message.result as never);
+    else this.#release(member)?.resolve(unseal(message.result) as never);
     this.#dispatch();
   }
 

@@ -26,9 +26,11 @@ async function lookAt(
     task.signal.throwIfAborted();
     // A photo whose disk is away is judged by the measures that it has.
     if ("reason" in preview) return;
-    const interest = await vision.run("findInterestIn", preview.path, size, dino);
-    const focus = await index.workers.run("measureFocus", preview.path, size, interest);
-    saveCloseLook(index.db, preview.id, frames[at].measures.close = { size, hadModel: dino !== undefined, ...focus });
+    const pixels = await index.workers.run("readShared", preview.path, size);
+    const focus = await index.workers.run("measureFocus", pixels, await vision.run("findInterest", pixels, dino));
+    const close = { size, hadModel: dino !== undefined, ...focus };
+    frames[at].measures.close = close;
+    saveCloseLook(index.db, preview.id, close);
   });
 }
 

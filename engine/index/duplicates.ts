@@ -2,6 +2,7 @@
 import pLimit from "p-limit";
 import { yieldToServer } from "../catalog/batches.ts";
 import { requirePart } from "../catalog/catalog.ts";
+import { chunksOf } from "../catalog/chunks.ts";
 import { type Task, withoutProgress } from "../catalog/task.ts";
 import { digest } from "../image/digest.ts";
 import { PREVIEW_SIZE } from "../vision/preview_sizes.ts";
@@ -18,6 +19,8 @@ const MOST_DIFFERENCE = { resaved: 8, samePixels: 0.5 };
 const ALIKE = { bytes: 1.15, sharpness: 1.25 };
 /** Copies agree from their start, so most files that share a size are told apart by this much of them. */
 const FIRST_BYTES = 65_536;
+/** Frames whose previews are asked for together. */
+const CHUNK = 24;
 
 export interface Duplicates {
   best: Capture;
@@ -60,6 +63,22 @@ function allowedDifference(a: Frame, b: Frame, bytes: Map<number, number>): numb
   return wasResaved ? MOST_DIFFERENCE.resaved : MOST_DIFFERENCE.samePixels;
 }
 
+/** A frame, and the earlier ones that it may be a copy of. */
+type Suspect = { frame: Frame; earlier: Frame[] };
+
+/** `frames` are in shooting order. */
+async function suspectsAmong(frames: Frame[], signal: AbortSignal): Promise<Suspect[]> {
+  const candidatesFor = candidateFinder(frames);
+  const suspects: Suspect[] = [];
+  for (const [at, frame] of frames.entries()) {
+    if (at % 500 === 499) await yieldToServer(signal);
+    const earlier = [...candidatesFor(at)].map((other) => frames[other])
+      .filter((other) => mayBeOneExposure(frame, other) && lookAlike(frame, other));
+    if (earlier.length > 0) suspects.push({ frame, earlier });
+  }
+  return suspects;
+}
+
 /** Groups of frames whose previews show the same picture. */
 async function samePictures(
   index: PhotoIndex,
@@ -67,30 +86,33 @@ async function samePictures(
   bytes: Map<number, number>,
   task: Task,
 ): Promise<Frame[][]> {
-  const isCopy = async (a: Frame, b: Frame): Promise<boolean> => {
-    const [first, second] = await requirePart(index.catalog, "renderer")
-      .thumbnails([a.id, b.id], PREVIEW_SIZE, withoutProgress(task));
-    if ("reason" in first || "reason" in second) return false;
-    return await index.workers.run("worstDifference", first.path, second.path) <= allowedDifference(a, b, bytes);
-  };
   const frames = unsorted.toSorted(inShootingOrder);
-  const candidatesFor = candidateFinder(frames);
-  const groupOf: Frame[][] = [];
-  for (const [at, frame] of frames.entries()) {
-    if (at % 500 === 499) await yieldToServer(task.signal);
-    for (const other of candidatesFor(at)) {
-      const earlier = frames[other];
-      if (!mayBeOneExposure(frame, earlier) || !lookAlike(frame, earlier) || !await isCopy(frame, earlier)) continue;
-      groupOf[at] = groupOf[other];
-      break;
-    }
-    (groupOf[at] ??= []).push(frame);
+  const sources = new Map<Frame, Frame>();
+  for (const chunk of chunksOf(await suspectsAmong(frames, task.signal), CHUNK)) {
+    task.signal.throwIfAborted();
+    const ids = [...new Set(chunk.flatMap(({ frame, earlier }) => [frame, ...earlier]))].map(({ id }) => id);
+    const previews = await requirePart(index.catalog, "renderer").thumbnails(ids, PREVIEW_SIZE, withoutProgress(task));
+    const paths = new Map(previews.flatMap((preview) => "path" in preview ? [[preview.id, preview.path]] : []));
+    const isCopy = async (a: Frame, b: Frame): Promise<boolean> =>
+      paths.has(a.id) && paths.has(b.id) &&
+      await index.workers.run("worstDifference", paths.get(a.id)!, paths.get(b.id)!) <= allowedDifference(a, b, bytes);
+    await pLimit(index.workers.size).map(chunk, async ({ frame, earlier }) => {
+      for (const other of earlier) {
+        if (!sources.has(frame) && await isCopy(frame, other)) sources.set(frame, other);
+      }
+    });
   }
-  return [...new Set(groupOf)];
+  const groupOf = new Map<Frame | undefined, Frame[]>();
+  for (const frame of frames) {
+    const group = groupOf.get(sources.get(frame)) ?? [];
+    group.push(frame);
+    groupOf.set(frame, group);
+  }
+  return [...new Set(groupOf.values())];
 }
 
 /** A raw, then the most pixels, the camera's metadata, the user's work, the most bytes and the plainest name. */
-function bestFirst(files: Capture[], bytes: Map<number, number>): Capture[] {
+function bestFileFirst(files: Capture[], bytes: Map<number, number>): Capture[] {
   const merits = ({ id, fileType, pixels, camera, hasWork, path }: Capture): number[] =>
     [fileType === "raw", pixels, camera !== undefined, hasWork, bytes.get(id) ?? 0, -path.length, -id].map(Number);
   return files.toSorted((a, b) => merits(b).map((merit, at) => merit - merits(a)[at]).find(Boolean) ?? 0);
@@ -107,9 +129,15 @@ export async function findDuplicates(
   const distinct = [...new Map(files.toSorted((a, b) => b.id - a.id).map((file) => [file.path, file])).values()]
     .reverse();
   const bytes = new Map<number, number>();
-  let exact = await splitBy([distinct], async ({ id, path }) => bytes.set(id, (await Deno.stat(path)).size).get(id));
+  let exact = await splitBy([distinct], async ({ id, path }) => {
+    bytes.set(id, (await Deno.stat(path)).size);
+    return bytes.get(id);
+  });
   for (const limit of [FIRST_BYTES, Infinity]) {
-    exact = await splitBy(exact, async ({ path }) => (task.signal.throwIfAborted(), await digest(path, limit)));
+    exact = await splitBy(exact, async ({ path }) => {
+      task.signal.throwIfAborted();
+      return await digest(path, limit);
+    });
   }
   task.signal.throwIfAborted();
   const twins = new Map(exact.flatMap((same) => same.map(({ id }) => [id, same])));
@@ -119,7 +147,7 @@ export async function findDuplicates(
   const compared = new Set(pictured.flat().map(({ id }) => id));
   const groups = [...pictured.map((same) => same.flatMap(twinsOf)), ...exact.filter(([{ id }]) => !compared.has(id))];
   return groups.filter(({ length }) => length > 1).map((group) => {
-    const [best, ...copies] = bestFirst(group, bytes);
+    const [best, ...copies] = bestFileFirst(group, bytes);
     const kindOf = (copy: Capture): string =>
       twinsOf(best).includes(copy) ? "an exact" : copy.pixels < best.pixels ? "a smaller" : "a re-saved";
     return { best, copies: copies.map((file) => ({ file, reason: `${file.id}: ${kindOf(file)} copy of ${best.id}` })) };

@@ -11,7 +11,8 @@ const AS_SHARP = { picture: 0.85, middle: 0.7, focalPoint: 0.72 };
 const SAME_FRAMING = 0.7;
 /** A mean brightness outside this range is more often a mistake than a choice. */
 const USUAL_BRIGHTNESS = [0.22, 0.62];
-const EYES = { closed: 0.2, open: 0.25, wide: 0.45 };
+/** Openness is an eye's height over its width. Blur alone can change it by less than `blink`. */
+const EYES = { closed: 0.2, open: 0.25, wide: 0.45, blink: 0.1 };
 /** A face is out of focus if its blur is over both so many pixels and this share of the distance between its eyes. */
 const BLURRED_FACE = { pixels: 1.8, share: 0.025 };
 /** What these cost in a ranking, where a frame half as sharp costs about 0.6. */
@@ -64,12 +65,23 @@ function misexposure(frame: Frame, usualStops: number): number {
     0.5 * Math.sqrt(blown);
 }
 
-function eyesCost(frame: Frame): number {
-  const narrowest = Math.min(EYES.wide, ...facesOf(frame).flatMap(({ openness }) => openness ?? []));
-  return COSTS.blink * blinksOf(frame) + COSTS.narrowEyes * (EYES.wide - narrowest);
+/** How open each face's eyes are, the narrowest first. */
+function opennessOf(frame: Frame): number[] {
+  return facesOf(frame).flatMap(({ openness }) => openness ?? []).sort((a, b) => a - b);
 }
 
-export function bestFirst(frames: Frame[], point: FocalPoint): Frame[] {
+/** Closed eyes are a blink only if another frame has them clearly wider. Someone who looks down does so in all. */
+function eyesCostAmong(frames: Frame[]): (frame: Frame) => number {
+  const widest: number[] = [];
+  for (const frame of frames) opennessOf(frame).forEach((it, rank) => widest[rank] = Math.max(it, widest[rank] ?? 0));
+  return (frame) => {
+    const eyes = opennessOf(frame);
+    const blinks = eyes.filter((openness, rank) => openness < Math.min(EYES.closed, widest[rank] - EYES.blink));
+    return COSTS.blink * blinks.length + COSTS.narrowEyes * (EYES.wide - Math.min(EYES.wide, ...eyes));
+  };
+}
+
+export function bestFrameFirst(frames: Frame[], point: FocalPoint): Frame[] {
   const usualStops = median(frames.map(stopsOf));
   const softnessBy = (read: (frame: Frame) => number | undefined, slack: number): (frame: Frame) => number => {
     const sharpest = frames.reduce((most, frame) => Math.max(most, read(frame) ?? 0), 0);
@@ -85,6 +97,7 @@ export function bestFirst(frames: Frame[], point: FocalPoint): Frame[] {
     if (sharpnessOn(point, frame)) return onPoint(frame) + 0.15 * whole;
     return whole + 0.5 * middle(frame) + (point ? COSTS.noFace : 0);
   };
+  const eyesCost = eyesCostAmong(frames);
   const costOf = (frame: Frame): number =>
     focusCost(frame) + misexposure(frame, usualStops) + (point === "face" ? eyesCost(frame) : 0);
   return frames.map((frame) => ({ frame, cost: costOf(frame) })).sort((a, b) => a.cost - b.cost)

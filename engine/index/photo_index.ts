@@ -30,7 +30,10 @@ export class PhotoIndex {
     try {
       return await work();
     } finally {
-      if (--this.#users === 0) Deno.unrefTimer(+(this.#idle = setTimeout(() => this.workers.close(), IDLE_MS)));
+      if (--this.#users === 0) {
+        this.#idle = setTimeout(() => this.workers.close(), IDLE_MS);
+        Deno.unrefTimer(Number(this.#idle));
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 import { yieldToServer } from "../catalog/batches.ts";
 import type { Catalog } from "../catalog/catalog.ts";
+import { chunksOf } from "../catalog/chunks.ts";
 import { NEWEST_FIRST } from "../catalog/filter.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Task } from "../catalog/task.ts";
@@ -7,9 +8,9 @@ import { fold } from "../catalog/tree_path.ts";
 import type { Vision } from "../vision/vision.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { workCounter } from "./progress.ts";
-import { chunksOf } from "../catalog/chunks.ts";
+import { queryVectors } from "./query_vectors.ts";
 import { bestFirst, type Hit, topHits } from "./ranking.ts";
-import { dot, vectorsOf } from "./vectors.ts";
+import { dot, vectorsOf, type VectorTable } from "./vectors.ts";
 
 const FILLERS = new Set("a an the of on in at with and by to from photo photos picture pictures".split(" "));
 /** How many photos' text is read for each place in the answer, before giving up on finding whole words. */
@@ -54,7 +55,20 @@ async function confirmed(catalog: Catalog, candidates: Hit[], words: string[], t
   return hits;
 }
 
-/** Ranks the photos that match by their cosine with the query, plus 1 where their keywords or text have all its words. */
+/** Each photo's highest dot product with any of the vectors. */
+async function scoresOf(
+  table: VectorTable,
+  [first, ...others]: Float32Array[],
+  photos: number[],
+): Promise<Float32Array> {
+  const scores = await table.cosines(first, photos);
+  for (const vector of others) {
+    (await table.cosines(vector, photos)).forEach((score, at) => scores[at] = Math.max(scores[at], score));
+  }
+  return scores;
+}
+
+/** Ranks the photos that match by their likeness to the query, plus 1 where their keywords or text have all its words. */
 export async function search(
   catalog: Catalog,
   index: PhotoIndex | undefined,
@@ -70,14 +84,16 @@ export async function search(
     await yieldToServer();
     return [await among(), words.length > 0 ? await catalog.find({ text: words.join(" ") }, NEWEST_FIRST) : []];
   };
-  const [vector, [photos, mentioned]] = await Promise.all([model && vision.run("embedPhrase", query, model), lookUp()]);
-  const indexed = vector ? photos.filter((id) => table!.has(id)) : [];
-  const nearest = vector ? topHits(indexed, await index!.working(() => table!.cosines(vector, indexed)), top) : [];
+  const [vectors, [photos, mentioned]] = await Promise.all([model && queryVectors(vision, model, query), lookUp()]);
+  const indexed = vectors ? photos.filter((id) => table!.has(id)) : [];
+  const nearest = vectors ? topHits(indexed, await index!.working(() => scoresOf(table!, vectors, indexed)), top) : [];
   const byContent = nearest.filter(({ score }) => score >= (minScore ?? model!.minScore));
 
   const wanted = new Set(mentioned);
+  const contentScore = (id: number): number =>
+    vectors && table!.has(id) ? Math.max(...vectors.map((vector) => dot(vector, table!.get(id)!))) : 0;
   const candidates = (wanted.size > 0 ? photos.filter((id) => wanted.has(id)) : [])
-    .map((id) => ({ id, score: 1 + (vector && table!.has(id) ? dot(vector, table!.get(id)!) : 0) }));
+    .map((id) => ({ id, score: 1 + Math.max(0, contentScore(id)) }));
   const byText = await confirmed(catalog, bestFirst(candidates), words, top);
   const listed = new Set(byText.map(({ id }) => id));
   return {

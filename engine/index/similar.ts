@@ -33,7 +33,10 @@ async function scored(
 ): Promise<Hit[]> {
   const [ids, scores]: number[][] = [[], []];
   for (const chunk of chunksOf(photos, 2000)) {
-    for (const [id, measures] of loadMeasures(index.db, chunk)) ids.push(id), scores.push(score(measures));
+    for (const [id, measures] of loadMeasures(index.db, chunk)) {
+      ids.push(id);
+      scores.push(score(measures));
+    }
     await yieldToServer();
   }
   return topHits(ids, scores, top);

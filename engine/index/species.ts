@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { yieldToServer } from "../catalog/batches.ts";
+import { chunksOf } from "../catalog/chunks.ts";
 import { transaction } from "../catalog/database.ts";
 import type { Downloading } from "../vision/model_store.ts";
 import type { SearchModel } from "../vision/search_model.ts";
 import type { Vision } from "../vision/vision.ts";
 import type { PhotoIndex } from "./photo_index.ts";
-import { chunksOf } from "../catalog/chunks.ts";
-import { NOT_SPECIES, SPECIES } from "./species_names.ts";
 import { analysesOf, noteAnalysis } from "./schema.ts";
+import { NOT_SPECIES, SPECIES } from "./species_names.ts";
 import { dot, vectorsOf } from "./vectors.ts";
 
 /** Measured: below this share, most suggestions were wrong. */

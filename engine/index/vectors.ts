@@ -29,7 +29,7 @@ export function dot(a: Float32Array, b: Float32Array): number {
 }
 
 /** One model's vectors in memory, so that a search reads nothing from disk. */
-class VectorTable {
+export class VectorTable {
   readonly loaded: Promise<void>;
   /** Each photo's row, plus one. Ids are small and dense, and a Map would take as long as the scan. */
   #rowOf = new Int32Array(0);
@@ -89,9 +89,9 @@ class VectorTable {
     if (photos.length < Math.max(ROWS_AT_ONCE, this.#rows / 4)) {
       return Float32Array.from(photos, (photo) => dot(query, this.get(photo)!));
     }
-    const [pages, half] = [this.#pages.map(({ buffer }) => buffer), this.#pages.length >> 1];
+    const [pages, half] = [this.#pages, this.#pages.length >> 1];
     const theirs = this.worker.run("scanPages", query, pages.slice(half));
-    const byPage = [...scanPages(query, pages.slice(0, half)), ...await theirs].map((it) => new Float32Array(it));
+    const byPage = [...scanPages(query, pages.slice(0, half)), ...await theirs];
     const cosines = new Float32Array(photos.length);
     for (let at = 0; at < photos.length; at++) {
       const row = this.#rowOf[photos[at]] - 1;

@@ -1,6 +1,6 @@
 import { hasBracket } from "./brackets.ts";
 import { isQuick, RETAKE_SECONDS } from "./bursts.ts";
-import { bestFirst, doubtOf, faultsBeside, flawOf, focalPointOf } from "./faults.ts";
+import { bestFrameFirst, doubtOf, faultsBeside, flawOf, focalPointOf } from "./faults.ts";
 import { type Frame, secondsBetween } from "./frame.ts";
 
 export interface Verdict {
@@ -36,7 +36,7 @@ function judgeSingle(frames: Frame[], best: Frame, isKept: boolean): Verdict {
 /** Chooses among the frames of one group, which are in shooting order. Shots in `kept` are picked whatever their faults. */
 function judge(frames: Frame[], kept: Set<string> = new Set()): Verdict {
   const point = focalPointOf(frames);
-  const ranked = bestFirst(frames, point);
+  const ranked = bestFrameFirst(frames, point);
   const [best] = ranked;
   const others = ranked.filter(({ shot }) => shot !== best.shot);
   if (others.length === 0) return judgeSingle(frames, best, kept.has(best.shot));

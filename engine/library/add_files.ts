@@ -1,18 +1,17 @@
 import { yieldToServer } from "../catalog/batches.ts";
 import { arrival } from "../catalog/cell.ts";
+import type { AddedFile } from "../catalog/parts.ts";
 import type { Task } from "../catalog/task.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
 import { type PhotoFile, readPhotoFile } from "../files/photo_file.ts";
 import { masterAt } from "./originals.ts";
-import { insertPhoto } from "./photo_rows.ts";
+import { insertPhoto } from "./photo_writes.ts";
 import type { Store } from "./store.ts";
 import { noteImported } from "./unrecorded_import.ts";
 
-type Added = { id: number; warnings?: string[] } | { reason: string };
-
 /** Reads the files' headers and sidecars, and adds those that can be read in one transaction. */
-export async function addFiles(store: Store, paths: string[], task: Task): Promise<Added[]> {
+export async function addFiles(store: Store, paths: string[], task: Task): Promise<AddedFile[]> {
   const names = new FolderNames();
   const files: (PhotoFile | string)[] = [];
   for (const path of paths) {
@@ -22,7 +21,7 @@ export async function addFiles(store: Store, paths: string[], task: Task): Promi
   }
   const now = Date.now();
   return await store.whenWritable(() => {
-    const outcomes = files.map((file): Added => {
+    const outcomes = files.map((file): AddedFile => {
       if (typeof file === "string") return { reason: file };
       const twin = masterAt(store, file.path);
       if (twin) return { reason: `It is already in the library, as photo ${twin}.` };

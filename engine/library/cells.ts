@@ -1,13 +1,21 @@
 import { statSync } from "node:fs";
-import { type Cell, type CellOf, type Change, type NameCell, photoOf, type Value } from "../catalog/cell.ts";
+import {
+  type Cell,
+  type CellOf,
+  type CellValues,
+  type Change,
+  type NameCell,
+  photoOf,
+  type Value,
+} from "../catalog/cell.ts";
 import type { CollectionKind } from "../catalog/collection.ts";
 import type { PhotoFields } from "../catalog/photo.ts";
 import { showPath, type TreePath } from "../catalog/tree_path.ts";
 import { applyPatch, type SettingValue } from "../develop/settings.ts";
-import type { CaptureTime } from "../metadata/capture_time.ts";
 import { tagPhoto, untagPhoto } from "./keyword_order.ts";
 import { masterAt, photosAt } from "./originals.ts";
-import { indexWords, NO_FIELDS, photoRow, readCaptureTime, repoint, SEARCHED, writeCaptureTime } from "./photo_rows.ts";
+import { NO_FIELDS, photoRow, readCaptureTime } from "./photo_rows.ts";
+import { indexWords, repoint, SEARCHED, writeCaptureTime } from "./photo_writes.ts";
 import { hasSnapshot, writeSnapshot } from "./snapshots.ts";
 import type { Store } from "./store.ts";
 import { collectionTree, keywordTree, type Tree } from "./tree.ts";
@@ -19,7 +27,7 @@ const jsonPath = (key: string): string => `$.${JSON.stringify(key)}`;
 interface CellStorage<Kind extends Cell["kind"]> {
   read(store: Store, cell: CellOf<Kind>): Value;
   /** Returns its reason if it refuses the value. `step` is the journal's. */
-  write(store: Store, cell: CellOf<Kind>, value: Value, step?: number): string | void;
+  write(store: Store, cell: CellOf<Kind>, value: CellValues[Kind], step?: number): string | void;
 }
 
 const CELLS: { [Kind in Cell["kind"]]: CellStorage<Kind> } = {
@@ -29,12 +37,11 @@ const CELLS: { [Kind in Cell["kind"]]: CellStorage<Kind> } = {
   },
   captureTime: {
     read: (store, { photo }) => readCaptureTime(store, photo),
-    write: (store, { photo }, time) => writeCaptureTime(store, photo, time as CaptureTime | null),
+    write: (store, { photo }, time) => writeCaptureTime(store, photo, time),
   },
   stack: {
     read: (store, { photo }) => store.value("SELECT stack FROM photos WHERE id = ?", photo) ?? null,
-    write: (store, { photo }, top) =>
-      void store.run("UPDATE photos SET stack = ? WHERE id = ?", top as number | null, photo),
+    write: (store, { photo }, top) => void store.run("UPDATE photos SET stack = ? WHERE id = ?", top, photo),
   },
   catalogImport: {
     read: (store, { number }) => store.value("SELECT in_effect FROM catalog_imports WHERE id = ?", number) === 1,
@@ -44,7 +51,7 @@ const CELLS: { [Kind in Cell["kind"]]: CellStorage<Kind> } = {
   develop: {
     read: (store, { photo, key }) =>
       readJson(store, "SELECT settings -> ? FROM photos WHERE id = ?", jsonPath(key), photo),
-    write: (store, { photo, key }, value) => writeSetting(store, photo, key, value as SettingValue | null),
+    write: (store, { photo, key }, value) => writeSetting(store, photo, key, value),
   },
   tag: {
     read: (store, { photo, path }) => keywordTree(store).holds(path, photo),
@@ -52,15 +59,15 @@ const CELLS: { [Kind in Cell["kind"]]: CellStorage<Kind> } = {
   },
   member: {
     read: (store, { photo, path }) => collectionTree(store).holds(path, photo),
-    write: (store, { photo, path }, value) => writeMember(store, path, photo, value === true),
+    write: (store, { photo, path }, value) => writeMember(store, path, photo, value),
   },
   snapshot: {
     read: (store, { photo, name }) => hasSnapshot(store, photo, name),
-    write: (store, { photo, name }, value, step) => writeSnapshot(store, photo, name, value === true, step),
+    write: (store, { photo, name }, value, step) => writeSnapshot(store, photo, name, value, step),
   },
   presence: {
     read: (store, { photo }) => store.value("SELECT present FROM photos WHERE id = ?", photo) === 1,
-    write: (store, { photo }, value) => writePresence(store, photo, value === true),
+    write: (store, { photo }, value) => writePresence(store, photo, value),
   },
   // `applyChanges` moves the files of a "file" cell, so it never reaches this `write`.
   file: { read: readPath, write: writeLink },
@@ -72,7 +79,7 @@ const CELLS: { [Kind in Cell["kind"]]: CellStorage<Kind> } = {
   },
   collection: {
     read: (store, { path }) => collectionTree(store).at(path)?.kind ?? null,
-    write: (store, { path }, value, step) => writeCollection(store, path, value as CollectionKind | null, step),
+    write: (store, { path }, value, step) => writeCollection(store, path, value, step),
   },
   keywordName: { read: readName, write: writeName },
   collectionName: { read: readName, write: writeName },
@@ -122,7 +129,7 @@ function writeCell<Kind extends Cell["kind"]>(
 ): string | undefined {
   const photo = photoOf(cell);
   if (photo !== undefined && !hasRow(store, photo)) return `no such photo ${photo}`;
-  return CELLS[cell.kind as Kind].write(store, cell, value, step) || undefined;
+  return CELLS[cell.kind as Kind].write(store, cell, value as CellValues[Kind], step) || undefined;
 }
 
 function readJson(store: Store, sql: string, ...values: (string | number)[]): Value {
@@ -135,9 +142,9 @@ function readField(store: Store, photo: number, field: keyof PhotoFields): Value
   return readJson(store, "SELECT texts -> ? FROM photos WHERE id = ?", jsonPath(field), photo) ?? NO_FIELDS[field];
 }
 
-function writeField(store: Store, photo: number, field: keyof PhotoFields, value: Value): void {
+function writeField(store: Store, photo: number, field: keyof PhotoFields, value: CellValues["field"]): void {
   if (hasColumn(field) || field === "gps") {
-    const stored = field === "gps" && value ? JSON.stringify(value) : value as string | number | null;
+    const stored = typeof value === "object" ? value && JSON.stringify(value) : value;
     store.run(`UPDATE photos SET ${field} = ?, edited_at = ? WHERE id = ?`, stored, Date.now(), photo);
     return;
   }
@@ -154,7 +161,7 @@ function writeSetting(store: Store, photo: number, key: string, value: SettingVa
   );
 }
 
-function writeTag(store: Store, { photo, path }: CellOf<"tag">, tagged: Value, step?: number): string | undefined {
+function writeTag(store: Store, { photo, path }: CellOf<"tag">, tagged: boolean, step?: number): string | undefined {
   const keyword = keywordTree(store).at(path)?.id;
   if (keyword === undefined) return tagged ? `There is no "${showPath(path)}".` : undefined;
   store.run("UPDATE photos SET edited_at = ? WHERE id = ?", Date.now(), photo);
@@ -189,8 +196,8 @@ function readPath(store: Store, { photo }: { photo: number }): Value {
   return store.value("SELECT path FROM photos WHERE id = ?", photo) ?? null;
 }
 
-function writeLink(store: Store, { photo }: { photo: number }, value: Value): string | undefined {
-  const to = value as string;
+function writeLink(store: Store, { photo }: { photo: number }, to: string | null): string | undefined {
+  if (to === null) return "A photo must have a file.";
   const { path, master } = photoRow(store, photo);
   if (path === to) return;
   const twin = masterAt(store, to);
@@ -207,10 +214,11 @@ function readName(store: Store, cell: NameCell): Value {
   return namedPath(store, cell, cell.names)?.at(-1) ?? null;
 }
 
-function writeName(store: Store, cell: NameCell, name: Value): string | undefined {
+function writeName(store: Store, cell: NameCell, name: string | null): string | undefined {
+  if (name === null) return "A name cannot be empty.";
   const otherNames = cell.names.filter((it) => it !== name);
   const path = namedPath(store, cell, otherNames) ?? namedPath(store, cell, cell.names);
-  return path ? treeOf(store, cell).rename(path, name as string) : `There is no "${cell.names[0]}" to rename.`;
+  return path ? treeOf(store, cell).rename(path, name) : `There is no "${cell.names[0]}" to rename.`;
 }
 
 function treeOf(store: Store, { kind }: NameCell): Tree<true> | Tree<CollectionKind> {

@@ -1,7 +1,7 @@
+import { inBatches, mapInBatches } from "../catalog/batches.ts";
 import { type Change, photoOf } from "../catalog/cell.ts";
 import type { Written } from "../catalog/parts.ts";
 import type { Task } from "../catalog/task.ts";
-import { inBatches, mapInBatches } from "../catalog/batches.ts";
 import { reasonOf } from "../files/disk.ts";
 import { FolderNames } from "../files/folder_names.ts";
 import { readCell, writeManyCells } from "./cells.ts";

@@ -3,7 +3,8 @@ import { fold } from "../catalog/tree_path.ts";
 import { isTaken, reasonOf, sameFile, syncFolder } from "../files/disk.ts";
 import type { FolderNames } from "../files/folder_names.ts";
 import { masterAt } from "./originals.ts";
-import { photoRow, repoint } from "./photo_rows.ts";
+import { photoRow } from "./photo_rows.ts";
+import { repoint } from "./photo_writes.ts";
 import { filesOfShot, followPhoto } from "../files/shots.ts";
 import type { Store } from "./store.ts";
 

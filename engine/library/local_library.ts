@@ -36,7 +36,7 @@ import {
   libraryVirtualCopies,
   libraryWriter,
 } from "./parts.ts";
-import { developState, photoDetails, photoSummary, tallyPhotos } from "./photo_rows.ts";
+import { developState, photoDetails, photoSummary, tallyPhotos, unknownPhotos } from "./photo_rows.ts";
 import { PreviewCache } from "./previews.ts";
 import { followFolder } from "./relocation.ts";
 import { MIGRATIONS } from "./schema.ts";
@@ -45,7 +45,6 @@ import { shotOf } from "./shots.ts";
 import { Store } from "./store.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
 import { recordKilledImport } from "./unrecorded_import.ts";
-import { unknownPhotos } from "./view_state.ts";
 
 export interface LibraryOptions {
   darkroom: Darkroom;

@@ -1,8 +1,8 @@
 import { basename, dirname, sep } from "node:path";
+import { mapInBatches } from "../catalog/batches.ts";
 import type { PhotoFolder } from "../catalog/parts.ts";
 import type { FileSize, OriginalFile } from "../catalog/photo.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { mapInBatches } from "../catalog/batches.ts";
 import type { Store } from "./store.ts";
 
 type AtPath = { id: number; present: number; master: number | null };

@@ -1,21 +1,30 @@
 // The library's parts of the `Catalog` port. Each only hands on to the module that does the work.
 import { existsSync } from "node:fs";
 import pLimit from "p-limit";
-import type { DevelopEngine } from "../catalog/parts.ts";
-import type { Exporter, Filmstrip, Importer, Renderer, Snapshots, VirtualCopies, Writer } from "../catalog/parts.ts";
+import type {
+  DevelopEngine,
+  Exporter,
+  Filmstrip,
+  Importer,
+  Renderer,
+  Snapshots,
+  VirtualCopies,
+  Writer,
+} from "../catalog/parts.ts";
 import type { Skipped } from "../catalog/plan.ts";
 import { cropFurther } from "../develop/crop.ts";
-import { Darkroom } from "../develop/darkroom.ts";
+import type { Darkroom } from "../develop/darkroom.ts";
 import type { Picture } from "../develop/picture.ts";
 import { whyOnlyInLightroom } from "../develop/settings.ts";
 import { reasonOf } from "../files/disk.ts";
 import { readCell } from "./cells.ts";
 import { applyChanges } from "./changes.ts";
 import { saveMatte, storedMattes } from "./mattes.ts";
-import { copyPhoto, photoDetails, photoRow, VIDEO_IS_LOCKED } from "./photo_rows.ts";
-import { PreviewCache } from "./previews.ts";
+import { photoDetails, photoRow, VIDEO_IS_LOCKED } from "./photo_rows.ts";
+import { copyPhoto } from "./photo_writes.ts";
+import type { PreviewCache } from "./previews.ts";
 import { restoreSnapshot, snapshotNames } from "./snapshots.ts";
-import { Store } from "./store.ts";
+import type { Store } from "./store.ts";
 import { keywordTree } from "./tree.ts";
 import { currentView, openSource, photosInView, saveSelection, showsEverything } from "./view_state.ts";
 import { guardImport } from "./unrecorded_import.ts";

@@ -1,4 +1,6 @@
-import { nameOrder } from "../catalog/filter.ts";
+// Reading photos from their rows.
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import type {
   DevelopState,
   Flag,
@@ -9,24 +11,15 @@ import type {
   StackPlace,
   Tally,
 } from "../catalog/photo.ts";
-import { fold, lineage, showPath } from "../catalog/tree_path.ts";
+import { showPath } from "../catalog/tree_path.ts";
 import { RAW_DEFAULTS } from "../develop/settings.ts";
-import type { PhotoFile } from "../files/photo_file.ts";
 import { defined } from "../image/defined.ts";
-import type { FileInfo } from "../image/file_info.ts";
-import { momentOf } from "../metadata/capture_order.ts";
 import type { CaptureTime } from "../metadata/capture_time.ts";
 import { STRING_FIELDS } from "../metadata/description.ts";
-import { keywordsOf, tagPhoto } from "./keyword_order.ts";
-import { peopleIn, peopleInFiles, setPeople } from "./named_people.ts";
-import { fileKeys, photosAt } from "./originals.ts";
+import { keywordsOf } from "./keyword_order.ts";
+import { peopleIn } from "./named_people.ts";
 import type { Store } from "./store.ts";
-import { baselineText } from "./sync_baseline.ts";
-import { collectionTree, keywordTree } from "./tree.ts";
-import { existsSync } from "node:fs";
-import { basename } from "node:path";
-import type { SQLInputValue } from "node:sqlite";
-import { isDeepStrictEqual } from "node:util";
+import { collectionTree } from "./tree.ts";
 
 /** The columns of `photos` that are read back. `gps`, `settings`, `texts`, `exif` and `as_shot` are JSON. */
 export interface PhotoRow {
@@ -53,11 +46,6 @@ export interface PhotoRow {
 }
 
 const SUMMARY = "id, path, width, height, captured, rating, flag, label, settings, stack";
-/** What a photo's files give and nobody edits, in the order of `fileValues`. */
-const FILE_COLUMNS = `bytes, file_type, width, height, orientation, captured, local_ms, offset_ms, camera_key, lens_key,
-  iso, exif, as_shot`;
-const FILE_VALUES = FILE_COLUMNS.replace(/\w+/g, "?");
-export const SEARCHED: (keyof PhotoFields)[] = ["title", "caption", "location", "city", "state", "country"];
 const NO_TEXTS = Object.fromEntries(STRING_FIELDS.map((field) => [field, ""])) as Record<
   (typeof STRING_FIELDS)[number],
   ""
@@ -65,12 +53,18 @@ const NO_TEXTS = Object.fromEntries(STRING_FIELDS.map((field) => [field, ""])) a
 
 export const VIDEO_IS_LOCKED = "It is a video, which cannot be developed.";
 
-type FileFacts = Pick<PhotoFile, "path" | "bytes" | "info" | "metadata">;
-
 export const NO_FIELDS: PhotoFields = { ...NO_TEXTS, rating: 0, flag: "none", label: "none", gps: null };
 
 export function photoRow(store: Store, id: number): PhotoRow {
   return found(id, store.row<PhotoRow>("SELECT * FROM photos WHERE id = ?", id));
+}
+
+/** Those of `ids` that are not in the library. */
+export function unknownPhotos(store: Store, ids: number[]): number[] {
+  return store.column(
+    "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM photos WHERE photos.id = value AND present)",
+    JSON.stringify(ids),
+  );
 }
 
 export function developState(store: Store, id: number): DevelopState {
@@ -113,94 +107,11 @@ export function photoDetails(store: Store, id: number): PhotoDetails {
   };
 }
 
-export function insertPhoto(
-  store: Store,
-  file: FileFacts & Pick<PhotoFile, "sidecars" | "takeout">,
-  importedAt: number,
-): number {
-  const { path, metadata } = file;
-  const { rating, flag, label, gps, ...texts } = { ...NO_FIELDS, ...metadata.fields };
-  const id = store.run(
-    `INSERT INTO photos (${FILE_COLUMNS}, path, folder_key, name_key, name_order, imported_at, rating, flag, label,
-       gps, settings, texts, synced)
-     VALUES (${FILE_VALUES}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...fileValues(file),
-    ...[path, ...fileKeys(path), nameOrder(basename(path)), importedAt, rating, flag, label],
-    ...[gps && JSON.stringify(gps), JSON.stringify(metadata.settings ?? {})],
-    JSON.stringify(texts, (_, value) => value || undefined),
-    baselineText(metadata, file),
-  );
-  addFacet(store, "folder", fileKeys(path)[0]);
-  addFileFacets(store, file);
-  if (metadata.people) setPeople(store, id, metadata.people);
-  storeWords(store, id, path, texts);
-  const keywords = keywordTree(store);
-  for (const keyword of metadata.keywords ?? []) {
-    for (const step of lineage(keyword)) if (!keywords.at(step)) keywords.put(step, true);
-    tagPhoto(store, id, keywords.at(keyword)!.id);
-  }
-  return id;
-}
-
-/** Whether the library has what the files say now. Another program may have turned the picture or set its clock. */
-export function isUpToDate(store: Store, id: number, file: FileFacts): boolean {
-  const sql = `SELECT (${FILE_COLUMNS}) IS (${FILE_VALUES}) FROM photos WHERE id = ?`;
-  const samePeople = isDeepStrictEqual(new Set(peopleInFiles(store, id)), new Set(file.metadata.people));
-  return samePeople && store.value(sql, ...fileValues(file), id) === 1;
-}
-
-/** Brings every photo of one original, virtual copies too, up to date. */
-export function refreshPhotos(store: Store, file: FileFacts): void {
-  for (const { id } of photosAt(store, file.path)) {
-    store.run(`UPDATE photos SET (${FILE_COLUMNS}) = (${FILE_VALUES}) WHERE id = ?`, ...fileValues(file), id);
-    setPeople(store, id, file.metadata.people ?? []);
-  }
-  addFileFacets(store, file);
-}
-
-function fileValues({ bytes, info }: FileFacts): SQLInputValue[] {
-  const { captured, subSecond, utcOffset, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias } = info;
-  const { local, offset } = momentOf(info);
-  const cameraTime = info.cameraTime === captured ? undefined : info.cameraTime;
-  const time = { subSecond, utcOffset, cameraTime };
-  return [
-    ...[bytes, info.fileType, info.width, info.height, info.orientation],
-    ...[captured ?? null, captured ? local : null, offset ?? null],
-    camera ? fold(camera) : null,
-    lens ? fold(lens) : null,
-    iso ?? null,
-    JSON.stringify({ ...time, camera, lens, iso, aperture, shutterSpeed, focalLength, exposureBias }),
-    info.asShot ? JSON.stringify(info.asShot) : null,
-  ];
-}
-
-/** Gives a photo its file's orientation, with the upright size that follows from it. */
-export function refreshShape(store: Store, id: number, { width, height, orientation }: FileInfo): void {
-  const sql = "UPDATE photos SET width = ?, height = ?, orientation = ?3 WHERE id = ? AND orientation != ?3";
-  store.run(sql, width, height, orientation, id);
-}
-
 export function readCaptureTime(store: Store, id: number): CaptureTime | null {
   const row = store.row<PhotoRow>("SELECT captured, exif FROM photos WHERE id = ?", id);
   if (!row?.captured) return null;
   const { subSecond, utcOffset } = JSON.parse(row.exif);
   return defined({ captured: row.captured, subSecond, utcOffset });
-}
-
-/** Keeps what the camera's clock showed, by which the photo's file is known. */
-export function writeCaptureTime(store: Store, id: number, time: CaptureTime | null): void {
-  const row = photoRow(store, id);
-  const exif = JSON.parse(row.exif);
-  const shown = exif.cameraTime ?? row.captured ?? undefined;
-  const cameraTime = time && shown !== time.captured ? shown : undefined;
-  const { local, offset } = momentOf(time ?? {});
-  store.run(
-    "UPDATE photos SET captured = ?, local_ms = ?, offset_ms = ?, exif = ?, edited_at = ? WHERE id = ?",
-    ...[time?.captured ?? null, time && local, offset ?? null],
-    JSON.stringify({ ...exif, subSecond: time?.subSecond, utcOffset: time?.utcOffset, cameraTime }),
-    ...[Date.now(), id],
-  );
-  if (time?.utcOffset) addFacet(store, "utcOffset", time.utcOffset);
 }
 
 /** If the top photo has been removed, the first of the others stands in for it. */
@@ -209,59 +120,6 @@ function placeInStack(store: Store, photo: number, top: number): StackPlace | un
   const members = store.column<number>(sql, top);
   const position = members.indexOf(photo) + 1;
   return position > 0 && members.length > 1 ? { top: members[0], size: members.length, position } : undefined;
-}
-
-function addFileFacets(store: Store, { info: { camera, lens, utcOffset } }: FileFacts): void {
-  for (const [kind, value] of Object.entries({ camera, lens, utcOffset })) {
-    if (value) addFacet(store, kind, fold(value));
-  }
-}
-
-/** A virtual copy starts with all that its source has, except collections and snapshots. */
-export function copyPhoto(store: Store, source: number, name: string | undefined): number {
-  const master = photoRow(store, source).master ?? source;
-  const copies = store.value<number>("SELECT count(*) FROM photos WHERE master = ?", master)!;
-  const shared = `${FILE_COLUMNS}, path, folder_key, name_key, name_order, edited_at, rating, flag, label, gps,
-    settings, texts`;
-  const id = store.run(
-    `INSERT INTO photos (master, copy_name, imported_at, ${shared}) SELECT ?, ?, ?, ${shared} FROM photos WHERE id = ?`,
-    ...[master, name ?? `Copy ${copies + 1}`, Date.now(), source],
-  );
-  store.run("INSERT INTO keywords_photos SELECT node, ?, rank FROM keywords_photos WHERE photo = ?", id, source);
-  store.run(
-    "INSERT INTO photo_people SELECT ?, name, name_key, in_files FROM photo_people WHERE photo = ?",
-    id,
-    source,
-  );
-  indexWords(store, id);
-  return id;
-}
-
-/** Points the photos of one original, virtual copies too, at another path. With `only`, just that master's. */
-export function repoint(store: Store, from: string, to: string, only?: number): void {
-  for (const { id, master } of photosAt(store, from)) {
-    if (only !== undefined && (master ?? id) !== only) continue;
-    const sql = "UPDATE photos SET path = ?, folder_key = ?, name_key = ?, name_order = ? WHERE id = ?";
-    store.run(sql, to, ...fileKeys(to), nameOrder(basename(to)), id);
-    indexWords(store, id);
-  }
-  addFacet(store, "folder", fileKeys(to)[0]);
-}
-
-/** Call after a photo's name or texts change. */
-export function indexWords(store: Store, id: number): void {
-  const { path, texts } = store.row<PhotoRow>("SELECT path, texts FROM photos WHERE id = ?", id)!;
-  store.run("DELETE FROM photo_words WHERE rowid = ?", id);
-  storeWords(store, id, path, JSON.parse(texts));
-}
-
-function storeWords(store: Store, id: number, path: string, texts: Partial<PhotoFields>): void {
-  const words = SEARCHED.map((field) => texts[field]).filter(Boolean).join("\n").replaceAll("\0", " ");
-  store.run("INSERT INTO photo_words (rowid, name, words) VALUES (?, ?, ?)", id, fold(basename(path)), fold(words));
-}
-
-function addFacet(store: Store, kind: string, key: string): void {
-  store.run("INSERT OR IGNORE INTO facets VALUES (?, ?)", kind, key);
 }
 
 function summaryOf(store: Store, row: PhotoRow): PhotoSummary {

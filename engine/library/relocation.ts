@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import type { Change } from "../catalog/cell.ts";
 import { Journal } from "../catalog/journal.ts";
 import { folderKey, photosAt } from "./originals.ts";
-import { repoint } from "./photo_rows.ts";
+import { repoint } from "./photo_writes.ts";
 import type { Store } from "./store.ts";
 
 /** Where a path is now, if it was inside the library's folder. */

@@ -1,17 +1,17 @@
 import { basename, dirname, extname, join } from "node:path";
+import { mapInBatches, yieldToServer } from "../catalog/batches.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Assignment } from "../catalog/cell.ts";
 import type { RenamingRequest } from "../catalog/parts.ts";
 import type { PhotoDetails } from "../catalog/photo.ts";
 import type { Plan, Skipped } from "../catalog/plan.ts";
 import { fold } from "../catalog/tree_path.ts";
-import { mapInBatches, yieldToServer } from "../catalog/batches.ts";
 import { FolderNames } from "../files/folder_names.ts";
-import { extensionOf } from "../image/file_names.ts";
 import { inSeqOrder } from "../files/seq_order.ts";
 import { shotKey, stemOf } from "../files/shot_names.ts";
 import { filesOfShot, followPhoto, groupShots, photosOfShot } from "../files/shots.ts";
 import { withoutExtension } from "../files/templates.ts";
+import { extensionOf } from "../image/file_names.ts";
 import { masterAt } from "./originals.ts";
 import type { StoredCatalog } from "./store.ts";
 

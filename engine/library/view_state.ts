@@ -1,13 +1,13 @@
 import { NEWEST_FIRST, type Sort } from "../catalog/filter.ts";
 import type { FilmstripSource, FilmstripState } from "../catalog/parts.ts";
 import { showPath } from "../catalog/tree_path.ts";
-import { findPhotos } from "./search.ts";
+import { unknownPhotos } from "./photo_rows.ts";
+import { type CollectionNode, findPhotos } from "./search.ts";
 import type { Store } from "./store.ts";
 import { collectionTree } from "./tree.ts";
 
 /** The collection's id follows it through a rename, and its path finds it again after an undone deletion. */
 type OpenSource = FilmstripSource & { collectionId?: number };
-type OpenCollection = Parameters<typeof findPhotos>[3];
 
 export function openSource(store: Store, source: FilmstripSource): void {
   const collectionId = source.collection && collectionTree(store).at(source.collection)?.id;
@@ -48,14 +48,7 @@ export function showsEverything(store: Store): boolean {
   return !collection && !folder && Object.keys(filter).length === 0;
 }
 
-export function unknownPhotos(store: Store, ids: number[]): number[] {
-  return store.column(
-    "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM photos WHERE photos.id = value AND present)",
-    JSON.stringify(ids),
-  );
-}
-
-function openCollection(store: Store, { collection, collectionId }: OpenSource): OpenCollection {
+function openCollection(store: Store, { collection, collectionId }: OpenSource): CollectionNode | undefined {
   const tree = collectionTree(store);
   return collection && (tree.withId(collectionId!) ?? tree.at(collection));
 }

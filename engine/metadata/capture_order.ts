@@ -55,11 +55,13 @@ function dayOf({ local }: Moment): number {
 }
 
 function commonestOffsets(zoned: Moment[]): Map<number, number> {
-  const commonest = new Map<number, number>();
-  for (const [day, moments] of Map.groupBy(zoned, dayOf)) {
-    const groups = [...Map.groupBy(moments, ({ offset }) => offset!)];
-    groups.sort(([a, withA], [b, withB]) => withB.length - withA.length || a - b);
-    commonest.set(day, groups[0][0]);
+  const counts = new Map<number, Map<number, number>>();
+  for (const moment of zoned) {
+    let ofDay = counts.get(dayOf(moment));
+    if (!ofDay) counts.set(dayOf(moment), ofDay = new Map());
+    ofDay.set(moment.offset!, (ofDay.get(moment.offset!) ?? 0) + 1);
   }
-  return commonest;
+  const commonestOf = (ofDay: Map<number, number>): number =>
+    [...ofDay].sort(([a, withA], [b, withB]) => withB - withA || a - b)[0][0];
+  return new Map([...counts].map(([day, ofDay]) => [day, commonestOf(ofDay)]));
 }

@@ -13,7 +13,7 @@ export const photoParams = {
   set: z.string().optional().describe('"s3", "selection" (default), "view" or "all"'),
 };
 
-export const stars = z.int().min(0).max(5);
+export { stars } from "../catalog/filter.ts";
 
 const MAX_TEXT = 20_000;
 

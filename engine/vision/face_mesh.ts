@@ -14,7 +14,7 @@ const DETECTOR_SIDE = 128;
 const ANCHOR_GRIDS = [{ cells: 16, guesses: 2 }, { cells: 8, guesses: 6 }];
 /** It sees only faces that fill a good part of its square, so it looks at tiles, down to this many pixels. */
 const SMALLEST_TILE = 170;
-const MIN_DETECTION = 0.55;
+const MIN_DETECTION = 0.6;
 const MESH_SIDE = 192;
 const MIN_PRESENCE = 0.9;
 const MAX_FACES = 64;

@@ -25,7 +25,9 @@ const descriptionSchema = z.strictObject({
   padToken: z.int().min(0).optional(),
   /** What cosines are multiplied by before they are turned into confidences. */
   logitScale: z.number().positive().default(100),
-  /** A photo whose cosine with a query is lower does not match it. */
+  /** A photo's score is its cosine with the query, less its mean cosine with these. */
+  commonSubjects: z.array(z.string()).max(20).default([]),
+  /** A photo whose score is lower does not match the query. */
   minScore: z.number().min(-1).max(1).default(-1),
   /** What a query is put into, at the `{}`. */
   prompt: z.string().includes("{}").default("a photo of {}"),
@@ -49,7 +51,8 @@ export function siglipModel(weights: string, tokenizer: string): SearchModel {
     maxTokens: 64,
     padToken: 1,
     logitScale: 117.33,
-    minScore: 0.055,
+    commonSubjects: ["person", "animal", "plant", "building", "landscape", "food"],
+    minScore: 0.035,
     prompt: "a photo of {}",
   };
 }

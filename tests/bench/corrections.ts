@@ -6,7 +6,8 @@ import { linearToSrgb, srgbToLinear } from "../../engine/image/color_spaces.ts";
 import { paintPng } from "../engine/develop/pixels.ts";
 import { scratchLibrary } from "../engine/library/scratch_library.ts";
 import { deltaE00, labOf } from "../support/delta_e.ts";
-import { photoPaths, pixelsOf, seeded } from "./photo_set.ts";
+import { photoPaths, pixelsOf } from "./photo_set.ts";
+import { seeded } from "../support/seeded.ts";
 import { median, type Row, timeOnce } from "./timing.ts";
 
 const STOPS = [-1.5, -1, -0.7, 0.7];

@@ -4,7 +4,8 @@ import { loadScene, writeFrame } from "../engine/index/frames.ts";
 import { indexedLibrary } from "../engine/index/indexed_library.ts";
 import { findInterest } from "../../engine/vision/find_interest.ts";
 import { headOf } from "../../engine/vision/interest.ts";
-import { photoPaths, seeded } from "./photo_set.ts";
+import { photoPaths } from "./photo_set.ts";
+import { seeded } from "../support/seeded.ts";
 import { type Row, timeOnce } from "./timing.ts";
 
 /** A photo's true level is not known, so each is turned by a known angle and must come back to where it was. */

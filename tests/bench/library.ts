@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PhotoInfo } from "../../engine/metadata/photo_info.ts";
-import { insertPhoto } from "../../engine/library/photo_rows.ts";
+import { insertPhoto } from "../../engine/library/photo_writes.ts";
 import { Store } from "../../engine/library/store.ts";
 import { openLibrary } from "../engine/library/scratch_library.ts";
 import { writeFile } from "../engine/library/photos.ts";

@@ -5,7 +5,7 @@ import { workCounter } from "../../engine/index/progress.ts";
 import { ourGraph } from "../../engine/vision/onnx.ts";
 import { visionAt } from "../../engine/vision/vision.ts";
 import { maskModels } from "../engine/index/borrowed.ts";
-import { seeded } from "../engine/index/frames.ts";
+import { seeded } from "../support/seeded.ts";
 import { type Agent, stdioAgent } from "../support/agent.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { sharedPhoto } from "../support/shared.ts";

@@ -20,8 +20,3 @@ export function pixelsOf(path: string, size: number) {
     return { width, height, at: (x: number, y: number) => [...data.subarray(bands * (y * width + x)).subarray(0, 3)] };
   });
 }
-
-/** Numbers from 0 to 1 that are the same in every run. */
-export function seeded(seed: number) {
-  return () => (seed = seed * 48271 % 2147483647) / 2147483647;
-}

@@ -3,7 +3,8 @@
 import { dirname } from "node:path";
 import { lookDistance } from "../../engine/auto/style.ts";
 import { scratchLibrary } from "../engine/library/scratch_library.ts";
-import { photoPaths, seeded } from "./photo_set.ts";
+import { photoPaths } from "./photo_set.ts";
+import { seeded } from "../support/seeded.ts";
 import { type Row, timeOnce } from "./timing.ts";
 
 const LOOKS = [

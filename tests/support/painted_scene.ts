@@ -1,5 +1,5 @@
 import { linearToSrgb } from "../../engine/image/color_spaces.ts";
-import { seeded } from "../bench/photo_set.ts";
+import { seeded } from "./seeded.ts";
 import { paintPng } from "../engine/develop/pixels.ts";
 
 const [WIDTH, HEIGHT] = [480, 320];

@@ -21,7 +21,7 @@ import { visionAt } from "../../vision/vision.ts";
 const FEWEST_EXAMPLES = 3;
 /** Of more than this, an even spread is taken. Each costs as much to look at as a photo that is edited. */
 const MOST_EXAMPLES = 200;
-const WITHOUT_MODEL = "Scenes were compared by their faces, colours and tones alone. Once analyze_photos has " +
+const WITHOUT_MODEL = "Scenes were compared by their faces, colours, tones and edges alone. Once analyze_photos has " +
   "downloaded the search model, their content counts too.";
 
 const isLight = (key: string): boolean => key === "light.exposure" || groupOf(key) === "wb";
@@ -70,7 +70,7 @@ async function sceneReader(
       [FACES_SIZE, SAMPLE_SIZE].map((size) => darkroom.sample(framingOnly(shown), { size })),
     );
     const embedding = model && await vision.run("embedPhoto", forModels(large), model);
-    return sceneOf(small, await findSkin(vision, large), iso, embedding);
+    return sceneOf(small, large, await findSkin(vision, large), iso, embedding);
   };
   return { read, hasModel: model !== undefined };
 }

@@ -1,5 +1,4 @@
 import { serveJobs } from "../../image/worker_jobs.ts";
-import type { Interest } from "../../vision/interest.ts";
 import { squared } from "../../vision/model_input.ts";
 import { type Pixels, readPreview } from "../../vision/preview.ts";
 import type { SearchModel } from "../../vision/search_model.ts";
@@ -22,10 +21,15 @@ const jobs = {
       square: model && await squared(pixels, model.size, model.fit),
     };
   },
-  measureFocus: async (path: string, size: number, interest: Interest): Promise<ReturnType<typeof measureFocus>> =>
-    measureFocus(await readPreview(path, size), interest),
-  worstDifference: async (first: string, second: string): Promise<number> =>
-    worstDifference(await readPreview(first), await readPreview(second)),
+  /** A preview's pixels, in memory that other workers can read without a copy. */
+  async readShared(path: string, size: number): Promise<Pixels> {
+    const pixels = await readPreview(path, size);
+    const rgb = new Uint8Array(new SharedArrayBuffer(pixels.rgb.length));
+    rgb.set(pixels.rgb);
+    return { ...pixels, rgb };
+  },
+  measureFocus,
+  worstDifference,
   scanPages,
 };
 

@@ -1,11 +1,7 @@
-/**
- * The dot product of `query` with each row of the pages. Four rows at a time keep the processor busy. It takes and gives
- * bare buffers of floats, because a typed array in a worker's message is walked element by element.
- */
-export function scanPages(query: Float32Array, pages: ArrayBufferLike[]): ArrayBuffer[] {
+/** The dot product of `query` with each row of the pages. Four rows at a time keep the processor busy. */
+export function scanPages(query: Float32Array, pages: Float32Array[]): Float32Array[] {
   const width = query.length;
-  return pages.map((buffer) => {
-    const page = new Float32Array(buffer);
+  return pages.map((page) => {
     const products = new Float32Array(page.length / width);
     for (let row = 0; row < products.length; row += 4) {
       let a = 0, b = 0, c = 0, d = 0;
@@ -22,6 +18,6 @@ export function scanPages(query: Float32Array, pages: ArrayBufferLike[]): ArrayB
       products[row + 2] = c;
       products[row + 3] = d;
     }
-    return products.buffer;
+    return products;
   });
 }

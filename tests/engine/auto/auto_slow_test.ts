@@ -1,13 +1,8 @@
 import assert from "node:assert/strict";
-import type { Agent } from "../../support/agent.ts";
 import { testOnBothHosts } from "../../support/both_hosts.ts";
 import { paintScene } from "../../support/painted_scene.ts";
 import { decodePixels, difference, paintPng } from "../develop/pixels.ts";
-
-async function add(agent: Agent, path: string): Promise<number> {
-  const { set } = await agent.tool("import", { paths: [path] });
-  return (await agent.tool("get_set", { set })).photos[0].id;
-}
+import { add } from "./add_photo.ts";
 
 testOnBothHosts("corrections do no harm", async (agent, at, _, t) => {
   const scene = async (options = {}) => add(agent, await paintScene(at(""), options));

@@ -1,18 +1,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { linearToSrgb, srgbToLinear } from "../../../engine/image/color_spaces.ts";
-import { type Agent, stdioAgent } from "../../support/agent.ts";
+import { stdioAgent } from "../../support/agent.ts";
 import { lighthand } from "../../support/lighthand.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { decodePixels, difference, paintPng } from "../develop/pixels.ts";
+import { add } from "./add_photo.ts";
 
 const OPTIONS = { ignore: withoutShared, sanitizeOps: false, sanitizeResources: false };
-
-async function add(agent: Agent, path: string): Promise<number> {
-  const { set } = await agent.tool("import", { paths: [path] });
-  return (await agent.tool("get_set", { set })).photos[0].id;
-}
 
 Deno.test("an agent looks, measures, corrects and retouches", OPTIONS, async (t) => {
   using dir = scratchFolder();

@@ -1,18 +1,13 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import type { Agent } from "../../support/agent.ts";
 import { testOnBothHosts } from "../../support/both_hosts.ts";
+import { seeded } from "../../support/seeded.ts";
 import { sharedSample, withoutShared } from "../../support/shared.ts";
-import { seeded } from "../../bench/photo_set.ts";
 import { decodePixels, paintPng } from "../develop/pixels.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
+import { add } from "./add_photo.ts";
 
 const DEGREE = Math.PI / 180;
-
-async function add(agent: Agent, path: string): Promise<number> {
-  const { set } = await agent.tool("import", { paths: [path] });
-  return (await agent.tool("get_set", { set })).photos[0].id;
-}
 
 /** A grainy sea under a pale sky, with an island in front of its horizon. */
 function sea(tilt: number) {

@@ -2,6 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type VipsImage, withVips } from "../../../engine/image/vips.ts";
+import { seeded } from "../../support/seeded.ts";
 import { sharedPhoto } from "../../support/shared.ts";
 
 export const CAMERA_SCENES = [
@@ -37,11 +38,6 @@ export interface Take {
   time?: number;
   bias?: number;
   shutter?: string;
-}
-
-/** Numbers from 0 to 1 that are the same for the same seed. */
-export function seeded(seed: number): () => number {
-  return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }
 
 export function loadScene(path: string, size = 1114): Promise<Scene> {

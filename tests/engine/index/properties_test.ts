@@ -13,7 +13,7 @@ import { dot, packVector, unpackVector, vectorsOf } from "../../../engine/index/
 import { judgeAll } from "../../../engine/index/verdict.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
-import { seeded } from "./frames.ts";
+import { seeded } from "../../support/seeded.ts";
 import { syntheticFrame } from "./synthetic_frames.ts";
 
 const SEEDED = { seed: 6, numRuns: 40 };
@@ -44,6 +44,19 @@ Deno.test("a copy is found hundreds of frames away, and a slow pan does not chai
   assert.deepEqual(pairs.map((group) => group.map(({ id }) => id)), [[0, 399]]);
   const pan = await groupFrames(Array.from({ length: 40 }, (_, id) => syntheticFrame(id, 1, id, 2 * id)));
   assert(pan.length > 1 && pan.length < 15 && pan.every((group) => group.length < 16));
+});
+
+Deno.test("a sharp face wins unless it blinks, and eyes that are lowered in every frame are no blink", () => {
+  const bestOf = (...faces: { blur: number; openness: number }[]) => {
+    const frames = faces.map((_, id) => syntheticFrame(id, 1, id));
+    for (const [id, face] of faces.entries()) {
+      const seen = [{ ...face, box: [0.4, 0.3, 0.6, 0.6], eyesApart: 50 }];
+      frames[id].measures.close = { size: 2048, hadModel: false, sharpness: 0.5, faces: seen };
+    }
+    return judgeAll([frames])[0].best;
+  };
+  assert.equal(bestOf({ blur: 1.3, openness: 0.24 }, { blur: 0.6, openness: 0.18 }), 1);
+  assert.equal(bestOf({ blur: 1.3, openness: 0.24 }, { blur: 0.6, openness: 0.05 }), 0);
 });
 
 Deno.test("a picture of any size has finite measures", async () => {

@@ -74,6 +74,18 @@ Deno.test("search by meaning, with SigLIP", { ignore: !models || !samples }, asy
   });
 });
 
+Deno.test("one broad word finds its photos", { ignore: !models || !samples }, async () => {
+  using dir = scratchFolder();
+  await using hub = loopbackHub(() => new Response(null, { status: 404 }));
+  await using agent = await agentFor(dir.path, models!, hub.url);
+  const astronaut = await writeFrame(join(dir.path, "5.jpg"), await loadScene(join(samples!, "astronaut.png")));
+  await agent.tool("import", { paths: [...(await photosIn(dir.path)).slice(0, 4), astronaut] });
+  await agent.tool("analyze_photos", { set: "all", tasks: ["embeddings"] });
+  for (const [query, id] of Object.entries({ person: 5, Animals: CAT, vehicle: MOTORCYCLE })) {
+    assert.equal(ids(await agent.tool("search_photos", { query }))[0], id, query);
+  }
+});
+
 Deno.test("WebAssembly, which Intel Macs use, gives the same scores", { ignore: !models || !samples }, async () => {
   const scores = [];
   for (const runtime of ["native", "wasm"]) {

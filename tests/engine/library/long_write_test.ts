@@ -3,7 +3,7 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { BATCH_SIZE } from "../../../engine/catalog/batches.ts";
 import { isWritable } from "../../../engine/catalog/database.ts";
 import { UNWATCHED } from "../../../engine/catalog/task.ts";
-import { copyPhoto } from "../../../engine/library/photo_rows.ts";
+import { copyPhoto } from "../../../engine/library/photo_writes.ts";
 import { scratchLibrary } from "./scratch_library.ts";
 
 const COUNT = 5 * BATCH_SIZE;

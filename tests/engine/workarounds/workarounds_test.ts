@@ -1,11 +1,14 @@
 // Each test fails if an upgrade takes away what a workaround relies on, or makes the workaround needless.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import { InMemoryTransport, ResourceNotFoundError, Server } from "@modelcontextprotocol/server";
 import { WorkerPool } from "../../../engine/image/worker_pool.ts";
 import { openFont } from "../../../engine/workarounds/imagescript_font.ts";
 import { startLibheif } from "../../../engine/workarounds/libheif_module.ts";
 import { startLibRaw } from "../../../engine/workarounds/libraw_module.ts";
 import { LegacyServer } from "../../../engine/workarounds/mcp_legacy_server.ts";
+import { seal } from "../../../engine/workarounds/sealed_message.ts";
 import { startSilentVips, vipsError } from "../../../engine/workarounds/vips_runtime.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { WIDTH, writeDng } from "../image/synthetic_dng.ts";
@@ -34,6 +37,20 @@ Deno.test("libvips frees a job's images, has its warnings off, and gives readabl
     () => vips.Image.newFromBuffer(new Uint8Array(64)),
     (thrown) => /known format/.test(vipsError(thrown).message),
   );
+});
+
+Deno.test("Deno steps through a worker's message, but not through a sealed one", async () => {
+  // The search adds Node's methods to the ports that it finds.
+  const source = `const { parentPort } = require("node:worker_threads");
+    parentPort.on("message", (ports) => {
+      parentPort.postMessage([ports.plain, ports.sealed.get("value")].map((port) => Object.keys(port).length > 0));
+    });`;
+  const worker = new Worker(source, { eval: true });
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage({ plain: port1, sealed: seal(port2) }, [port1, port2]);
+  const [wereFound] = await once(worker, "message");
+  await worker.terminate();
+  assert.deepEqual(wereFound, [true, false]);
 });
 
 Deno.test("LibRaw's inner module opens a raw, and throws something that is no Error", async () => {
