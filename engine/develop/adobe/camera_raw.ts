@@ -75,7 +75,7 @@ export function readSettings(
   return { settings, patch: { ...patch, ...ours }, unsupported };
 }
 
-/** Adobe's values as settings. An untouched raw has Lightroom's default look and its lens corrections off, which is no edit. */
+/** Adobe's values as settings. An untouched raw has Lightroom's default look and its fringe removal off, which is no edit. */
 export function editsIn(patch: SettingsPatch, photo: XmpPhoto): Settings {
   const settings = applyPatch({}, patch, defaultsOf(photo));
   const untouched = Object.entries(settings).every(([key, value]) =>
@@ -85,7 +85,7 @@ export function editsIn(patch: SettingsPatch, photo: XmpPhoto): Settings {
 }
 
 /** Whether we saved this raw's edits before we corrected lenses. Its crop, masks and spots suit the uncorrected picture. */
-export function predatesLensCorrection(packet: XmpPacket, photo: XmpPhoto): boolean {
+function predatesLensCorrection(packet: XmpPacket, photo: XmpPhoto): boolean {
   return photo.raw && Number(packet.text("lighthand:ProcessVersion")) < FIRST_WITH_LENS_CORRECTION;
 }
 

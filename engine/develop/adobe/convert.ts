@@ -105,6 +105,8 @@ export function fromAdobe(
     }
   };
   for (const { id, adobe } of CONTROLS) take(adobe, id, values[adobe]);
+  // Adobe's switch is for its own lens profiles. The correction that a raw brings with it applies even when that is off.
+  if (patch["optics.lensProfile"] === 0) patch["optics.lensProfile"] = null;
   take("ConvertToGrayscale", "bw.enabled", isOn(values.ConvertToGrayscale));
   take("PerspectiveUpright", "upright", values.PerspectiveUpright);
   take("WhiteBalance", "wb.mode", WB_MODES.find((mode) => adobeMode(mode) === values.WhiteBalance) ?? "custom");

@@ -19,7 +19,6 @@ import {
   listIn,
   orientationSettings,
   ownSettings,
-  predatesLensCorrection,
   readPending,
   readSettings,
   sameJson,
@@ -37,8 +36,6 @@ const isFractional = (name: string): boolean => name.startsWith("Crop") || (cont
 
 /** Changes only the values that differ, so Lightroom keeps its own defaults and whatever we cannot render. */
 export function writeSettings(packet: XmpPacket, settings: Settings, photo: XmpPhoto, inherited: Settings = {}): void {
-  const older = predatesLensCorrection(packet, photo) && readSettings(packet, photo, "sidecar").settings;
-  if (older && older["optics.lensProfile"] === 0) packet.set("crs:LensProfileEnable", "0");
   if (!(Number(packet.text("lighthand:ProcessVersion")) >= RENDERING_VERSION)) {
     packet.set("lighthand:ProcessVersion", `${RENDERING_VERSION}`);
   }

@@ -203,6 +203,13 @@ Deno.test("entities are never expanded, and damaged packets are read or refused 
   );
 });
 
+Deno.test("with Adobe's lens profile off, a raw keeps the correction that it brings", () => {
+  const edited = xmp('crs:ProcessVersion="11.0" crs:Exposure2012="1" crs:LensProfileEnable="0"');
+  assert.deepEqual(read(edited, RAW).settings, { "light.exposure": 1 });
+  const settings = { "light.exposure": 1, "optics.lensProfile": 0 };
+  assert.deepEqual(read(rewrite(edited, { settings }), RAW).settings, settings);
+});
+
 Deno.test("a raw at Lightroom's defaults is unedited, and one that version 0.2 edited keeps its lens uncorrected", () => {
   const defaults = 'crs:Sharpness="40" crs:ColorNoiseReduction="25" crs:LensProfileEnable="0" crs:AutoLateralCA="0"';
   assert.deepEqual(read(xmp(defaults), RAW).settings, {});
