@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { LensCorrection } from "../image/lens/correction.ts";
 import { combineOrientations, orientSize, type Size, toUpright } from "../image/orientation.ts";
 import { type DecodedImage, type Raster, rasterBytes } from "../image/raster.ts";
-import { lightOf } from "../image/raw/color_profile.ts";
+import { inPlaceOf, lightOf } from "../image/raw/color_profile.ts";
 import { rawEncoding, sensorBytes } from "../image/raw/sensor_values.ts";
 import { interpolatedLayout, type Layout } from "./layout.ts";
 import { chosenCorrection, measuredAberration, planLensWarp } from "./lens_warp.ts";
@@ -60,11 +60,8 @@ async function decodeRaw(
   warn(resources, request, value.warnings);
   const { colorProfile } = request;
   if (!colorProfile) return { key: stage, value };
-  const sensor = {
-    ...value.sensor,
-    profile: colorProfile.value,
-    asShot: lightOf(colorProfile.value, value.sensor.neutral),
-  };
+  const profile = inPlaceOf(value.sensor.profile, colorProfile.value);
+  const sensor = { ...value.sensor, profile, asShot: lightOf(profile, value.sensor.neutral) };
   return { key: `${stage} ${colorProfile.key}`, value: { ...value, sensor, encoding: rawEncoding(sensor) } };
 }
 

@@ -30,6 +30,8 @@ export interface Calibration {
 export interface ColorProfile {
   /** One or two, from the warmer to the cooler. */
   calibrations: Calibration[];
+  /** The gains that the camera gave its channels before it stored them. */
+  analogBalance?: Vector;
   lookTable?: HueTable;
   /** `[x, y]` points on linear light. It takes the place of the default curve. */
   toneCurve?: number[][];
@@ -42,6 +44,12 @@ export function matrixProfile(toSrgb: Matrix, daylightNeutral: Vector): ColorPro
   const colorMatrix = multiply(diagonal(daylightNeutral), invert(toSrgb), invert(SRGB_TO_XYZ));
   const forwardMatrix = multiply(COLOR_SPACES.srgb.toXyz, toSrgb);
   return { calibrations: [{ temp: 6500, colorMatrix, body: IDENTITY, forwardMatrix }] };
+}
+
+/** A profile for a camera model, in place of the one that a file has. The file's channels keep their gains. */
+export function inPlaceOf(own: ColorProfile, chosen: ColorProfile): ColorProfile {
+  const body = diagonal(own.analogBalance ?? [1, 1, 1]);
+  return { ...chosen, calibrations: chosen.calibrations.map((calibration) => ({ ...calibration, body })) };
 }
 
 /** A colour matrix scaled so that D50 gives 1 in the strongest channel. Two must have one scale to be blended. */

@@ -77,6 +77,11 @@ function temperatureOf(tags: TiffDirectory, index: number): number | undefined {
   return ILLUMINANTS[tagNumbers(tags, TAGS.illuminant[index])[0]];
 }
 
+function analogBalanceOf(tags: TiffDirectory): number[] {
+  const gains = tagNumbers(tags, TAGS.analogBalance);
+  return gains.length === 3 && gains.every((gain) => gain > 0.01 && gain < 100) ? gains : [1, 1, 1];
+}
+
 function readCalibration(tags: TiffDirectory, index: number, warnings: string[]): Calibration | undefined {
   const colorMatrix = orWarn(warnings, "colour matrix", () => readMatrix(tags, TAGS.colorMatrix[index]));
   if (!colorMatrix) return undefined;
@@ -84,12 +89,10 @@ function readCalibration(tags: TiffDirectory, index: number, warnings: string[])
   const unit = isOwn
     ? orWarn(warnings, "calibration", () => readMatrix(tags, TAGS.cameraCalibration[index]))
     : undefined;
-  const balance = tagNumbers(tags, TAGS.analogBalance);
-  const isBalanced = balance.length === 3 && balance.every((gain) => gain > 0.01 && gain < 100);
   return {
     temp: temperatureOf(tags, index) ?? 5000,
     colorMatrix: unitScale(colorMatrix),
-    body: multiply(isBalanced ? diagonal(balance) : IDENTITY, unit ?? IDENTITY),
+    body: multiply(diagonal(analogBalanceOf(tags)), unit ?? IDENTITY),
     forwardMatrix: orWarn(warnings, "forward matrix", () => readMatrix(tags, TAGS.forwardMatrix[index])),
     hueTable: orWarn(
       warnings,
@@ -109,6 +112,7 @@ export function readColorProfile(tags: TiffDirectory, warnings: string[]): Color
   const [offset] = tagNumbers(tags, TAGS.exposureOffset);
   return {
     calibrations: calibrations.sort((a, b) => a.temp - b.temp),
+    analogBalance: analogBalanceOf(tags),
     lookTable: orWarn(
       warnings,
       "look table",

@@ -135,3 +135,17 @@ pixelTest("a user's .dcp is chosen by its camera or its name, and a damaged one 
   assert.throws(() => picture(path, { profile: "../outside.dcp" }), /name of a .dcp file/);
   own.close();
 });
+
+pixelTest("a .dcp with a DNG's own matrix changes nothing, though the camera balanced its channels", async () => {
+  using dir = scratchFolder();
+  const gains = [2, 1, 1.5];
+  const matrix = { 50721: decimalEntry(multiply(invert(diagonal(gains)), COLOR_MATRIX)), 50778: shortEntry(21) };
+  const path = writeDng(dir.path, { tags: { ...matrix, 50727: decimalEntry(gains) } });
+  Deno.mkdirSync(join(dir.path, "camera-profiles"));
+  Deno.writeFileSync(join(dir.path, "camera-profiles", "same.dcp"), tiffOf(matrix, "IIRC"));
+  const own = new Darkroom({ home: dir.path });
+  const render = async (profile) =>
+    decodePixels((await own.render(picture(path, { profile }), { size: 64, format: "png" })).bytes);
+  assert(difference(await render("same.dcp"), await render("generic")).max <= 1);
+  own.close();
+});
