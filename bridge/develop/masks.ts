@@ -11,9 +11,10 @@ import {
   maskFromCorrection,
 } from "../../engine/develop/adobe/local/corrections.ts";
 import { type AdobeTable, NoEquivalent, tablesIn } from "../../engine/develop/adobe/local/table.ts";
-import { inverseOrientation, orientShape } from "../../engine/develop/mask_geometry.ts";
+import { orientShape } from "../../engine/develop/mask_geometry.ts";
 import type { Mask } from "../../engine/develop/masks.ts";
 import { planRotation } from "../../engine/develop/reframing.ts";
+import { inverseOrientation } from "../../engine/image/orientation.ts";
 import type { MaskList } from "../link/protocol.ts";
 import { canonicalJson, type LightroomRecords } from "../records.ts";
 

@@ -2,12 +2,11 @@
 import { hash } from "node:crypto";
 import type { Darkroom } from "../develop/darkroom.ts";
 import { throughLens } from "../develop/lens_warp.ts";
-import { inverseOrientation } from "../develop/mask_geometry.ts";
 import type { Shape } from "../develop/masks.ts";
 import { type Matte, NOTHING_FOUND } from "../develop/mattes.ts";
 import type { Picture } from "../develop/picture.ts";
 import { isOrientationKey, userOrientation } from "../develop/settings.ts";
-import type { Point } from "../image/orientation.ts";
+import { inverseOrientation, type Point } from "../image/orientation.ts";
 import { type ContentRequest, MODELS_FOR } from "../vision/content_request.ts";
 import type { Downloading } from "../vision/model_store.ts";
 import { PREVIEW_SIZE } from "../vision/preview_sizes.ts";

@@ -7,10 +7,6 @@ import type { Rect } from "./setting_values.ts";
 /** To the six places that Adobe keeps. */
 export const rounded = (value: number): number => Number(value.toFixed(6)) + 0;
 
-/** The orientation that takes this one back. */
-export const inverseOrientation = (orientation: number): number =>
-  orientation === 6 ? 8 : orientation === 8 ? 6 : orientation;
-
 /** Gives where each point goes when an EXIF orientation is applied. */
 export const pointMover = (orientation: number) => (point: readonly number[]): number[] =>
   toUpright(point, orientation).map(rounded);

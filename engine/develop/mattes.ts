@@ -1,6 +1,6 @@
 // What models have found for a photo's masks. It is kept beside the settings, which hold only what was asked for.
-import type { Size } from "../image/orientation.ts";
-import { inverseOrientation, orientShape } from "./mask_geometry.ts";
+import { inverseOrientation, type Size } from "../image/orientation.ts";
+import { orientShape } from "./mask_geometry.ts";
 import { isContentShape, type Mask, type Shape } from "./masks.ts";
 import { type Settings, userOrientation } from "./settings.ts";
 

@@ -1,10 +1,11 @@
 // Finds what is known of a photo's lens: in the file itself, or else in Lensfun's database.
+import { orWarn } from "../image/attempt.ts";
 import { openContainer } from "../image/header/read_container.ts";
 import { isCredible, type LensCorrection } from "../image/lens/correction.ts";
 import { readDistortInfo, readLensOpcodes } from "../image/lens/dng_data.ts";
 import { lensfunCorrection } from "../image/lens/lensfun.ts";
 import { cropFactorOf, readMakerData } from "../image/lens/maker_data.ts";
-import { orWarn, readOpcodes } from "../image/raw/opcodes.ts";
+import { readOpcodes } from "../image/raw/opcodes.ts";
 
 export interface LensData {
   correction: LensCorrection;

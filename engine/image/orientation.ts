@@ -29,9 +29,23 @@ export function toUpright([x, y]: readonly number[], orientation: number): Point
   return points[orientation - 1];
 }
 
+/** The orientation that takes this one back. */
+export const inverseOrientation = (orientation: number): number =>
+  orientation === 6 ? 8 : orientation === 8 ? 6 : orientation;
+
 /** Where a point of the upright picture is in the stored one. */
 export function toStored(point: readonly number[], orientation: number): Point {
-  return toUpright(point, orientation === 6 ? 8 : orientation === 8 ? 6 : orientation);
+  return toUpright(point, inverseOrientation(orientation));
+}
+
+/** How to read a stored picture upright: pixel (x, y) is the stored one with the index `origin + x * right + y * down`. */
+export function uprightSteps(stored: Size, orientation: number): { origin: number; right: number; down: number } {
+  const { width, height } = orientSize(stored, orientation);
+  const [origin, beside, below] = [[0, 0], [1, 0], [0, 1]].map(([x, y]) => {
+    const [u, v] = toStored([(x + 0.5) / width, (y + 0.5) / height], orientation);
+    return Math.floor(v * stored.height) * stored.width + Math.floor(u * stored.width) | 0;
+  });
+  return { origin, right: beside - origin, down: below - origin };
 }
 
 /** The EXIF orientation after a further clockwise turn by a multiple of 90 degrees. */

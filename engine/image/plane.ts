@@ -1,5 +1,5 @@
 import { clamp } from "./clamp.ts";
-import { orientSize, type Size, toStored } from "./orientation.ts";
+import { orientSize, type Size, uprightSteps } from "./orientation.ts";
 
 /** One number for each pixel, in rows from the top. */
 export interface Plane<Values extends Float32Array | Uint8Array = Float32Array> extends Size {
@@ -87,13 +87,10 @@ export function boxMean({ width, height, values }: Plane, radius: number): Plane
 export function orientPlane(plane: Plane<Uint8Array>, orientation: number): Plane<Uint8Array> {
   if (orientation === 1) return plane;
   const { width, height } = orientSize(plane, orientation);
-  const [origin, right, below] = [[0, 0], [1, 0], [0, 1]].map(([x, y]) => {
-    const [u, v] = toStored([(x + 0.5) / width, (y + 0.5) / height], orientation);
-    return Math.floor(v * plane.height) * plane.width + Math.floor(u * plane.width);
-  });
+  const { origin, right, down } = uprightSteps(plane, orientation);
   const values = new Uint8Array(width * height);
   for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0, from = origin + y * (below - origin); x < width; x++, from += right - origin) {
+    for (let x = 0, from = origin + y * down; x < width; x++, from += right) {
       values[at++] = plane.values[from];
     }
   }

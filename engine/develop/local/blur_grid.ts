@@ -5,7 +5,7 @@ import { fillGaps, newGrid, type WeightedGrid } from "../../image/push_pull.ts";
 import { allocate, copyIn, kernels } from "../../kernels/kernels.ts";
 import { smoothstep } from "../curves.ts";
 import type { Upright } from "../stages/sampling.ts";
-import { storedTable, storedValue } from "./source_light.ts";
+import { storedTable, storedValue } from "../stages/source_light.ts";
 
 /** The disc's radius at a blur of 100, as a share of the long edge. */
 const MAX_RADIUS = 0.03;

@@ -13,7 +13,7 @@ import type { Layout } from "../layout.ts";
 import type { Matte } from "../mattes.ts";
 import { type Upright, upright } from "../stages/sampling.ts";
 import { type Drawing, valuesOf } from "./layers.ts";
-import { lightTables } from "./source_light.ts";
+import { lightTables } from "../stages/source_light.ts";
 
 /**
  * What a drawing gives for a pixel that is partly inside: the share of its "area" that is, or the share of its "light"

@@ -6,7 +6,8 @@ import { type Layout, locateRow } from "../layout.ts";
 import { throughLens } from "../lens_warp.ts";
 import { lightingOf } from "./lighting.ts";
 import { addressOf, type Row } from "./row.ts";
-import { coarseTables, upright } from "./sampling.ts";
+import { upright } from "./sampling.ts";
+import { coarseTables } from "./source_light.ts";
 
 /** Steps on the brightness axis, which is the fourth root of luminance: near to stops, but finite at black. */
 export const LEVELS = 24;

@@ -1,12 +1,13 @@
 // Reads a decoded image into planes of linear light: turned upright, corrected, straightened and cropped.
 import { clamp } from "../../image/clamp.ts";
-import { toLinear, type TransferCurve } from "../../image/color_spaces.ts";
-import { combineOrientations, type Point, type Size, toStored } from "../../image/orientation.ts";
+import type { TransferCurve } from "../../image/color_spaces.ts";
+import { combineOrientations, type Point, type Size, uprightSteps } from "../../image/orientation.ts";
 import { type DecodedImage, type Samples, samplesOf } from "../../image/raster.ts";
 import type { Strip } from "../../image/strips.ts";
 import { copyIn, kernels, scratch, scratchLike, upload } from "../../kernels/kernels.ts";
 import { type Layout, locate } from "../layout.ts";
 import { throughLens } from "../lens_warp.ts";
+import { lightAt } from "./source_light.ts";
 import { addressOf, type Planes } from "./row.ts";
 
 /** The size of the pieces that are warped at once, so that their source stays in the processor's cache. */
@@ -28,28 +29,12 @@ type Area = Size & { left: number; top: number };
 
 export function upright(source: DecodedImage, layout: Layout): Upright {
   const { width, height } = layout.sourceSize;
-  const orientation = combineOrientations(source.orientation, layout.orientation);
-  const [origin, right, below] = [[0, 0], [1, 0], [0, 1]].map(([x, y]) => {
-    const [u, v] = toStored([(x + 0.5) / width, (y + 0.5) / height], orientation);
-    return 3 * (Math.floor(v * source.height) * source.width + Math.floor(u * source.width)) | 0;
-  });
-  return { samples: samplesOf(source), width, height, origin, right: right - origin, down: below - origin };
+  const { origin, right, down } = uprightSteps(source, combineOrientations(source.orientation, layout.orientation));
+  return { samples: samplesOf(source), width, height, origin: 3 * origin, right: 3 * right, down: 3 * down };
 }
 
 const curvesOf = ({ encoding: { curves } }: DecodedImage): TransferCurve[] =>
   [0, 1, 2].map((c) => curves[c] ?? curves[0]);
-
-/** Linear light at `length` stored values, which are `step` apart on a scale from 0 to 1. */
-function lightAt(curve: TransferCurve, length: number, step: number): Float32Array {
-  return new Float32Array(length).map((_, i) => toLinear(curve, Math.min(1, i * step)) || 0);
-}
-
-/** For each channel, linear light by a stored value shifted right by `shift`. It is precise enough for statistics. */
-export function coarseTables(source: DecodedImage): { tables: Float32Array[]; shift: number } {
-  const shift = source.bits === 16 ? 4 : 0, top = 2 ** source.bits - 1;
-  const tables = source.encoding.curves.map((curve) => lightAt(curve, (top >> shift) + 1, 2 ** shift / top));
-  return { tables: [0, 1, 2].map((channel) => tables[channel] ?? tables[0]), shift };
-}
 
 /** For each channel, a function that turns a run of stored values into linear light. */
 function linearizers(source: DecodedImage): ((address: number, count: number) => void)[] {

@@ -3,7 +3,7 @@ import { linearToSrgb } from "../../image/color_spaces.ts";
 import { type DecodedImage, samplesOf } from "../../image/raster.ts";
 import { TYPICAL_CURVE } from "./default_curve.ts";
 import { lightingOf } from "./lighting.ts";
-import { coarseTables } from "./sampling.ts";
+import { coarseTables } from "./source_light.ts";
 
 /**
  * What Adobe's tone sliders adapt to. It is taken from the whole unedited photo, so neither a crop nor another slider

@@ -1,9 +1,9 @@
 // Reads the colour tags of a DNG. A .dcp file holds the same tags.
+import { orWarn } from "../attempt.ts";
 import { blockBytes, latin } from "../header/bytes.ts";
 import { openTiff, tagNumbers, tagText, type TiffDirectory } from "../header/tiff_directory.ts";
 import { diagonal, IDENTITY, invert, type Matrix, multiply } from "../matrix.ts";
 import { type Calibration, type ColorProfile, type HueTable, unitScale } from "./color_profile.ts";
-import { orWarn } from "./opcodes.ts";
 
 /** Where there are two tags, the second is for the second illuminant. */
 const TAGS = {

@@ -1,4 +1,5 @@
 // A DNG's opcodes, which are corrections that the file asks for. They are always big-endian.
+import { orWarn } from "../attempt.ts";
 import type { TiffDirectory } from "../header/tiff_directory.ts";
 
 /** The lists for stored values, for linear values, and for after demosaicing. */
@@ -41,15 +42,6 @@ function readList(bytes: Uint8Array, list: number): Opcode[] {
       data: new DataView(bytes.buffer, bytes.byteOffset + start, length),
     };
   });
-}
-
-/** Runs `read`, and if it throws, says in `warnings` that `what` was left out. */
-export function orWarn<T>(warnings: string[], what: string, read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    warnings.push(`its ${what} is damaged or absurd, and was left out`);
-  }
 }
 
 /** The opcodes of a DNG's raw directory, in order. */

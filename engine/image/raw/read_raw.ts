@@ -1,4 +1,5 @@
 // The one way from a raw file to its sensor's values, with every correction that belongs before demosaicing.
+import { orWarn } from "../attempt.ts";
 import { clamp } from "../clamp.ts";
 import type { FileInfo } from "../file_info.ts";
 import { blockBytes } from "../header/bytes.ts";
@@ -16,7 +17,7 @@ import { GAIN_TABLE_TAGS, type GainTable, readGainTable } from "./gain_table.ts"
 import { measureLateralAberration, measureNoise, sensorPatches } from "./inspect_patches.ts";
 import { withoutJpegXl } from "./jpeg_xl.ts";
 import { cameraColor, colorAt, hasBayerPattern, lacksColors } from "./libraw.ts";
-import { type Opcode, OPCODES, orWarn, readOpcodes } from "./opcodes.ts";
+import { type Opcode, OPCODES, readOpcodes } from "./opcodes.ts";
 import type { SensorPlace } from "./sensor_place.ts";
 import type { SensorValues } from "./sensor_values.ts";
 import { embeddedPreview, type Unpacked, unpackFullColor, unpackMosaic } from "./unpack.ts";

@@ -1,8 +1,8 @@
 // One of our masks, and one of Adobe's corrections: an entry of `MaskGroupBasedCorrections` or of its forerunners.
 import { hash } from "node:crypto";
 import { clamp } from "../../../image/clamp.ts";
-import { orientSize } from "../../../image/orientation.ts";
-import { inverseOrientation, orientShape, rounded } from "../../mask_geometry.ts";
+import { inverseOrientation, orientSize } from "../../../image/orientation.ts";
+import { orientShape, rounded } from "../../mask_geometry.ts";
 import { type Adjustments, type Mask, maskSchema } from "../../masks.ts";
 import type { OrientedPhoto } from "../crop.ts";
 import { complement, componentsFromShapes, shapesFromComponents } from "./shapes.ts";

@@ -1,7 +1,7 @@
 // Our spots, and the entries of Adobe's `RetouchAreas`. There `SourceX` and `OffsetY` are both the source's position.
 import { clamp } from "../../../image/clamp.ts";
-import { orientSize } from "../../../image/orientation.ts";
-import { inverseOrientation, orientSpot, rounded } from "../../mask_geometry.ts";
+import { inverseOrientation, orientSize } from "../../../image/orientation.ts";
+import { orientSpot, rounded } from "../../mask_geometry.ts";
 import { type Spot, spotSchema } from "../../masks.ts";
 import type { OrientedPhoto } from "../crop.ts";
 import { paintFromStroke, strokesFromPaint } from "./strokes.ts";

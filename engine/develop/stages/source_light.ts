@@ -1,12 +1,24 @@
+// Between a source's stored values and linear light.
 import { clamp } from "../../image/clamp.ts";
-import { toLinear } from "../../image/color_spaces.ts";
+import { toLinear, type TransferCurve } from "../../image/color_spaces.ts";
 import type { DecodedImage } from "../../image/raster.ts";
 
-/** For each channel, linear light by stored value. */
-export function lightTables({ encoding: { curves }, bits }: DecodedImage): Float32Array[] {
+/** Linear light at `length` stored values, which are `step` apart on a scale from 0 to 1. */
+export function lightAt(curve: TransferCurve, length: number, step: number): Float32Array {
+  return new Float32Array(length).map((_, i) => toLinear(curve, Math.min(1, i * step)) || 0);
+}
+
+/** For each channel, linear light by a stored value shifted right by `shift`. */
+export function lightTables({ encoding: { curves }, bits }: DecodedImage, shift = 0): Float32Array[] {
   const top = 2 ** bits - 1;
-  const tables = curves.map((curve) => new Float32Array(top + 1).map((_, value) => toLinear(curve, value / top) || 0));
+  const tables = curves.map((curve) => lightAt(curve, (top >> shift) + 1, 2 ** shift / top));
   return [0, 1, 2].map((channel) => tables[channel] ?? tables[0]);
+}
+
+/** Tables that are quick to make, and precise enough for statistics. */
+export function coarseTables(source: DecodedImage): { tables: Float32Array[]; shift: number } {
+  const shift = source.bits === 16 ? 4 : 0;
+  return { tables: lightTables(source, shift), shift };
 }
 
 const ROOT_STEPS = 2048;
