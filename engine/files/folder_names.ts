@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fold } from "../catalog/tree_path.ts";
 import { shotKey, shotNames } from "./shot_names.ts";
@@ -23,6 +22,9 @@ export class FolderNames {
   readonly #read = new Map<string, string[]>();
   readonly #swept = new Set<string>();
   readonly #attempts = new Map<string, number>();
+
+  /** Names that are not `wanted` count as absent, which is much quicker in a folder of thousands. */
+  constructor(readonly wanted: (name: string) => boolean = () => true) {}
 
   /** The paths in the same folder with the same stem, `path` itself included if it exists. */
   sharingStem(path: string): string[] {
@@ -66,7 +68,7 @@ export class FolderNames {
   /** The paths that the folder held when it was read. */
   inFolder(folder: string): string[] {
     if (!this.#read.has(folder)) {
-      const paths = namesIn(folder).map((name) => join(folder, name));
+      const paths = namesIn(folder).filter(this.wanted).sort().map((name) => join(folder, name));
       this.#read.set(folder, paths);
       for (const path of paths) this.add(path);
     }
@@ -99,7 +101,7 @@ function shotKeys(path: string): string[] {
 
 function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    return Array.from(Deno.readDirSync(folder), ({ name }) => name);
   } catch {
     // A folder that is not there yet has no names, and writing to one that is unusable gives the reason.
     return [];
