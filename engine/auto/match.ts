@@ -102,9 +102,8 @@ export class Matcher {
   }
 
   async #fit(picture: Picture, ground: CommonGround, styleReaches: SliderMoves): Promise<Fit> {
-    const blown = `${
-      Math.round(100 * (1 - unblownShare(await this.#sample(framingOnly(picture)))))
-    }% of it is blown out`;
+    const blownShare = 1 - unblownShare(await this.#sample(framingOnly(picture)));
+    const blown = `${Math.round(100 * blownShare)}% of it is blown out`;
     if (ground.left < LEFT.tooLittle) throw new Error(`This photo cannot be matched: ${blown}. Edit it by eye.`);
     const trial = await trialOf(this.darkroom, picture);
     // A style fitted to the dark end alone would wash out the rest.

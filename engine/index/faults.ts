@@ -61,8 +61,10 @@ function misexposure(frame: Frame, usualStops: number): number {
   const { brightness, highlights, blown } = frame.measures;
   const extreme = Math.max(0, USUAL_BRIGHTNESS[0] - brightness, brightness - USUAL_BRIGHTNESS[1]);
   const unusedStops = Math.max(0, -inStops(highlights) - 0.3);
-  return 0.06 * Math.abs(stopsOf(frame) - usualStops) + 0.4 * unusedStops + 0.4 * extreme +
-    0.5 * Math.sqrt(blown);
+  const brighter = stopsOf(frame) - usualStops;
+  // A darker frame that still reaches white, as at night, is less likely to be the mistake.
+  const unusual = brighter < 0 && blown > 0.005 ? -brighter / 2 : Math.abs(brighter);
+  return 0.06 * unusual + 0.4 * unusedStops + 0.4 * extreme + 0.5 * Math.sqrt(blown);
 }
 
 /** How open each face's eyes are, the narrowest first. */
