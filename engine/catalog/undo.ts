@@ -1,5 +1,5 @@
 // Chooses the steps to undo or redo, and reports what came of it.
-import { ANSWER_CHARACTERS, shortened } from "./answer_budget.ts";
+import { ANSWER_CHARACTERS, LISTED, shortened } from "./answer_budget.ts";
 import { yieldToServer } from "./batches.ts";
 import type { Catalog } from "./catalog.ts";
 import { cellGroups, type Change, photoOf } from "./cell.ts";
@@ -11,10 +11,16 @@ import { countChanged } from "./packed_changes.ts";
 import { type Direction, type Reversal, reverseStep } from "./reverse_step.ts";
 import { type ChangeReport, reportChange } from "./write_result.ts";
 
+/** More photos than this that were left for one reason share an entry. */
+const LISTED_ALIKE = 3;
+
+/** An entry for several photos has `ids` in place of `id`. */
+type ListedLeft = Left & { ids?: number[] };
+
 export interface UndoResult {
   changed: number;
   steps: { step: number; label: string; changed: number }[];
-  left?: Left[];
+  left?: ListedLeft[];
   /** How many were left, when that is more than are listed. */
   leftTotal?: number;
   dryRun?: true;
@@ -65,16 +71,25 @@ export function undoOrRedo(editing: Editing, direction: Direction, request: Undo
     }
     if (steps.length === 0) throw nothingOfThatKind(journal, chooseSteps(journal, editing, direction, request));
     const moved = moves.flat();
-    const left = lefts.flat();
-    const named = shortened(left, ANSWER_CHARACTERS / 2);
     return {
       changed: countChanged(moved),
       steps,
-      left: left.length > 0 ? named : undefined,
-      leftTotal: left.length > named.length ? left.length : undefined,
+      ...listLeft(lefts.flat()),
       ...(editing.dryRun && { dryRun: true, changes: shortened(moved.map(reportChange), ANSWER_CHARACTERS / 2) }),
     };
   });
+}
+
+function listLeft(all: Left[]): Pick<UndoResult, "left" | "leftTotal"> {
+  const groups = Map.groupBy(all, ({ id, what, reason }) => JSON.stringify([id === undefined, what, reason]));
+  const entries = [...groups.values()].flatMap((alike): ListedLeft[] => {
+    const [{ id, what, reason }] = alike;
+    if (id === undefined || alike.length <= LISTED_ALIKE) return alike;
+    return [{ ids: alike.slice(0, LISTED).map(({ id }) => id!), what, reason }];
+  });
+  const left = shortened(entries, ANSWER_CHARACTERS / 2);
+  const listed = left.reduce((sum, { ids }) => sum + (ids?.length ?? 1), 0);
+  return { left: listed > 0 ? left : undefined, leftTotal: all.length > listed ? all.length : undefined };
 }
 
 function chooseSteps(

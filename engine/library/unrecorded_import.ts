@@ -10,7 +10,10 @@ const IMPORT = "unrecorded import";
 
 /** Runs `work`, which imports and records its step. One import runs at a time. */
 export async function guardImport<Result>(store: Store, author: Author, work: () => Promise<Result>): Promise<Result> {
-  await store.whenWritable(() => store.remember(IMPORT, author));
+  await store.whenWritable(() => {
+    forget(store);
+    store.remember(IMPORT, author);
+  });
   try {
     return await work();
   } finally {
@@ -31,13 +34,17 @@ export async function recordKilledImport(store: Store): Promise<void> {
   const notes = store.column<string>("SELECT value FROM state WHERE name GLOB ? ORDER BY rowid", `${IMPORT} *`);
   const changes = notes.flatMap((note): Change[] => JSON.parse(note));
   const journal = new Journal({ db: store.db, catalog: "library" });
-  // The kill may have come just after the step was begun.
-  const isRecorded = [...journal.steps("pending", -1), ...journal.steps("done", 1)]
-    .some(({ id }) => isDeepStrictEqual(journal.contents(id).changes[0], changes[0]));
-  if (changes.length > 0 && !isRecorded) {
+  if (changes.length > 0 && !isRecorded(journal, changes[0])) {
     await journal.finish(await journal.begin("Import, cut short", author, changes), changes);
   }
   forget(store);
+}
+
+/** The notes may have outlived their step: the kill came just after it was begun, or the disk was too full to drop them. */
+function isRecorded(journal: Journal, first: Change): boolean {
+  const pending = journal.steps("pending", -1).map(({ id }) => id);
+  return [...pending, ...journal.stepsChanging([first.cell.kind]).reverse()]
+    .some((step) => journal.contents(step).changes.some((change) => isDeepStrictEqual(change, first)));
 }
 
 function forget(store: Store): void {

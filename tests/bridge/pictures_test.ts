@@ -131,6 +131,16 @@ Deno.test("pictures and files in Lightroom", async (t) => {
     app.refusals.length = 0;
   });
 
+  await t.step("undoing an import gives its reason once, however many photos stay", async () => {
+    const card = join(folder, "Full card");
+    for (let seed = 60; seed < 66; seed++) await writePhoto(join(card, `${seed}.jpg`), seed);
+    const { set } = await agent.tool("import", { paths: [card] });
+    const imported = (await agent.tool("get_set", { set })).photos.map(({ id }) => id);
+    const { left, leftTotal } = await agent.tool("undo");
+    assert.deepEqual([left.length, left[0].ids.toSorted(), leftTotal], [1, imported.toSorted(), undefined]);
+    assert.match(left[0].reason, /cannot remove a photo/);
+  });
+
   await t.step("Photoshop files and videos are imported, in place or as copies, and only once", async () => {
     const psd = (seed) => Uint8Array.from([..."8BPS"].map((it) => it.charCodeAt(0)).concat(0, 1, Array(20).fill(seed)));
     for (const [seed, mode] of [[20, "add"], [30, "copy"], [40, "move"]]) {

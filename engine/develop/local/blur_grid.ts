@@ -93,6 +93,23 @@ function extremes({ width, height, values }: Plane, reach: number, sign: 1 | -1)
   return spread(spread(values, 1, width), width, height);
 }
 
+/**
+ * How far each cell's light can be trusted to belong to the mask. A mask's edge is a little uncertain, so none is taken
+ * from right beside it, except in a part that is too thin to have anything else.
+ */
+function surenessOf(least: Plane, most: Plane, margin: number, hasOneDepth: boolean): Float32Array {
+  const sureness = extremes(least, margin, -1);
+  // The gaps in a cut-out take the light of the rest of it, however far away that is.
+  const around = hasOneDepth ? undefined : extremes({ ...least, values: sureness }, 3 * margin, 1);
+  let surest = 0;
+  for (let at = 0; at < sureness.length; at++) if (sureness[at] > surest) surest = sureness[at];
+  for (let at = 0; at < sureness.length; at++) {
+    const lacking = most.values[at] - (around ? around[at] : surest);
+    if (lacking > sureness[at]) sureness[at] = lacking;
+  }
+  return sureness;
+}
+
 /** Each cell's sum over a disc of `radius` times its own size. */
 function discSums(grid: WeightedGrid, sureness: Float32Array, sizes: Float32Array, radius: number): WeightedGrid {
   const { width, height, sums } = grid;
@@ -116,9 +133,8 @@ function discSums(grid: WeightedGrid, sureness: Float32Array, sizes: Float32Arra
 /** Clipped light is multiplied by `boost`. With `hasOneDepth`, all that the mask touches gets the whole disc. */
 export function fillBlurGrid(picture: MaskedPicture, target: BlurGrid, boost: number, hasOneDepth: boolean): void {
   const { grid, least, most } = gather(picture, target, boost);
-  // A mask's edge is a little uncertain, so no light is taken from right beside it.
   const margin = Math.max(1, Math.round(0.003 * Math.max(grid.width, grid.height)));
-  const sureness = extremes(least, margin, -1);
+  const sureness = surenessOf(least, most, margin, hasOneDepth);
   const nearby = extremes(most, 2 * margin, 1);
   for (let at = 0; hasOneDepth && at < nearby.length; at++) if (nearby[at] > 0) nearby[at] = 1;
   const blurred = discSums(grid, sureness, nearby, target.radius);

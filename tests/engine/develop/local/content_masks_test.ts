@@ -98,6 +98,19 @@ Deno.test("a blur spreads light over a disc, and takes none from the subject", a
   near(level(105, 80), level(550, 350), 3);
 });
 
+Deno.test("a blur too thin to have a middle keeps the light of its own place", async () => {
+  await using lib = await painted((x) => x < 300 ? 0.5 : 0.05);
+  const stroke = { kind: "brush", points: [[0.1, 0.5], [0.3, 0.5]], size: 0.002, feather: 0 };
+  const dot = { kind: "radial", center: [0.2, 0.5], radius: [0.003, 0.003], feather: 0 };
+  const farAway = { kind: "radial", center: [0.8, 0.5], radius: [0.1, 0.1] };
+  await lib.find(1, { kind: "subject" }, (x, y) => x >> 2 === 30 && y >> 2 === 50);
+  for (const shapes of [[stroke], [dot], [stroke, farAway], [{ kind: "subject" }]]) {
+    await lib.run("develop.set", { id: 1, settings: { masks: [{ id: 1, shapes, adjust: { blur: 100 } }] } });
+    const level = await lib.levels();
+    for (const y of range(194, 208)) near(level(121, y), level(20, 20));
+  }
+});
+
 Deno.test("an overlay shows a mask, and mask.add takes many photos as one step", async () => {
   await using lib = await painted(() => 0.2, () => 0.3);
   const shapes = [{ kind: "radial", center: [0.5, 0.5], radius: [0.25, 0.25], feather: 0 }];
