@@ -5,12 +5,12 @@ import { writeFile } from "../engine/library/photos.ts";
 import { addFile } from "../lightroom/fill.ts";
 import { startRig } from "../lightroom/rig.ts";
 import { allTags, assertNoLeaks, CR2, plantSecrets, privateTags } from "../support/leaks.ts";
-import { missingProgram, SHARED, sharedPhoto, withoutShared } from "../support/shared.ts";
+import { missingProgram, sharedPhoto, sharedSample, withoutShared } from "../support/shared.ts";
 
 const ignore = missingProgram("exiftool") || withoutShared || !existsSync(CR2);
 
 Deno.test("what Lightroom exports", { ignore }, async (t) => {
-  const sources = ["odd/export/agency.jpg", "raw/canon-g2-chart.crw"].map((name) => join(SHARED, "samples", name));
+  const sources = ["odd/export/agency.jpg", "raw/canon-g2-chart.crw"].map(sharedSample);
   await using rig = await startRig({
     async prepare({ folder, catalog }) {
       const paths = [...sources, sharedPhoto("raw/lg-g4.dng"), CR2]

@@ -1,33 +1,30 @@
 // A whole job, as an agent does it: two cards to a client's gallery and prints, checked by ExifTool.
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
-import { exiftool, filesIn } from "../engine/library/scratch_library.ts";
+import { filesIn } from "../engine/library/scratch_library.ts";
 import { writeFile } from "../engine/library/photos.ts";
 import { stdioAgent } from "../support/agent.ts";
+import { exiftool, writeWithExiftool } from "../support/exiftool.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { missingProgram, SHARED, sharedPhoto, withoutShared } from "../support/shared.ts";
+import { missingProgram, sharedPhoto, sharedSample, withoutShared } from "../support/shared.ts";
 import { movieBytes } from "../support/videos.ts";
 
 const ignore = withoutShared || missingProgram("exiftool");
-const sample = (path) => join(SHARED, "samples", path);
-const TRACK = sample("gpx/track.gpx");
+const TRACK = sharedSample("gpx/track.gpx");
 const CREDITS = { creator: "Studio North", credit: "Studio North / Agency", copyright: "\u00a9 2010 Studio North" };
 
 /** Real files, dated as if they had been taken along the track. The second camera's clock is an hour slow. */
 async function makeCards(at) {
   const files = {
-    "first/DSC_1.ARW": [sample("raw/sony-a7r3-blue-light.arw"), "14:10:00", "First"],
+    "first/DSC_1.ARW": [sharedSample("raw/sony-a7r3-blue-light.arw"), "14:10:00", "First"],
     "first/DSC_1.JPG": [sharedPhoto("camera/nikon-d3100-14mp.jpg"), "14:10:00", "First"],
-    "first/DSC_2.JPG": [sample("people/two-people.jpg"), "14:16:00", "First"],
+    "first/DSC_2.JPG": [sharedSample("people/two-people.jpg"), "14:16:00", "First"],
     "second/DSC_1.JPG": [sharedPhoto("camera/canon-450d-12mp.jpg"), "13:13:00", "Second"],
   };
   for (const [name, [source, time, model]] of Object.entries(files)) {
     const tags = [`-AllDates=2010:10:16 ${time}`, "-OffsetTime*=", "-gps:all=", "-xmp:all=", "-iptc:all="];
-    const args = ["-overwrite_original", "-m", ...tags, ...name.endsWith("ARW") ? [] : [`-Model=${model}`]];
-    assert(
-      (await new Deno.Command("exiftool", { args: [...args, writeFile(at(name), Deno.readFileSync(source))] }).output())
-        .success,
-    );
+    const args = [...tags, ...name.endsWith("ARW") ? [] : [`-Model=${model}`]];
+    await writeWithExiftool(...args, writeFile(at(name), Deno.readFileSync(source)));
   }
   writeFile(at("first/C0001.MP4"), movieBytes({ created: "2010-10-16T14:20:00" }));
 }
@@ -35,7 +32,7 @@ async function makeCards(at) {
 /** Where ExifTool's own geotagging puts a photo taken at this local time. */
 async function placeAt(at, time) {
   const args = ["-geotag", TRACK, `-xmp:geotime=2010:10:16 ${time}-06:00`, at(`${time.replaceAll(":", "")}.xmp`)];
-  await new Deno.Command("exiftool", { args }).output();
+  await writeWithExiftool(...args);
   const [tags] = await exiftool(args.at(-1));
   return [tags["XMP:GPSLatitude"], tags["XMP:GPSLongitude"]];
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { upgradeFormat1 } from "../../engine/library/upgrade_format_1.ts";
-import { exiftool, scratchLibrary } from "../engine/library/scratch_library.ts";
+import { scratchLibrary } from "../engine/library/scratch_library.ts";
+import { exiftool, writeWithExiftool } from "../support/exiftool.ts";
 import { missingProgram } from "../support/shared.ts";
 
 const OPTIONS = { ignore: missingProgram("exiftool") };
@@ -11,7 +12,7 @@ async function partlyRead() {
   const files = ["p/a.jpg", "p/b.jpg"].map((name) => lib.photo(name, { taken: "2026:01:14 09:30:00" }));
   await lib.import("p");
   const tags = ["-EXIF:ImageDescription=Harbour", "-EXIF:Artist=Jörg", "-XMP:Rating=3", "-XMP:Subject=sea"];
-  await new Deno.Command("exiftool", { args: ["-overwrite_original", ...tags, ...files] }).output();
+  await writeWithExiftool(...tags, ...files);
   const sql = `UPDATE photos SET synced = NULL, captured = NULL, texts = '{"creator":"J\uFFFDrg"}', bytes = ?`;
   lib.catalog.store.run(sql, Deno.statSync(files[0]).size);
   lib.catalog.store.run("DELETE FROM fingerprints");

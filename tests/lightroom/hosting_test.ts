@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { eventually } from "../support/eventually.ts";
 import { bareLightroom, FORCED, info } from "./bare.ts";
 
@@ -29,7 +28,7 @@ Deno.test("life cycle: Info.lua, init, reload and quit", async () => {
   const { app, run } = lightroom;
   Deno.writeTextFileSync(join(app.plugin.path, "Late.lua"), "return {}");
   app.reload();
-  await sleep(20);
+  await eventually(() => assert(app.prefs.loop1 && app.prefs.loop2));
   delete app.prefs.loop1;
   const expected = { inits: 2, enabled: false, sawOldGlobal: undefined, loop1: true, loop2: true };
   await eventually(() => assert.deepEqual(app.prefs, expected));

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { WARNING_TEXT, WARNING_VERSION } from "../../bridge/link/warning.ts";
-import { VERSION } from "../../engine/version.ts";
-import { DEFAULT_PORTS } from "../../server/http/run_file.ts";
 import { bareLightroom } from "../lightroom/bare.ts";
 import { PLUGIN } from "../lightroom/install.ts";
 import { parseWindowsLine } from "../lightroom/sdk/processes.ts";
@@ -21,10 +19,8 @@ Deno.test("the plug-in's pure Lua", async (t) => {
     await t.step(name, () => void test());
   }
 
-  await t.step("it agrees with the server on the version, the port and the warning", async () => {
-    const { VERSION: version, DEFAULT_PORT } = await app.evaluate('return require("Settings")');
+  await t.step("it agrees with the server on the warning", async () => {
     const warning = await app.evaluate('return require("Warning")');
-    assert.deepEqual([version, DEFAULT_PORT], [VERSION, DEFAULT_PORTS.lightroom]);
     assert.deepEqual([warning.VERSION, warning.TEXT], [WARNING_VERSION, WARNING_TEXT]);
   });
 

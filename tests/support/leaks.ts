@@ -1,6 +1,7 @@
 // ExifTool as the judge of what an exported file gives away.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { exiftool, writeWithExiftool } from "./exiftool.ts";
 
 export const CR2 = "/usr/share/doc/rawtran/IMG_5952.CR2";
 
@@ -18,18 +19,10 @@ const PLANTED = [
   "c0ffee12",
 ];
 
-async function run(...args: string[]): Promise<Buffer> {
-  return Buffer.from((await new Deno.Command("exiftool", { args }).output()).stdout);
-}
-
-export async function writeTags(path: string, ...tags: string[]) {
-  await run("-overwrite_original", "-m", ...tags, path);
-}
-
 /** Writes a place, serial numbers and an owner wherever this kind of file can hold them. */
 export function plantSecrets(...paths: string[]) {
-  return run(
-    ...["-overwrite_original", "-m", "-GPS:GPSLatitude=12.3456", "-GPS:GPSLatitudeRef=N", "-GPS:GPSLongitude=65.4321"],
+  return writeWithExiftool(
+    ...["-GPS:GPSLatitude=12.3456", "-GPS:GPSLatitudeRef=N", "-GPS:GPSLongitude=65.4321"],
     ...["-GPS:GPSLongitudeRef=E", "-GPS:GPSAreaInformation=Hiddenton", "-XMP-exif:GPSLatitude=12.3456"],
     ...["-XMP-exif:GPSLongitude=65.4321", "-XMP-drone-dji:GpsLatitude=12.3456", "-IPTC:City=Hiddenton"],
     ...["-IPTC:Sub-location=Hidden Lane", "-IPTC:Country-PrimaryLocationCode=HID", "-IPTC:Credit=An agency"],
@@ -42,8 +35,8 @@ export function plantSecrets(...paths: string[]) {
 }
 
 /** Every tag of each file, those of its previews and its unknown ones too, as `Group:Tag`. */
-export async function allTags(...paths: string[]): Promise<Record<string, unknown>[]> {
-  return JSON.parse(`${await run("-json", "-a", "-u", "-G1:3:4", "-ee3", "-n", "-m", ...paths)}`);
+export function allTags(...paths: string[]): Promise<Record<string, unknown>[]> {
+  return exiftool("-a", "-u", "-G1:3:4", "-ee3", "-m", ...paths);
 }
 
 export const privateTags = (tags: object): [string, unknown][] =>

@@ -1,16 +1,13 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { startRig } from "../../lightroom/rig.ts";
-import { type Agent, stdioAgent } from "../../support/agent.ts";
-import { scratchFolder } from "../../support/scratch.ts";
+import { testOnBothHosts } from "../../support/both_hosts.ts";
 import { paintPng } from "../develop/pixels.ts";
+import { add } from "./add_photo.ts";
 
 /** Dark and blue on the left, bright and amber on the right, so that any crop has another light than the whole. */
 const scene = (x: number, y: number) => [40 + x * 0.6, 50 + x * 0.35 + y * 0.2, 130 - x * 0.2].map(Math.round);
 
-async function checkCrops(agent: Agent, folder: string) {
-  const { set } = await agent.tool("import", { paths: [await paintPng(folder, 300, 200, scene)] });
-  const [{ id: reference }] = (await agent.tool("get_set", { set })).photos;
+testOnBothHosts("a match does not take a crop for other light", async (agent, at) => {
+  const reference = await add(agent, await paintPng(at(""), 300, 200, scene));
   const { ids: [id] } = await agent.run("photo.virtualCopy", { id: reference });
   await agent.tool("crop", { id: reference, rect: [0.5, 0.1, 0.95, 0.9] });
   for (const rect of [[0, 0, 1, 1], [0.1, 0, 0.8, 1]]) {
@@ -24,18 +21,4 @@ async function checkCrops(agent: Agent, folder: string) {
     assert(Math.abs(exposure) < 0.1, `exposure ${exposure}`);
     assert(Object.values(others).every((it) => Math.abs(Number(it)) < 8), JSON.stringify(others));
   }
-}
-
-Deno.test("a match does not take a crop for other light, in a library", async () => {
-  using dir = scratchFolder();
-  await using agent = await stdioAgent(["--library", join(dir.path, "library")], { home: dir.path });
-  await checkCrops(agent, dir.path);
-});
-
-Deno.test("a match does not take a crop for other light, in Lightroom", async () => {
-  using dir = scratchFolder();
-  await using rig = await startRig({});
-  await using agent = await stdioAgent(["--connect"], { home: rig.home });
-  await checkCrops(agent, dir.path);
-  rig.assertClean();
 });

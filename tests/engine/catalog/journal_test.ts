@@ -143,3 +143,20 @@ Deno.test("a dry run of several steps sees through renames, as the real one does
     assert.equal(foretold.left, undefined);
   }
 });
+
+Deno.test("undoing one mask leaves those that were added since", async () => {
+  await using lib = await scratchLibrary();
+  await lib.add("a.jpg");
+  const shapes = [{ kind: "linear", from: [0.5, 0], to: [0.5, 0.5] }];
+  const exposures = async () => ((await lib.settings(1)).masks ?? []).map(({ adjust }) => adjust.exposure);
+  for (const exposure of [1, 2, 3]) await lib.run("mask.add", { id: 1, shapes, adjust: { exposure } });
+  const [, second, first] = (await lib.run("edit.history")).steps;
+  assert.equal((await lib.run("edit.undo", { step: first.step })).left, undefined);
+  assert.deepEqual(await exposures(), [2, 3]);
+  await lib.run("edit.undo", { step: second.step });
+  assert.deepEqual(await exposures(), [3]);
+  await lib.run("edit.redo", { steps: 2 });
+  assert.deepEqual(await exposures(), [1, 2, 3]);
+  await lib.run("edit.undo", { steps: 3 });
+  assert.deepEqual(await exposures(), []);
+});

@@ -1,18 +1,16 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { fromAdobe } from "../../../engine/develop/adobe/convert.ts";
 import { parseSettings } from "../../../engine/develop/parse_settings.ts";
 import { adobeValues, readSettings } from "../../../engine/develop/adobe/camera_raw.ts";
 import { toUpright } from "../../../engine/image/orientation.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { scratchFolder } from "../../support/scratch.ts";
-import { SHARED, sharedPhoto, withoutShared } from "../../support/shared.ts";
+import { sharedPhoto, sharedSample } from "../../support/shared.ts";
 import { xmp } from "../library/photos.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
-import { difference, paintPng, pixelTest, preview } from "./pixels.ts";
+import { difference, paintPng, pixelTest, preview, sharedPixelTest } from "./pixels.ts";
 
-const withShared = (name: string, fn: () => Promise<void>) => pixelTest(name, fn, withoutShared);
-const odd = (name: string) => join(SHARED, "samples/odd", name);
+const odd = (name: string) => sharedSample(`odd/${name}`);
 const PHOTO = { width: 600, height: 400, orientation: 1, raw: true };
 const crs = (text: string) => adobeValues(XmpPacket.parse(text));
 const MASK = { shapes: [{ kind: "linear", from: [0, 0], to: [0, 1] }], adjust: { exposure: -1 } };
@@ -59,7 +57,7 @@ Deno.test("what changes the picture and is not rendered is named, even if Adobe 
   for (const values of resting) assert.deepEqual(named(values), [], JSON.stringify(values));
 });
 
-withShared("Adobe's own sidecars name what they have in effect, and nothing else", () => {
+sharedPixelTest("Adobe's own sidecars name what they have in effect, and nothing else", () => {
   const expected = {
     "lightroom-classic-8.xmp": ["LookTable"],
     "camera-raw-9.xmp": [],
@@ -72,7 +70,7 @@ withShared("Adobe's own sidecars name what they have in effect, and nothing else
   }
 });
 
-withShared("Lightroom's own brush strokes and heal spots are read", () => {
+sharedPixelTest("Lightroom's own brush strokes and heal spots are read", () => {
   const read = (name) =>
     readSettings(XmpPacket.parse(Deno.readTextFileSync(sharedPhoto(`xmp/${name}.xmp`))), PHOTO, "borrowed");
   const [{ shapes, adjust }] = read("lightroom-4-local-corrections").settings.masks;
@@ -105,7 +103,7 @@ Deno.test("a raw's settings in a finished picture are in its pixels, and a JPEG'
   assert(applied('crs:RawFileName="A.NEF"', "borrowed"));
 });
 
-withShared("odd photos: settings already baked in, and a mirrored orientation", async () => {
+sharedPixelTest("odd photos: settings already baked in, and a mirrored orientation", async () => {
   await using lib = await scratchLibrary();
   await lib.run("library.import", { paths: [odd("baked/from-raw.jpg"), odd("crop/flipped.jpg")] });
   assert.deepEqual([await lib.settings(1), await lib.settings(2)], [{}, { mirrored: true }]);
@@ -139,7 +137,7 @@ pixelTest("the colour sliders rest in black and white", async () => {
   assert.equal(difference(await preview(path, grey), await preview(path, coloured)).max, 0);
 });
 
-withShared("odd presets: a monochrome profile, a panel that is off, and Lens Blur", async () => {
+sharedPixelTest("odd presets: a monochrome profile, a panel that is off, and Lens Blur", async () => {
   await using lib = await scratchLibrary();
   await lib.add("a.jpg", "b.jpg", "c.jpg");
   const imported = await lib.run("preset.import", { paths: [odd("presets")] });
@@ -154,7 +152,7 @@ withShared("odd presets: a monochrome profile, a panel that is off, and Lens Blu
   assert.deepEqual(unsupported, ["LensBlur"]);
 });
 
-withShared("saving keeps an older process and its tone settings, and says what Lightroom will miss", async () => {
+sharedPixelTest("saving keeps an older process and its tone settings, and says what Lightroom will miss", async () => {
   const applied = Deno.readTextFileSync(sharedPhoto("xmp/camera-raw-5-process-2003.xmp"));
   const old = applied.replace("AlreadyApplied>True", "AlreadyApplied>False");
   await using lib = await rawWith(old);
@@ -165,7 +163,7 @@ withShared("saving keeps an older process and its tone settings, and says what L
   assert.match(modern.warnings, /cannot read light\.exposure .*before 2012/);
 });
 
-withShared("an older process with nothing to lose gives way to a slider that needs the new one", async () => {
+sharedPixelTest("an older process with nothing to lose gives way to a slider that needs the new one", async () => {
   await using lib = await rawWith(xmp('crs:ProcessVersion="5.7" crs:Brightness="+50" crs:Shadows2012="40"'));
   assert.equal((await lib.save({ "color.vibrance": 5 })).saved.ProcessVersion, "5.7");
   const { saved, warnings } = await lib.save({ "light.exposure": 0.5 });
@@ -177,7 +175,7 @@ withShared("an older process with nothing to lose gives way to a slider that nee
   ]);
 });
 
-withShared("saving keeps the record of settings that are already applied", async () => {
+sharedPixelTest("saving keeps the record of settings that are already applied", async () => {
   const applied = Deno.readTextFileSync(sharedPhoto("xmp/camera-raw-5-process-2003.xmp"));
   await using lib = await rawWith(applied);
   const { saved, warnings } = await lib.save({ "light.exposure": 0.5 });
@@ -185,7 +183,7 @@ withShared("saving keeps the record of settings that are already applied", async
   assert.match(warnings, /cannot read light\.exposure .*in the pixels already/);
 });
 
-withShared("a saved slider acts in Lightroom, and dormant ones stay until their panel is needed", async () => {
+sharedPixelTest("a saved slider acts in Lightroom, and dormant ones stay until their panel is needed", async () => {
   await using lib = await rawWith(xmp(
     'crs:ProcessVersion="11.0" crs:EnableSplitToning="False" crs:SplitToningShadowSaturation="80"',
     '<crs:Look crs:Name="Adobe Monochrome"/>',
@@ -199,7 +197,7 @@ withShared("a saved slider acts in Lightroom, and dormant ones stay until their 
   assert.deepEqual([saved.EnableSplitToning, saved.SplitToningShadowSaturation, saved.Look], ["True", "0", undefined]);
 });
 
-withShared("saving names the masks that only Lighthand reads", async () => {
+sharedPixelTest("saving names the masks that only Lighthand reads", async () => {
   await using lib = await rawWith(xmp(""));
   assert.equal((await lib.save({ "light.contrast": 12.5 })).warnings, "");
   await lib.run("mask.add", { id: 1, ...MASK });

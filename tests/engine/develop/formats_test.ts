@@ -8,16 +8,25 @@ import { isIdentity } from "../../../engine/image/matrix.ts";
 import { blankRaster } from "../../../engine/image/raster.ts";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
 import { withVips } from "../../../engine/image/vips.ts";
+import { writeWithExiftool } from "../../support/exiftool.ts";
 import { scratchFolder } from "../../support/scratch.ts";
-import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
-import { darkroom, decodePixels, difference, picture, type Pixels, pixelTest, preview } from "./pixels.ts";
+import { missingProgram, sharedPhoto } from "../../support/shared.ts";
+import {
+  darkroom,
+  decodePixels,
+  difference,
+  picture,
+  type Pixels,
+  pixelTest,
+  preview,
+  sharedPixelTest,
+} from "./pixels.ts";
 
-const withShared = (name: string, fn: () => Promise<void>) => pixelTest(name, fn, withoutShared);
 const stored = (name: string, size?: Pixels) => decodePixels(Deno.readFileSync(sharedPhoto(name)), size);
 const means = ({ data }: Pixels) =>
   [0, 1, 2].map((c) => 3 * data.reduce((sum: number, level, i) => i % 3 === c ? sum + level : sum, 0) / data.length);
 
-withShared("unedited sRGB files pass through within 1/255", async () => {
+sharedPixelTest("unedited sRGB files pass through within 1/255", async () => {
   for (
     const name of [
       "colour/car-srgb-reference.png",
@@ -30,7 +39,7 @@ withShared("unedited sRGB files pass through within 1/255", async () => {
   }
 });
 
-withShared("wide-gamut, swapped and raw versions match their reference", async () => {
+sharedPixelTest("wide-gamut, swapped and raw versions match their reference", async () => {
   const reference = await stored("colour/car-srgb-reference.png");
   for (
     const name of [
@@ -51,7 +60,7 @@ withShared("wide-gamut, swapped and raw versions match their reference", async (
   }
 });
 
-withShared("16-bit, grey, CMYK and permuted files get their right colours", async () => {
+sharedPixelTest("16-bit, grey, CMYK and permuted files get their right colours", async () => {
   for (const name of ["formats/basn2c16.png", "formats/basn0g16.png"]) {
     const [ours, theirs] = [await preview(sharedPhoto(name)), await stored(name)];
     assert(Math.abs(ours.at(9, 20)[0] - theirs.at(9, 20)[0] / 257) <= 1, name);
@@ -65,7 +74,7 @@ withShared("16-bit, grey, CMYK and permuted files get their right colours", asyn
   assert(red > 230 && green < 40 && blue < 40);
 });
 
-withShared("HEIC, WebP and AVIF are turned exactly once", async () => {
+sharedPixelTest("HEIC, WebP and AVIF are turned exactly once", async () => {
   const shape = async (name: string) => {
     const pixels = await preview(sharedPhoto(`formats/${name}`), {}, 120);
     return { ...pixels, size: [pixels.width, pixels.height] };
@@ -80,7 +89,7 @@ withShared("HEIC, WebP and AVIF are turned exactly once", async () => {
   assert(tower.at(75, 75)[2] > tower.at(75, 75)[0] + 80);
 });
 
-withShared("Kelvin goes through the camera's matrix", async () => {
+sharedPixelTest("Kelvin goes through the camera's matrix", async () => {
   for (const name of ["raw/lg-g4.dng", "raw/canon-550d-colorchart.dng"]) {
     const path = sharedPhoto(name);
     const asShot = (await darkroom.inspect(path)).asShot!;
@@ -95,7 +104,7 @@ withShared("Kelvin goes through the camera's matrix", async () => {
   }
 });
 
-withShared("a raw's thumbnail is its embedded preview until it is edited", async () => {
+sharedPixelTest("a raw's thumbnail is its embedded preview until it is edited", async () => {
   const path = sharedPhoto("raw/lg-g4-with-preview.dng");
   const thumbnail = async (settings: object) =>
     decodePixels((await darkroom.thumbnail(picture(path, settings), 200)).bytes);
@@ -104,7 +113,7 @@ withShared("a raw's thumbnail is its embedded preview until it is edited", async
   assert(difference(edited, developed).mean < 1.5 && difference(unedited, developed).mean > 3);
 });
 
-withShared("a damaged file is named, and the next photo renders", async () => {
+sharedPixelTest("a damaged file is named, and the next photo renders", async () => {
   using dir = scratchFolder();
   for (
     const name of ["colour/car-srgb-reference.png", "colour/car-prophoto-16bit.tif", "camera/nikon-d5000-small.jpg"]
@@ -134,8 +143,8 @@ pixelTest("Adobe RGB without a profile is known by EXIF, or by the raw that a pr
   const isWide = ({ encoding }) => !isIdentity(encoding.toSrgb);
   const stated = async (space: number, index: string) => {
     Deno.writeFileSync(path, jpeg);
-    const args = ["-n", "-overwrite_original", `-EXIF:ColorSpace=${space}`, `-InteropIndex=${index}`, path];
-    await new Deno.Command("exiftool", { args }).output();
+    const args = ["-n", `-EXIF:ColorSpace=${space}`, `-InteropIndex=${index}`, path];
+    await writeWithExiftool(...args);
     return isWide(await decode(path, await readFileInfo(path), { layer: "color", shrink: 1 }, room));
   };
   assert.deepEqual([await stated(65535, "R03"), await stated(2, "R98"), await stated(1, "R03")], [true, true, false]);

@@ -3,14 +3,13 @@ import { readSettings } from "../../../engine/develop/adobe/camera_raw.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { writeDng } from "../image/synthetic_dng.ts";
+import { xmp } from "../library/photos.ts";
 import { difference, pixelTest, preview } from "./pixels.ts";
 
 const RAW = { width: 600, height: 400, orientation: 1, raw: true };
 
 function read(attributes: string, look: string) {
-  const text = `<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-    <rdf:Description xmlns:crs="http://ns.adobe.com/camera-raw-settings/1.0/" crs:ProcessVersion="11.0" ${attributes}>
-    <crs:Look>${look}</crs:Look></rdf:Description></rdf:RDF></x:xmpmeta>`;
+  const text = xmp(`crs:ProcessVersion="11.0" ${attributes}`, `<crs:Look>${look}</crs:Look>`);
   return readSettings(XmpPacket.parse(text), RAW, "sidecar");
 }
 

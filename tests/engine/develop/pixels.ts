@@ -4,6 +4,7 @@ import { checkOutput, type OutputRequest } from "../../../engine/develop/output_
 import { parseSettings } from "../../../engine/develop/parse_settings.ts";
 import { applyPatch } from "../../../engine/develop/settings.ts";
 import { withVips } from "../../../engine/image/vips.ts";
+import { withoutShared } from "../../support/shared.ts";
 
 export interface Pixels {
   width: number;
@@ -70,4 +71,9 @@ export async function exported(path: string, settings: object = {}, options: Out
 /** A test that may leave the shared darkroom's workers running. */
 export function pixelTest(name: string, fn: () => Promise<void>, ignore = false): void {
   Deno.test({ name, fn, ignore, sanitizeOps: false, sanitizeResources: false });
+}
+
+/** A `pixelTest` that needs the sample photos. */
+export function sharedPixelTest(name: string, fn: () => Promise<void>): void {
+  pixelTest(name, fn, withoutShared);
 }

@@ -1,11 +1,10 @@
 // Real raws, against the pictures that their cameras or Adobe put inside them.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { embeddedPreview } from "../../../engine/image/raw/unpack.ts";
-import { SHARED, withoutShared } from "../../support/shared.ts";
+import { sharedSample, withoutShared } from "../../support/shared.ts";
 import { darkroom, decodePixels, difference, picture, pixelTest, preview } from "./pixels.ts";
 
-const sample = (name: string) => join(SHARED, "samples", "raw", name);
+const sample = (name: string) => sharedSample(`raw/${name}`);
 
 async function gapToPreview(path: string, settings = {}, size = 600): Promise<number> {
   const ours = await preview(path, settings, size);

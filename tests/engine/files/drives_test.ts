@@ -43,6 +43,7 @@ Deno.test("a deleted photo does not make its drive look absent", async () => {
   for (const name of ["a", "b"]) {
     lib.photo(`card/${name}.jpg`);
     const { moved } = await lib.import("card", { mode: "move", destination: lib.at("drive") });
+    assert.deepEqual([moved.length, lib.files("card")], [1, []]);
     Deno.removeSync(moved[0].to);
   }
 });

@@ -1,20 +1,20 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 import * as fc from "fast-check";
 import { blankedFile } from "../../../engine/metadata/private/blank_file.ts";
 import { CannotBlank } from "../../../engine/metadata/private/private_data.ts";
-import { allTags, assertNoLeaks, CR2, plantSecrets, privateTags, writeTags } from "../../support/leaks.ts";
-import { missingProgram, SHARED, sharedPhoto, withoutShared } from "../../support/shared.ts";
+import { exiftool, writeWithExiftool } from "../../support/exiftool.ts";
+import { allTags, assertNoLeaks, CR2, plantSecrets, privateTags } from "../../support/leaks.ts";
+import { missingProgram, sharedPhoto, sharedSample, withoutShared } from "../../support/shared.ts";
 import { difference, exported, pixelTest, preview } from "../develop/pixels.ts";
 import { photoBytes, xmp } from "../library/photos.ts";
-import { exiftool, scratchLibrary } from "../library/scratch_library.ts";
+import { scratchLibrary } from "../library/scratch_library.ts";
 
 const ignore = missingProgram("exiftool") || withoutShared;
 const test = (name: string, fn: () => Promise<void>) => pixelTest(name, fn, ignore);
-const sample = (name: string) => join(SHARED, "samples", name);
 const read = (path: string) => Buffer.from(Deno.readFileSync(path));
 const RENDERED = ["jpeg", "png", "tiff", "webp", "avif"];
 
@@ -30,7 +30,7 @@ async function libraryOf(sources: string[], prepare = (..._paths: string[]): unk
 }
 
 test("no rendered format carries a place, a serial number or the owner, wherever the photo had them", async () => {
-  await using lib = await libraryOf([sample("odd/export/agency.jpg")], plantSecrets);
+  await using lib = await libraryOf([sharedSample("odd/export/agency.jpg")], plantSecrets);
   for (const format of RENDERED) await lib.save("out", { format });
   assert.equal(lib.out("out").length, 5);
   await assertNoLeaks(lib.out("out"));
@@ -48,7 +48,7 @@ test("no rendered format carries a place, a serial number or the owner, wherever
 test("a copy of each kind of file and its sidecar lose them too, and keep their pixels and the rest", async () => {
   const names = ["camera/nikon-d5000-small.jpg", "formats/basn2c16.png", "colour/car-prophoto-16bit.tif"]
     .concat("formats/alpha-lossless.webp", "raw/lg-g4-with-preview.dng");
-  const others = [sample("raw/sony-a7r3-blue-light.arw"), sharedPhoto("formats/iphone-xr-rotated.heic"), CR2];
+  const others = [sharedSample("raw/sony-a7r3-blue-light.arw"), sharedPhoto("formats/iphone-xr-rotated.heic"), CR2];
   await using scratch = await scratchLibrary();
   const avif = scratch.write("small.avif", await exported(sharedPhoto(names[0]), {}, { format: "avif", longEdge: 64 }));
   await using lib = await libraryOf([...names.map(sharedPhoto), avif, ...others.filter(existsSync)], plantSecrets);
@@ -75,7 +75,7 @@ test("a copy of each kind of file and its sidecar lose them too, and keep their 
 
 test("what cameras and Adobe really write is blanked: maker notes, a DNG's private data, Samsung's trailer", async () => {
   const raws = ["gopro-hero7-wide", "lightroom-masks-and-look", "sony-a7c-jpeg-xl"].map((it) =>
-    sample(`raw/${it}.dng`)
+    sharedSample(`raw/${it}.dng`)
   );
   const jpegs = [
     "galaxy-s7-night-12mp",
@@ -113,7 +113,7 @@ test("a position that was cleared or changed does not leave, even with the locat
 });
 
 test("a copy that cannot be blanked safely is refused until the location may leave", async () => {
-  await using lib = await libraryOf([sample("raw/canon-g2-chart.crw")]);
+  await using lib = await libraryOf([sharedSample("raw/canon-g2-chart.crw")]);
   lib.write("in/motion.jpg", Buffer.concat([photoBytes(), Buffer.from("\0\0\0\x18ftypmp42 +12.3456+065.4321/")]));
   const damaged = photoBytes({ padding: 0 });
   const packet = Buffer.from(
@@ -165,7 +165,7 @@ test("a damaged file is blanked or refused, and never changes its length", async
   await using lib = await scratchLibrary();
   const paths = [lib.photo("a.jpg"), lib.write("a.dng", read(sharedPhoto("raw/lg-g4.dng")))];
   await plantSecrets(...paths);
-  await writeTags(paths[0], "-Comment=kept");
+  await writeWithExiftool("-Comment=kept", paths[0]);
   const hits = fc.array(fc.tuple(fc.nat(3000), fc.constantFrom(0, 1, 0x7f, 0xff)), { maxLength: 4 });
   fc.assert(
     fc.property(fc.constantFrom(...paths), hits, (path, changes) => {

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { writeTags } from "../../support/leaks.ts";
-import { missingProgram, SHARED, sharedPhoto, withoutShared } from "../../support/shared.ts";
+import { exiftool, writeWithExiftool } from "../../support/exiftool.ts";
+import { missingProgram, sharedPhoto, sharedSample, withoutShared } from "../../support/shared.ts";
 import { bag, xmp } from "../library/photos.ts";
-import { exiftool, scratchLibrary } from "../library/scratch_library.ts";
+import { scratchLibrary } from "../library/scratch_library.ts";
 
 const ignore = missingProgram("exiftool") || withoutShared;
-const AGENCY = join(SHARED, "samples/odd/export/agency.jpg");
+const AGENCY = sharedSample("odd/export/agency.jpg");
 const RIGHTS = {
   "XMP:Creator": ["Ada Example", "Bo Example"],
   "XMP:Rights": "(c) Ada Example",
@@ -50,7 +49,7 @@ Deno.test("a large JPEG, which is encoded in bands, keeps them too", { ignore },
 Deno.test("what only IPTC-IIM says is kept, as XMP too, under the library's changes", { ignore }, async () => {
   await using lib = await scratchLibrary();
   const texts = ["By-line=Ada", "By-line=Bo", "Credit=Agency", "Caption-Abstract=Old caption", "Contact=Desk 4"];
-  await writeTags(
+  await writeWithExiftool(
     lib.photo("a.jpg"),
     ...[...texts, "Keywords=zebra", "Keywords=old", "Keywords=ant"].map((it) => `-IPTC:${it}`),
   );
@@ -69,7 +68,7 @@ Deno.test("what only IPTC-IIM says is kept, as XMP too, under the library's chan
 
 Deno.test("unknown properties stay, and what is no longer true goes", { ignore }, async () => {
   await using lib = await scratchLibrary();
-  await writeTags(
+  await writeWithExiftool(
     lib.photo("a.jpg", { taken: "2020:01:01 00:00:00" }),
     ...["-XMP-iptcExt:DigitalSourceType=digitalCapture", "-XMP-GPano:ProjectionType=equirectangular"],
     ...["-XMP-tiff:Orientation#=6", "-XMP-exif:ExifImageWidth=48", "-XMP-digiKam:TagsList=removed"],
@@ -106,7 +105,7 @@ Deno.test("unknown properties stay, and what is no longer true goes", { ignore }
 Deno.test("a DNG keeps the rights inside it beside a sidecar's edits, and no cleared caption", { ignore }, async () => {
   await using lib = await scratchLibrary();
   const path = lib.write("a.dng", Deno.readFileSync(sharedPhoto("raw/lg-g4.dng")));
-  await writeTags(
+  await writeWithExiftool(
     path,
     "-tagsFromFile",
     AGENCY,

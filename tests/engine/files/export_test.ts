@@ -3,9 +3,10 @@ import { existsSync } from "node:fs";
 import { Darkroom } from "../../../engine/develop/darkroom.ts";
 import { convertToDng } from "../../../engine/image/dng/convert.ts";
 import { writeOutputFile } from "../../../engine/files/output_file.ts";
+import { exiftool, writeWithExiftool } from "../../support/exiftool.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { xmp } from "../library/photos.ts";
-import { exiftool, scratchLibrary } from "../library/scratch_library.ts";
+import { scratchLibrary } from "../library/scratch_library.ts";
 
 const noExiftool = missingProgram("exiftool");
 const CR2 = "/usr/share/doc/rawtran/IMG_5952.CR2";
@@ -250,7 +251,7 @@ Deno.test("an exported original keeps its date, and only another such export rep
 Deno.test("a credit that was changed or cleared does not leave in the EXIF", { ignore: noExiftool }, async () => {
   await using lib = await scratchLibrary();
   const tags = ["-EXIF:Artist=Old", "-EXIF:Copyright=Kept", "-EXIF:ImageDescription=Private"];
-  await new Deno.Command("exiftool", { args: ["-overwrite_original", ...tags, lib.photo("a.jpg")] }).output();
+  await writeWithExiftool(...tags, lib.photo("a.jpg"));
   await lib.import("a.jpg");
   await lib.run("photo.update", { id: 1, creator: "New", caption: "" });
   await lib.run("app.export", { id: 1, path: lib.at("out.jpg") });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { writeWithExiftool } from "../../support/exiftool.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { bag, photoBytes, xmp } from "../library/photos.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
@@ -225,7 +226,7 @@ Deno.test("ratings, keywords and settings inside a file are read, XMP overruling
     "-XMP:Rating=3",
     "-XMP-crs:Exposure2012=+0.25",
   ];
-  await new Deno.Command("exiftool", { args: ["-overwrite_original", ...tags, lib.photo("a.jpg")] }).output();
+  await writeWithExiftool(...tags, lib.photo("a.jpg"));
   await lib.import("a.jpg");
   assert.partialDeepStrictEqual(await lib.details(1), {
     keywords: ["cat"],

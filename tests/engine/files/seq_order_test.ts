@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { startRig } from "../../lightroom/rig.ts";
 import { scratchFolder } from "../../support/scratch.ts";
-import { SHARED, withoutShared } from "../../support/shared.ts";
+import { sharedSample, withoutShared } from "../../support/shared.ts";
 import { photoBytes, writeFile } from "../library/photos.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
 
@@ -39,7 +39,7 @@ Deno.test("{seq} counts in capture order in import, export and rename", async ()
 
 Deno.test("{seq} follows a burst through the turn of the camera's counter", { ignore: withoutShared }, async () => {
   await using lib = await scratchLibrary();
-  const paths = [join(SHARED, "samples/odd/burst")];
+  const paths = [sharedSample("odd/burst")];
   await lib.run("library.import", { paths, mode: "copy", organize: "flat", rename: "{seq}-{num}" });
   assert.deepEqual(lib.files("library/Originals"), ["1-9998.jpg", "2-9999.jpg", "3-0001.jpg", "4-0002.jpg"]);
   await lib.run("photo.rename", { set: "all", template: "{num}" });

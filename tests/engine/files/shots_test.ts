@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
-import { join } from "node:path";
 import * as fc from "fast-check";
-import { SHARED, withoutShared } from "../../support/shared.ts";
+import { sharedSample, withoutShared } from "../../support/shared.ts";
 import { xmp } from "../library/photos.ts";
 import { openLibrary, scratchLibrary } from "../library/scratch_library.ts";
 
@@ -39,7 +38,7 @@ for (const [photo, companions] of SHOTS) {
 
 Deno.test("the Live Photo sample stays whole through a rename and a move", { ignore: withoutShared }, async () => {
   await using lib = await scratchLibrary();
-  cpSync(join(SHARED, "samples/odd/live"), lib.at("card"), { recursive: true });
+  cpSync(sharedSample("odd/live"), lib.at("card"), { recursive: true });
   Deno.chmodSync(lib.at("card"), 0o755);
   await lib.import("card", { mode: "move", organize: "flat", rename: "a" });
   assert.deepEqual([lib.files("card"), lib.files("library/Originals")], [[], ["a.AAE", "a.JPG", "a.MOV"]]);

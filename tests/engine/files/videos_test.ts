@@ -5,10 +5,11 @@ import { blockBytes } from "../../../engine/image/header/bytes.ts";
 import { containerOf } from "../../../engine/image/header/read_container.ts";
 import { readMovie } from "../../../engine/image/header/video.ts";
 import { privateRanges } from "../../../engine/metadata/private/blank_video.ts";
+import { exiftool } from "../../support/exiftool.ts";
 import { missingProgram } from "../../support/shared.ts";
 import { box, movieBytes } from "../../support/videos.ts";
 import { xmp } from "../library/photos.ts";
-import { exiftool, scratchLibrary } from "../library/scratch_library.ts";
+import { scratchLibrary } from "../library/scratch_library.ts";
 
 const IPHONE = {
   "location.ISO6709": "+48.1372+011.5755+520.000/",

@@ -13,6 +13,7 @@ import { readPng } from "../../../engine/image/header/png.ts";
 import { readCr3, readMrw } from "../../../engine/image/header/raw_containers.ts";
 import { jpegWithExif, opaqueEntry, rationalEntry, shortEntry } from "../../../engine/image/tiff_writer.ts";
 import { longEntry, textEntry } from "../../../engine/image/tiff_writer.ts";
+import { writeWithExiftool } from "../../support/exiftool.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 
@@ -118,7 +119,7 @@ Deno.test("a JPEG's extended XMP is read with the rest", {
   using dir = scratchFolder();
   const [path, caption] = [join(dir.path, "a.jpg"), "é".repeat(50_000)];
   const args = ["-XMP:Rating=4", `-XMP:Description=${caption}`, "-o", path, sharedPhoto("orientation/landscape-1.jpg")];
-  await new Deno.Command("exiftool", { args }).output();
+  await writeWithExiftool(...args);
   const packet = XmpPacket.parse((await readPhotoInfo(path)).xmp);
   assert.deepEqual([packet.text("xmp:Rating"), packet.text("dc:description") === caption], ["4", true]);
 });

@@ -4,13 +4,11 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
 import { scratchFolder } from "../../support/scratch.ts";
-import { SHARED, sharedPhoto, withoutShared } from "../../support/shared.ts";
-import { difference, pixelTest, preview } from "../develop/pixels.ts";
+import { sharedPhoto, sharedSample } from "../../support/shared.ts";
+import { difference, preview, sharedPixelTest } from "../develop/pixels.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
 import { writeDng } from "./synthetic_dng.ts";
 
-const withShared = (name: string, fn: () => Promise<void>) => pixelTest(name, fn, withoutShared);
-const sample = (name: string) => join(SHARED, "samples", name);
 const bytesOf = (name: string) => Buffer.from(Deno.readFileSync(sharedPhoto(name)));
 
 /** Samsung's phones write a scan header that libjpeg warns of. */
@@ -19,12 +17,12 @@ function withQuirk(jpeg: Buffer) {
   return Buffer.from(jpeg).fill(0, scan + 12, scan + 13);
 }
 
-withShared("the darkest ink of a CMYK picture is black", async () => {
-  const ink = (await preview(sample("odd/black-point/cmyk.tif"))).at(10, 20);
+sharedPixelTest("the darkest ink of a CMYK picture is black", async () => {
+  const ink = (await preview(sharedSample("odd/black-point/cmyk.tif"))).at(10, 20);
   assert(ink.every((level) => level < 8), `${ink}`);
 });
 
-withShared("a picture that lacks only its end marker is whole", async () => {
+sharedPixelTest("a picture that lacks only its end marker is whole", async () => {
   using dir = scratchFolder();
   const baseline = bytesOf("camera/nikon-d5000-small.jpg").subarray(0, -2);
   const files = {
@@ -44,7 +42,7 @@ withShared("a picture that lacks only its end marker is whole", async () => {
   assert.equal(difference(await preview(join(dir.path, "a.png")), await preview(sharedPhoto(png))).max, 0);
 });
 
-withShared("a picture that lacks pixels too is truncated, however it ends", async () => {
+sharedPixelTest("a picture that lacks pixels too is truncated, however it ends", async () => {
   using dir = scratchFolder();
   const [jpeg, png] = [bytesOf("camera/nikon-d5000-small.jpg"), bytesOf("colour/car-srgb-reference.png")];
   const files = {
@@ -60,10 +58,10 @@ withShared("a picture that lacks pixels too is truncated, however it ends", asyn
   }
 });
 
-withShared("import takes a JPEG without its end marker, and names each raw that cannot be developed", async () => {
+sharedPixelTest("import takes a JPEG without its end marker, and names each raw that cannot be developed", async () => {
   await using lib = await scratchLibrary();
   using dir = scratchFolder();
-  const paths = [sample("odd/samsung/no-eoi.jpg"), writeDng(dir.path, { tags: { 259: shortEntry(9) } })];
+  const paths = [sharedSample("odd/samsung/no-eoi.jpg"), writeDng(dir.path, { tags: { 259: shortEntry(9) } })];
   const { imported, warnings } = await lib.run("library.import", { paths });
   assert.equal(imported, 2);
   assert.match(warnings.join("\n"), /\.dng cannot be developed: it is compressed with GoPro's VC-5/);

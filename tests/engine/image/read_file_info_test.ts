@@ -4,6 +4,7 @@ import * as fc from "fast-check";
 import { readFileInfo } from "../../../engine/image/read_file_info.ts";
 import { readPhotoInfo, readSources } from "../../../engine/metadata/photo_info.ts";
 import { describe } from "../../../engine/metadata/precedence.ts";
+import { writeWithExiftool } from "../../support/exiftool.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 
@@ -73,8 +74,7 @@ Deno.test("metadata that ExifTool writes is read from every format", {
     "IPTC:City=Köln",
     "IPTC:Keywords=sea",
   ];
-  await new Deno.Command("exiftool", { args: ["-overwrite_original", ...tags.map((tag) => `-${tag}`), ...paths] })
-    .output();
+  await writeWithExiftool(...tags.map((tag) => `-${tag}`), ...paths);
   for (const path of paths) {
     const { gps, utcOffset, exposureBias, xmp } = await readPhotoInfo(path);
     const { fields, keywords } = describe({ iptc: (await readSources(path)).sources.iptc });

@@ -1,9 +1,9 @@
 // Makes the frames of a shoot out of real photos, by shifting, blurring and misexposing them.
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { type VipsImage, withVips } from "../../../engine/image/vips.ts";
 import { seeded } from "../../support/seeded.ts";
 import { sharedPhoto } from "../../support/shared.ts";
+import { writeFile } from "../library/photos.ts";
 
 export const CAMERA_SCENES = [
   "canon-450d-12mp",
@@ -68,12 +68,6 @@ function withExif(image: VipsImage, { time, bias = 0, shutter = "1/250" }: Take)
   return tagged;
 }
 
-function write(path: string, bytes: Uint8Array): string {
-  mkdirSync(dirname(path), { recursive: true });
-  Deno.writeFileSync(path, bytes);
-  return path;
-}
-
 export function writeFrame(path: string, { rgb, width, height }: Scene, take: Take = {}): Promise<string> {
   const { shift: [x, y] = [0, 0], blur, shake, shakeAngle = 0, only, except, stops } = take;
   return withVips((vips) => {
@@ -93,7 +87,7 @@ export function writeFrame(path: string, { rgb, width, height }: Scene, take: Ta
       image = image.insert(inner.crop(x0, y0, x1 - x0, y1 - y0), x0, y0);
     }
     if (stops) image = image.linear(2 ** (stops / 2.2), 0, { uchar: true });
-    return write(path, withExif(image, take).writeToBuffer(".jpg", { Q: 92 }));
+    return writeFile(path, withExif(image, take).writeToBuffer(".jpg", { Q: 92 }));
   });
 }
 
@@ -106,7 +100,7 @@ export function writePortraits(path: string, orl: string, faces: number[][], sca
       return vips.Image.newFromMemory(grey, width, height, 1, vips.BandFormat.uchar)
         .embed(30, 24, width + 60, height + 48, { background: [70], extend: "background" });
     });
-    return write(path, vips.Image.arrayjoin(tiles).resize(scale).writeToBuffer(".jpg", { Q: 92 }));
+    return writeFile(path, vips.Image.arrayjoin(tiles).resize(scale).writeToBuffer(".jpg", { Q: 92 }));
   });
 }
 

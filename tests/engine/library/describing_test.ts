@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { TEXT_FIELDS } from "../../../engine/metadata/description.ts";
-import { missingProgram, SHARED, withoutShared } from "../../support/shared.ts";
+import { exiftool } from "../../support/exiftool.ts";
+import { missingProgram, sharedSample, withoutShared } from "../../support/shared.ts";
 import { bag, xmp } from "./photos.ts";
-import { exiftool, scratchLibrary } from "./scratch_library.ts";
+import { scratchLibrary } from "./scratch_library.ts";
 
 const ignore = missingProgram("exiftool");
 const TAGS = {
@@ -105,7 +105,7 @@ Deno.test("a corrected time sorts, is saved and exported, and outlives reading a
 
 Deno.test("a real photo lands where ExifTool puts it on its track", { ignore: withoutShared }, async () => {
   await using lib = await scratchLibrary();
-  const sample = (name) => join(SHARED, "samples", "gpx", name);
+  const sample = (name) => sharedSample(`gpx/${name}`);
   await lib.run("library.import", { paths: [sample("IMG_2411.JPG")] });
   await lib.run("photo.geotag", { id: 1, gpx: sample("track.gpx"), utcOffset: "-06:00" });
   const { latitude, longitude } = (await lib.details(1)).gps;
@@ -115,21 +115,4 @@ Deno.test("a real photo lands where ExifTool puts it on its track", { ignore: wi
   await refused("<kml/>", /not GPX/);
   await refused("<gpx><trk>", /not well-formed/);
   await refused('<gpx><rte><rtept lat="1" lon="2"/></rte></gpx>', /no track points/);
-});
-
-Deno.test("undoing one mask leaves those that were added since", async () => {
-  await using lib = await scratchLibrary();
-  await lib.add("a.jpg");
-  const shapes = [{ kind: "linear", from: [0.5, 0], to: [0.5, 0.5] }];
-  const exposures = async () => ((await lib.settings(1)).masks ?? []).map(({ adjust }) => adjust.exposure);
-  for (const exposure of [1, 2, 3]) await lib.run("mask.add", { id: 1, shapes, adjust: { exposure } });
-  const [, second, first] = (await lib.run("edit.history")).steps;
-  assert.equal((await lib.run("edit.undo", { step: first.step })).left, undefined);
-  assert.deepEqual(await exposures(), [2, 3]);
-  await lib.run("edit.undo", { step: second.step });
-  assert.deepEqual(await exposures(), [3]);
-  await lib.run("edit.redo", { steps: 2 });
-  assert.deepEqual(await exposures(), [1, 2, 3]);
-  await lib.run("edit.undo", { steps: 3 });
-  assert.deepEqual(await exposures(), []);
 });

@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { changeCatalog, makeCatalog } from "../../support/lrcat.ts";
-import { SHARED, withoutShared } from "../../support/shared.ts";
+import { sharedSample, withoutShared } from "../../support/shared.ts";
 import { writeDng } from "../image/synthetic_dng.ts";
 import { bag, xmp } from "./photos.ts";
 import { scratchLibrary } from "./scratch_library.ts";
 
 const ignore = withoutShared;
-const sample = (name) => Deno.readFileSync(join(SHARED, "samples", "catalogs", `lightroom-${name}.lrcat`));
+const sample = (name) => Deno.readFileSync(sharedSample(`catalogs/lightroom-${name}.lrcat`));
 const named = async (lib, fileName) =>
   lib.details((await lib.run("catalog.query", { filter: { fileName } })).photos[0].id);
 const counts = async (lib) =>

@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
-import { join } from "node:path";
-import { missingProgram, SHARED, withoutShared } from "../../support/shared.ts";
+import { exiftool } from "../../support/exiftool.ts";
+import { missingProgram, sharedSample, withoutShared } from "../../support/shared.ts";
 import { packetText, regions, takeoutText } from "../metadata/sources.ts";
-import { exiftool, scratchLibrary } from "./scratch_library.ts";
+import { scratchLibrary } from "./scratch_library.ts";
 
 const namesOf = ({ photos }) => photos.map(({ fileName }) => fileName);
 
 Deno.test("files as other programs leave them", { ignore: withoutShared || missingProgram("exiftool") }, async (t) => {
   await using lib = await scratchLibrary();
   for (const folder of ["apple-gps", "fixed-date", "other-dates", "burst", "lens", "marks", "packet", "takeout"]) {
-    cpSync(join(SHARED, "samples", "odd", folder), lib.at(`odd/${folder}`), { recursive: true });
+    cpSync(sharedSample(`odd/${folder}`), lib.at(`odd/${folder}`), { recursive: true });
   }
   assert.equal((await lib.import("odd")).warnings, undefined);
   const photos = await lib.catalog.details(await lib.catalog.filmstrip.photos());

@@ -58,9 +58,3 @@ export function filesIn(folder: string): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => !entry.isDirectory())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll("\\", "/")).sort();
 }
-
-/** What ExifTool finds in each file, as `Group:Tag`, with numbers unformatted. */
-export async function exiftool(...args: string[]): Promise<Record<string, any>[]> {
-  const { stdout } = await new Deno.Command("exiftool", { args: ["-json", "-n", "-G0", ...args] }).output();
-  return JSON.parse(new TextDecoder().decode(stdout));
-}

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { Darkroom } from "../../../engine/develop/darkroom.ts";
 import type { Settings } from "../../../engine/develop/settings.ts";
+import { exiftool, writeWithExiftool } from "../../support/exiftool.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { bag, xmp } from "./photos.ts";
-import { exiftool, scratchLibrary } from "./scratch_library.ts";
+import { scratchLibrary } from "./scratch_library.ts";
 
 const title = (text: string) => `<dc:title><rdf:Alt><rdf:li xml:lang="x-default">${text}</rdf:li></rdf:Alt></dc:title>`;
 
@@ -186,8 +187,8 @@ Deno.test("a first sidecar does not hide what another program has since written 
 }, async () => {
   await using lib = await scratchLibrary();
   await lib.add("a.jpg");
-  const args = ["-overwrite_original", "-XMP:Rating=5", "-XMP:Subject=cat", lib.at("a.jpg")];
-  await new Deno.Command("exiftool", { args }).output();
+  const args = ["-XMP:Rating=5", "-XMP:Subject=cat", lib.at("a.jpg")];
+  await writeWithExiftool(...args);
   await lib.run("photo.update", { id: 1, title: "Ours" });
   await lib.run("photo.saveMetadata", { id: 1 });
   await lib.run("photo.readMetadata", { id: 1 });

@@ -5,15 +5,15 @@ import { describe } from "../../../engine/metadata/precedence.ts";
 import { readSources } from "../../../engine/metadata/photo_info.ts";
 import { blankedFile } from "../../../engine/metadata/private/blank_file.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
+import { exiftool, writeWithExiftool } from "../../support/exiftool.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { missingProgram } from "../../support/shared.ts";
 import { photoBytes, writeFile } from "../library/photos.ts";
-import { exiftool } from "../library/scratch_library.ts";
+
 import { packet } from "./sources.ts";
 
 const ignore = missingProgram("exiftool");
-const change = (path: string, ...tags: string[]) =>
-  new Deno.Command("exiftool", { args: ["-m", "-overwrite_original", ...tags, path] }).output();
+const change = (path: string, ...tags: string[]) => writeWithExiftool(...tags, path);
 
 Deno.test("each form of an XMP time that has a zone becomes IIM's HHMMSS and offset", () => {
   const times = { "15:30:07.25-06:00": "153007-0600", "15:30:07Z": "153007+0000", "15:30+02:00": "153000+0200" };

@@ -7,6 +7,7 @@ import { TYPE_SIZES } from "../../../engine/image/header/tiff_directory.ts";
 import { readMakerNotes } from "../../../engine/metadata/maker_notes.ts";
 import { readPhotoInfo } from "../../../engine/metadata/photo_info.ts";
 import { describe } from "../../../engine/metadata/precedence.ts";
+import { writeWithExiftool } from "../../support/exiftool.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 
@@ -112,7 +113,7 @@ Deno.test(
         stripped,
         original,
       ];
-      await new Deno.Command("exiftool", { args }).output();
+      await writeWithExiftool(...args);
       const info = await readPhotoInfo(stripped);
       assert.match(info.lens, lens);
       assert.equal(info.iso, (await readPhotoInfo(original)).iso);

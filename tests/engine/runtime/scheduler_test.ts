@@ -17,9 +17,13 @@ function heldWork() {
 Deno.test("one client's calls take effect in order, and other clients do not wait", async () => {
   const scheduler = new Scheduler();
   const order: string[] = [];
-  const call = (client: string, name: string, ms: number) =>
-    scheduler.perform(name, { client }, () => sleep(ms).then(() => ({ place: order.push(name) })));
-  await Promise.all([call("a", "slow", 200), call("a", "after", 0), call("b", "other", 0)]);
+  const call = (client: string, name: string, wait?: Promise<unknown>) =>
+    scheduler.perform(name, { client }, async () => (await wait, { place: order.push(name) }));
+  const held = Promise.withResolvers<void>();
+  const ofOneClient = [call("a", "slow", held.promise), call("a", "after")];
+  await call("b", "other");
+  held.resolve();
+  await Promise.all(ofOneClient);
   assert.deepEqual(order, ["other", "slow", "after"]);
 });
 

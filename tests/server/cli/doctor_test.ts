@@ -22,7 +22,7 @@ async function assertFirstBroken(pc, name, pattern) {
   assert.match(`${report.summary} Fix: ${report.fix}`, pattern);
 }
 
-test("L20: setup in an empty home, then doctor with no client", async () => {
+test("setup in an empty home, then doctor with no client", async () => {
   using mac = scratchComputer();
   const { home, userFolder } = mac.computer;
   assert.equal(mac.setup().status, 0);

@@ -105,8 +105,9 @@ Deno.test("an agent at the light table", { ignore: withoutBrowser }, async (t) =
   });
 
   await t.step("a frozen tab fails quickly and does nothing when it wakes; a closed one says so", async () => {
-    const frozen = page.evaluate("for (const end = Date.now() + 3500; Date.now() < end;);");
-    await new Promise((resolve) => setTimeout(resolve, 500));
+    const freezing = page.waitForEvent("console", (entry) => entry.text() === "freezing");
+    const frozen = page.evaluate("console.log('freezing'); for (const end = Date.now() + 3500; Date.now() < end;);");
+    await freezing;
     assert.match(await agent.refusal("press_key", { key: "g" }), /frozen/);
     await frozen;
     assert.equal((await agent.tool("inspect_ui")).view, "detail");
