@@ -11,7 +11,7 @@ export interface Package {
   folder: string;
 }
 
-export interface Stage extends Disposable {
+interface Stage extends Disposable {
   folder: string;
   files: string[];
   config: { unstable: string[] };

@@ -25,7 +25,7 @@ import { areOnlyTurned, type LightroomMask, MASK_LIST, PhotoMasks, whyMasksUnwri
 import { profileValues } from "./profile.ts";
 import { CROP_VALUES, developState, noteMeantCrop } from "./state.ts";
 
-export interface PhotoPatch {
+interface PhotoPatch {
   /** For `applyDevelopSettings`, in a write gate. */
   values: Record<string, unknown>;
   masks?: MaskList;

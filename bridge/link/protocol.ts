@@ -42,7 +42,7 @@ export interface MaskList {
 }
 
 /** The SDK calls that the plug-in can make inside a write gate, with their arguments. */
-export interface EditArguments {
+interface EditArguments {
   metadata: { uuid: string; key: string; value: unknown };
   tag: { uuid: string; path: TreePath; on: boolean };
   member: { uuid: string; path: TreePath; on: boolean };
@@ -63,7 +63,7 @@ export interface EditArguments {
 export type Edit = { [Op in keyof EditArguments]: { op: Op } & EditArguments[Op] }[keyof EditArguments];
 
 /** The calls that act only on the photo that is selected or open in Develop, with their arguments. */
-export interface StepArguments {
+interface StepArguments {
   restoreSnapshot: { name: string };
   deleteSnapshot: { name: string };
   autoTone: unknown;
@@ -78,7 +78,7 @@ export type Step =
   & { [Op in keyof StepArguments]: { op: Op } & StepArguments[Op] }[keyof StepArguments];
 
 /** What came of one write gate. */
-export interface GateOutcome {
+interface GateOutcome {
   before: ReadReply;
   after: ReadReply;
   /** For each edit, the error that it raised. */

@@ -33,7 +33,7 @@ export interface PluginRequest {
   folder?: string;
 }
 
-export interface Answer {
+interface Answer {
   ok: boolean;
   result?: unknown;
   error?: string;

@@ -24,7 +24,7 @@ export interface Found {
 }
 
 /** What a read must ask for. */
-export interface Needed {
+interface Needed {
   keys?: Key[];
   keywords?: TreePath[];
   collections?: TreePath[];

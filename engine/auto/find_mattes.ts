@@ -12,7 +12,7 @@ import type { Downloading } from "../vision/model_store.ts";
 import { PREVIEW_SIZE } from "../vision/preview_sizes.ts";
 import type { Vision } from "../vision/vision.ts";
 
-export function requestKind({ kind, part }: Shape): ContentRequest["kind"] {
+function requestKind({ kind, part }: Shape): ContentRequest["kind"] {
   return part ?? (kind === "background" ? "subject" : kind as ContentRequest["kind"]);
 }
 

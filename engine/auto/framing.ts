@@ -21,7 +21,7 @@ const ACCENT = { most: 4, timesUsual: 3.5, reach: 0.1 };
 const WEIGHTS = { keptHead: 4, cutHead: 3, wholeAccent: 0.05, composition: 1.5, offCentre: 0.12 };
 
 /** What draws the eye in a picture. */
-export interface Attention {
+interface Attention {
   heads: Box[];
   subject?: Box;
   /** For each cell of a grid, in rows. They add up to 1. */

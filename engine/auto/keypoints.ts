@@ -2,7 +2,7 @@
 // Tomasi, 1994) on a pyramid, each described by the gradients around it as in SIFT (Lowe, 2004), without its rotation.
 
 /** One channel of a picture. */
-export interface Plane {
+interface Plane {
   values: Float32Array;
   width: number;
   height: number;

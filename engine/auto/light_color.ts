@@ -6,7 +6,7 @@ import type { Sample } from "../develop/darkroom.ts";
 import { clamp } from "../image/clamp.ts";
 import { chromaAt, floorsOf, luminancesOf, mean, peaksOf, quantilesOf, washedOutShare } from "./samples.ts";
 
-export interface LightColor {
+interface LightColor {
   cast: number[];
   /** The standard deviation of the estimate, on the amber axis. */
   doubt: number;

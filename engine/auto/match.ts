@@ -15,7 +15,7 @@ import { FACES_SIZE, findSkin } from "./skin.ts";
 import { type Correction, DETAIL_SIZE, SAMPLE_SIZE, type SliderMoves, solve, trialOf } from "./solver.ts";
 
 /** A photo to match, or the reference. */
-export interface Frame extends PicturedPhoto {
+interface Frame extends PicturedPhoto {
   shot: { camera?: string; captured?: string; iso?: number; aperture?: number; shutterSpeed?: number };
 }
 

@@ -16,7 +16,7 @@ export interface Example {
   light: number[];
 }
 
-export interface StyledEdit extends Pick<Example, "look" | "light"> {
+interface StyledEdit extends Pick<Example, "look" | "light"> {
   /** The examples that it follows, the likest first. */
   examples: number[];
 }

@@ -19,7 +19,7 @@ export interface KeywordCount {
  * Methods take and return batches, in the order asked, because each call to Lightroom is a round trip. Callers check
  * ids with `unknown` first.
  */
-export interface CatalogReader {
+interface CatalogReader {
   readonly host: Host;
   records(): Promise<Records>;
   count(): Promise<number>;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { FLAGS, LABELS } from "./photo.ts";
 import { fold } from "./tree_path.ts";
 
-export const FILE_TYPES = ["raw", "dng", "jpeg", "png", "tiff", "webp", "avif", "heic", "psd", "video"] as const;
+const FILE_TYPES = ["raw", "dng", "jpeg", "png", "tiff", "webp", "avif", "heic", "psd", "video"] as const;
 const OTHER_SPELLINGS: Record<string, string> = { jpg: "jpeg", tif: "tiff", heif: "heic" };
 
 const words = z.string().trim().min(1).max(500);

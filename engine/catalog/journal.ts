@@ -15,7 +15,7 @@ const PHOTOS_PER_COMMIT = 20_000;
 export type Actor = "agent" | "person";
 
 /** A step is pending from just before its write until we know what came of it. */
-export type StepState = "pending" | "done" | "undone";
+type StepState = "pending" | "done" | "undone";
 
 /** Who makes a step, and the name of the program that they use, if it gave one. */
 export interface Author {
@@ -39,7 +39,7 @@ export interface Step extends Author {
 }
 
 /** Which steps: those that changed a photo, that someone made, and that were made within these times. */
-export interface HistoryFilter {
+interface HistoryFilter {
   photo?: number;
   actor?: Actor;
   client?: string;

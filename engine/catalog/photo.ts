@@ -7,7 +7,7 @@ export const LABELS = ["red", "yellow", "green", "blue", "purple", "none"] as co
 
 export type Flag = (typeof FLAGS)[number];
 export type Label = (typeof LABELS)[number];
-export type Gps = { latitude: number; longitude: number };
+type Gps = { latitude: number; longitude: number };
 
 /** What a person can say about a photo. Empty is 0, "none", "" or null, and never undefined. */
 export interface PhotoFields extends Record<TextField, string> {

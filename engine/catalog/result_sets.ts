@@ -68,7 +68,7 @@ export function loadSet({ db, catalog }: Records, name: string): ResultSet {
   return { name, photos, scores: row.scores ? Array.from(new Float64Array(row.scores.slice().buffer)) : undefined };
 }
 
-export type SetListing = { set: string; total: number; origin: string };
+type SetListing = { set: string; total: number; origin: string };
 
 /** The latest sets, newest first. */
 export function listSets({ db, catalog }: Records, limit: number): SetListing[] {

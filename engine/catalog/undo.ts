@@ -17,7 +17,7 @@ const LISTED_ALIKE = 3;
 /** An entry for several photos has `ids` in place of `id`. */
 type ListedLeft = Left & { ids?: number[] };
 
-export interface UndoResult {
+interface UndoResult {
   changed: number;
   steps: { step: number; label: string; changed: number }[];
   left?: ListedLeft[];
@@ -27,7 +27,7 @@ export interface UndoResult {
   changes?: ChangeReport[];
 }
 
-export interface UndoRequest {
+interface UndoRequest {
   /** How many of the latest steps. */
   steps: number;
   /** One step, in place of the latest. */

@@ -19,7 +19,7 @@ const LISTED_SELECTION = 200;
 
 type SelectionReport = FilmstripState & { selected: number };
 
-export interface CatalogState extends Partial<SelectionReport> {
+interface CatalogState extends Partial<SelectionReport> {
   host: Host;
   counts: { photos: number; inView?: number };
   /** The labels of the steps that undo and redo would take. */

@@ -79,7 +79,7 @@ export function prepareBase(counter: Int32Array, inputs: BaseInputs, buffer: Arr
 }
 
 /** Develops strips into the bytes of their rows. Previews and exports both come here. */
-export interface StripDeveloper {
+interface StripDeveloper {
   /** The best height for a strip. */
   rows: number;
   develop(strip: Strip, out: Uint8Array): void;

@@ -28,7 +28,7 @@ import { endpointCurve, parametricCurves, shownCurves, type ToneAmounts } from "
 import { vignetteStage } from "./stages/vignette.ts";
 
 /** What settings do to each row: a matrix out of the source's channels, then stages in order. */
-export interface RowPlan {
+interface RowPlan {
   matrix: Matrix;
   stages: RowStage[];
 }

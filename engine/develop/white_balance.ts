@@ -29,7 +29,7 @@ export function shiftBetween(from: Light, to: Light): [warmth: number, tintShift
 }
 
 /** The photo, as far as white balance cares. */
-export interface BalancedPhoto {
+interface BalancedPhoto {
   raw: boolean;
   asShot?: Light;
 }
@@ -65,7 +65,7 @@ export function shiftFromPresent(patch: SettingsPatch, photo: EditedPhoto): Sett
 }
 
 /** A patch that suits one photo, and the reason if part of it had to be left out. */
-export interface FittedPatch {
+interface FittedPatch {
   patch: SettingsPatch;
   skipped?: string;
 }

@@ -37,7 +37,7 @@ export function updatedPacket(file: PhotoFile, sidecar: string | undefined, stat
 }
 
 /** A sidecar as it is to be. */
-export interface SidecarUpdate {
+interface SidecarUpdate {
   path: string;
   exists: boolean;
   text: string;

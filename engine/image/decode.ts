@@ -108,7 +108,7 @@ function finish(
 }
 
 /** Which pixels of a file are wanted. */
-export interface Wanted {
+interface Wanted {
   layer: Layer;
   /** A power of two. */
   shrink: number;

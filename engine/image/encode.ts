@@ -7,7 +7,7 @@ import { type ExifToWrite, jpegWithExif, tiffWithExif, wordsEntry } from "./tiff
 import { type Libvips, toVips, type VipsImage, withVips } from "./vips.ts";
 import { collectFile, imageOf, isLarge, type StripStream } from "./vips_streams.ts";
 
-export type ImageFormat = "jpeg" | "png" | "tiff" | "webp" | "avif";
+type ImageFormat = "jpeg" | "png" | "tiff" | "webp" | "avif";
 
 /** How to write a file. Without a colour space it has no profile and no metadata, as suits a preview. */
 export interface FileRecipe {

@@ -12,7 +12,7 @@ import { unreadable } from "./unreadable.ts";
 const MAX_MEGAPIXELS = 500;
 
 /** A photo's picture, and its metadata as the file has it. */
-export interface Header {
+interface Header {
   info: FileInfo;
   container: Container;
   libRaw?: LibRawMetadata;

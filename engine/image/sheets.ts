@@ -16,13 +16,13 @@ export interface Words {
 }
 
 /** One cell of a contact sheet. Without a picture it says that the photo could not be shown. */
-export interface Tile {
+interface Tile {
   picture?: Raster;
   caption: Words[];
 }
 
 /** The cells of a sheet: how many across, how wide each is, and how high the pictures of each row are. */
-export interface Grid {
+interface Grid {
   columns: number;
   width: number;
   heights: number[];

@@ -7,7 +7,7 @@ export interface Ink extends Size {
 }
 
 /** Draws one line of text, `size` pixels to the em. */
-export type Typesetter = (text: string, size: number) => Ink;
+type Typesetter = (text: string, size: number) => Ink;
 
 function typeset(font: Font, text: string, size: number): Ink {
   const letters = [...text.normalize().replace(/\s/g, " ")];

@@ -4,7 +4,7 @@ import { allEnded } from "./all_ended.ts";
 import type { FromWorker, ToWorker } from "./worker_jobs.ts";
 
 /** The functions that a worker's entry file passes to `serveJobs`. */
-export type Jobs = Record<string, (...args: never[]) => unknown>;
+type Jobs = Record<string, (...args: never[]) => unknown>;
 
 /** Left to itself, V8 lets each thread's short-lived garbage grow to about 100 MB. */
 const SMALL_HEAP = { resourceLimits: { maxYoungGenerationSizeMb: 6 } };

@@ -23,7 +23,7 @@ import { forgetVectors, saveVector } from "./vectors.ts";
 const BLOCK = 384;
 const CHUNK = 12;
 
-export interface AnalysisRequest {
+interface AnalysisRequest {
   photos: number[];
   tasks: IndexTask[];
   /** Needed for every task but `cull`. */
@@ -34,7 +34,7 @@ export interface AnalysisRequest {
   onDetails?(photos: PhotoDetails[]): void;
 }
 
-export interface AnalysisReport {
+interface AnalysisReport {
   analysed: number;
   upToDate: number;
   failed: Skipped[];

@@ -14,7 +14,7 @@ import { loadMeasures } from "./measures.ts";
 import type { PhotoIndex } from "./photo_index.ts";
 import { judgeAll, NO_FATES, type Verdict } from "./verdict.ts";
 
-export interface Culled {
+interface Culled {
   /** In shooting order, single frames included, and then the videos and the duplicates. */
   verdicts: Verdict[];
   /** These are in none of the three sets. */

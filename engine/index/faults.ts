@@ -35,7 +35,7 @@ export function focalPointOf(frames: Frame[]): "face" | "subject" | undefined {
   return frames.every(({ measures }) => measures.close?.subjectBlur) ? "subject" : undefined;
 }
 
-export type FocalPoint = ReturnType<typeof focalPointOf>;
+type FocalPoint = ReturnType<typeof focalPointOf>;
 
 /** How sharp the faces or the subject are, if the frame shows them. */
 function sharpnessOn(point: FocalPoint, frame: Frame): number | undefined {

@@ -12,7 +12,7 @@ import { LIST } from "./schema.ts";
  * A person is the groups of faces that share a name, or one group that has none, so a merge can be taken back. The
  * photos whose own metadata gives that name are theirs too.
  */
-export interface Person {
+interface Person {
   name?: string;
   groups: number[];
   photos: Set<number>;

@@ -45,7 +45,7 @@ export function openIndexDatabase(path: string): DatabaseSync {
 /** Follows `IN`, and takes a list as one JSON parameter. */
 export const LIST = "(SELECT value FROM json_each(?))";
 
-export interface Analysis {
+interface Analysis {
   model: string;
   stamp: string;
 }

@@ -16,7 +16,7 @@ const FILLERS = new Set("a an the of on in at with and by to from photo photos p
 /** How many photos' text is read for each place in the answer, before giving up on finding whole words. */
 const READ_PER_HIT = 20;
 
-export interface Search {
+interface Search {
   query: string;
   /** The photos to search among. They are found while the model reads the query. */
   among(): Promise<number[]>;

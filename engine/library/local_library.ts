@@ -46,7 +46,7 @@ import { Store } from "./store.ts";
 import { collectionTree, keywordTree } from "./tree.ts";
 import { recordKilledImport } from "./unrecorded_import.ts";
 
-export interface LibraryOptions {
+interface LibraryOptions {
   darkroom: Darkroom;
   /** The user chose this folder, so it is a fit place to move originals to. */
   named: boolean;

@@ -81,7 +81,7 @@ export function mergeForSaving(
   };
 }
 
-export interface PhotoReading {
+interface PhotoReading {
   assignments: Assignment[];
   /** The capture time that the photo is to have, which is not a cell. */
   time?: CaptureTime;

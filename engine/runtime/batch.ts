@@ -13,7 +13,7 @@ export const batchSchema = z.strictObject({
 /** `activate` makes the photo named by the `id` among its `params` the active one. */
 export type BatchStep = { id: string; params?: Record<string, unknown>; activate?: boolean };
 
-export type StepResult = { id: string; ok: boolean; result?: object; error?: string };
+type StepResult = { id: string; ok: boolean; result?: object; error?: string };
 
 export class BatchResult {
   readonly completed: number;

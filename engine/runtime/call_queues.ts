@@ -2,7 +2,7 @@
 const MAX_WAITING = 10_000;
 
 /** One call's place in its client's queue. */
-export interface QueuePlace {
+interface QueuePlace {
   /** Resolves when the client's earlier calls have released their places. */
   ready: Promise<void>;
   /** Lets the client's next call start, once this one has. */

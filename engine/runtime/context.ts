@@ -23,7 +23,7 @@ export interface Context<Needed extends Part = never> extends Workspace, Omit<Ed
 }
 
 /** The ways to change a catalog. Each honours `dryRun` and makes one step in the journal. */
-export interface Writes {
+interface Writes {
   /** Gives the photos the same field values. */
   edit(label: string, photos: number[], fields: Partial<PhotoFields>): Promise<WriteResult>;
   /** Changes develop settings, fitting white balance to each photo. */

@@ -8,7 +8,7 @@ import { type Workspace, writesFor } from "./context.ts";
 import { type Call, Scheduler } from "./scheduler.ts";
 import { resolveTargets, type Targets } from "./targets.ts";
 
-export interface RunnerOptions {
+interface RunnerOptions {
   host: Host;
   commands: readonly Command[];
   /** Called at the first command, and again at the next if it fails. */

@@ -13,7 +13,7 @@ export interface HubFile {
   sha256: string;
 }
 
-export interface Fetching {
+interface Fetching {
   signal: AbortSignal;
   /** Told how many bytes of the file are on disk. */
   onBytes(bytes: number): void;

@@ -2,7 +2,7 @@ import type { Input } from "./onnx.ts";
 import { type Pixels, resized } from "./preview.ts";
 
 /** What a model subtracts from each channel, and then divides it by, with white at 1. */
-export interface Normalising {
+interface Normalising {
   mean: number[];
   std: number[];
 }

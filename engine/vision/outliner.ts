@@ -25,7 +25,7 @@ export interface Prompt {
   exclude?: number[][];
 }
 
-export interface Outline {
+interface Outline {
   /** Positive inside. */
   logits: Plane;
   /** How good the model takes it to be, from 0 to 1. */

@@ -3,7 +3,7 @@ import { mapPlane, newPlane, type Plane, thresholded } from "../image/plane.ts";
 import type { Box } from "./boxes.ts";
 
 /** A connected part of a region: its pixels' places in the plane. */
-export type Component = number[];
+type Component = number[];
 
 export const above = (plane: Plane, level: number): Plane => thresholded(plane, level);
 

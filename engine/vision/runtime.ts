@@ -6,7 +6,7 @@ import process from "node:process";
 import { lighthandHome, privateFolder } from "../home.ts";
 import { requireFromDisk } from "../workarounds/require_from_disk.ts";
 
-export type OnnxRuntime = typeof import("onnxruntime-web");
+type OnnxRuntime = typeof import("onnxruntime-web");
 
 /** As `process.platform` and `process.arch` name them. Intel Macs have no build. */
 export const NATIVE_PLATFORMS = ["darwin/arm64", "linux/arm64", "linux/x64", "win32/arm64", "win32/x64"];

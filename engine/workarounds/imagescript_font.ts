@@ -1,7 +1,7 @@
 // ImageScript's main entry loads a native addon, so we import only its WebAssembly font module. That module looks for
 // two functions in `Deno.core`, which Deno no longer has.
 
-export interface Glyph {
+interface Glyph {
   buffer: Uint8Array;
   metrics: { xmin: number; ymin: number; width: number; height: number; advance_width: number };
 }

@@ -13,7 +13,7 @@ export interface HostChoice extends LibraryChoice {
   connect?: string;
 }
 
-export interface Connection extends AsyncDisposable {
+interface Connection extends AsyncDisposable {
   tools: ToolService;
   /** Opens the library or reaches the server now, rather than at the first call. */
   establish(): Promise<void>;

@@ -9,14 +9,14 @@ import { type Finding, skipped } from "./doctor/finding.ts";
 import { checkExecutable, checkModels, checkPlugin } from "./doctor/installed_links.ts";
 import { type Computer, pluginFolder, thisComputer } from "./setup/computer.ts";
 
-export interface DoctorOptions {
+interface DoctorOptions {
   json?: boolean;
   modules?: string;
   port?: number;
 }
 
 /** Made to be shared: it has no token, nothing of another server's settings, and `~` for the user's folder. */
-export interface Report {
+interface Report {
   ok: boolean;
   version: string;
   system: string;

@@ -16,7 +16,7 @@ export interface LibraryChoice {
   interactive?: boolean;
 }
 
-export interface LibraryRunner extends AsyncDisposable {
+interface LibraryRunner extends AsyncDisposable {
   runner: CommandRunner;
   folder: string;
   throwaway: boolean;

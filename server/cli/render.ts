@@ -14,7 +14,7 @@ import { renderPlaces } from "./render_places.ts";
 import { chooseSettings, pairOf, type SettingsChoice } from "./render_settings.ts";
 import { UsageError } from "./usage.ts";
 
-export interface RenderOptions extends SettingsChoice {
+interface RenderOptions extends SettingsChoice {
   output: string;
   size?: string;
   opt: string[];

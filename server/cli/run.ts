@@ -6,7 +6,7 @@ import { parseScript, parseSteps, type Step } from "./steps.ts";
 import { progressDisplay, resultData } from "./terminal_output.ts";
 import { partlyFailed, UsageError } from "./usage.ts";
 
-export interface RunOptions extends HostChoice {
+interface RunOptions extends HostChoice {
   import: string[];
   script?: string;
   keepGoing?: boolean;

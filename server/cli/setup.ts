@@ -11,7 +11,7 @@ import { pluginCopy, programCopy, programFolder } from "./setup/program.ts";
 import { snippet } from "./setup/settings_file.ts";
 import { UsageError } from "./usage.ts";
 
-export interface SetupOptions {
+interface SetupOptions {
   yes?: boolean;
   print?: boolean;
   remove?: boolean;
@@ -20,7 +20,7 @@ export interface SetupOptions {
   port?: number;
 }
 
-export interface Terminal {
+interface Terminal {
   say(text: string): void;
   result(text: string): void;
   ask(question: string): boolean;

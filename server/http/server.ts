@@ -12,7 +12,7 @@ import { restRoutes } from "./rest_routes.ts";
 import { CALLER_PROOF, type RunFile, SERVER_PROOF, writeRunFile } from "./run_file.ts";
 
 /** What differs between the hosts' servers. */
-export interface Door {
+interface Door {
   acceptsToken(token: string): boolean | Promise<boolean>;
   /** `/v1/agent/*`, reached only with the plug-in's secret, except for `GET /v1/agent/bridge`. */
   routes?(request: Request): Response | Promise<Response>;
@@ -22,7 +22,7 @@ export interface Door {
   onAgent?(): void;
 }
 
-export interface ServerOptions {
+interface ServerOptions {
   /** 0 picks a free one. */
   port: number;
   home: string;
@@ -31,7 +31,7 @@ export interface ServerOptions {
   library?: string;
 }
 
-export interface RunningServer {
+interface RunningServer {
   port: number;
   origin: string;
   /** Drops every connection and removes the run file. The runner stays open. */

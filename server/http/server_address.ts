@@ -1,7 +1,7 @@
 import type { Host } from "../../engine/catalog/catalog.ts";
 import { DEFAULT_PORTS, type RunFile, runningServers } from "./run_file.ts";
 
-export interface ServerAddress {
+interface ServerAddress {
   port: number;
   /** Absent when the server is reached with `LIGHTHAND_TOKEN` instead. */
   run?: RunFile;

@@ -1,7 +1,7 @@
 import type { Host } from "../../engine/catalog/catalog.ts";
 import { NAMED_TOOLS } from "./named_tools.ts";
 
-export interface Prompt {
+interface Prompt {
   name: string;
   title: string;
   description: string;

@@ -23,7 +23,7 @@ import { RESOURCES, resourceUri } from "./resources.ts";
 import { listFor, REVIEW_APP } from "./review.ts";
 import { textOf, type ToolService } from "./tool_service.ts";
 
-export interface ServerOptions {
+interface ServerOptions {
   era: "legacy" | "modern";
   compact: boolean;
   /** Whose order these calls keep. */

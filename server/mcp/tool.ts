@@ -7,7 +7,7 @@ import { activatesPhoto, commandArguments, type NamedTool } from "./named_tools.
 import type { ToolCall } from "./tool_service.ts";
 
 /** What the four hints are worked out from. */
-export type Conduct = Pick<Command, "effect" | "accumulates" | "online">;
+type Conduct = Pick<Command, "effect" | "accumulates" | "online">;
 
 export interface ToolDefinition extends Conduct {
   name: string;

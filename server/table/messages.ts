@@ -38,7 +38,7 @@ export interface Place {
   active?: number;
 }
 
-export interface PointerStep {
+interface PointerStep {
   kind: "down" | "drag" | "up";
   x: number;
   y: number;

@@ -25,7 +25,7 @@ const INDEX = `${HEAD}
 <body><div id="table"></div></body>
 </html>`;
 
-export interface PageFile {
+interface PageFile {
   text: string;
   type: string;
 }

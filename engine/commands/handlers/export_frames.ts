@@ -10,7 +10,7 @@ import { placeAll } from "./framing.ts";
 /** Below this a print looks soft at arm's length. */
 const LOWEST_PPI = 150;
 
-export interface Framing {
+interface Framing {
   frames: Map<number, Rect>;
   warnings: string[];
 }

@@ -9,7 +9,7 @@ import { withLook } from "./look.ts";
 import { readLuaTable } from "./lrtemplate.ts";
 import { isOn } from "./switches.ts";
 
-export interface ImportedPreset {
+interface ImportedPreset {
   name: string;
   group?: string;
   /** Every value that the preset sets, defaults too. */

@@ -25,7 +25,7 @@ const CLIPPED_GAIN = 3;
 const STRIP_ROWS = 64;
 
 /** Where a blur acts, and the grid that it is worked out on. */
-export interface Blur {
+interface Blur {
   grid: BlurGrid;
   layers: Layer[];
   invert: boolean;

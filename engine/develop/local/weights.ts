@@ -15,10 +15,10 @@ const LUMINANCE_STEPS = 1024;
 export type Locator = (y: number, inSource: boolean) => Positions;
 
 /** A row whose weights are wanted, with its colours as they are at that point of the pipeline. */
-export type WeighedRow = Planes & { y: number };
+type WeighedRow = Planes & { y: number };
 
 /** What the masks of one picture share. */
-export interface Canvas {
+interface Canvas {
   width: number;
   photo: Size;
   locate: Locator;

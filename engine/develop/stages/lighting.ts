@@ -8,7 +8,7 @@ import { TYPICAL_CURVE, TYPICAL_CURVE_INVERSE } from "./default_curve.ts";
  * The brightness scale of a source's linear values, which run from 0 to 1. Adobe's sliders work on *scene light*, which
  * is a raw's light before its tone curve. A finished picture's is estimated by undoing a typical curve.
  */
-export interface Lighting {
+interface Lighting {
   /** The value at which the file's first channel clips. A raw's rebuilt highlights lie above it. */
   clip: number;
   /** From the source's channels to luminance. */

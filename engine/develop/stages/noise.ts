@@ -14,7 +14,7 @@ const ASSUMED_NOISE = 0.004;
 const PEDESTAL = 0.002;
 
 /** Works on whole strips of linear pixels, and spoils `margin` rows at each end. */
-export interface StripFilter {
+interface StripFilter {
   margin: number;
   /** A strip must start at a multiple of this, or the filter would leave seams. */
   alignment: number;

@@ -5,7 +5,7 @@ import { html, raw } from "hono/html";
 import { isVideoName } from "../../image/file_names.ts";
 import { GALLERY_SCRIPT, GALLERY_STYLE } from "./gallery_assets.ts";
 
-export interface GalleryItem {
+interface GalleryItem {
   /** The exported file. */
   path: string;
   /** What the client's list calls it, and the filter `names` finds it by. */
@@ -16,7 +16,7 @@ export interface GalleryItem {
   description?: string;
 }
 
-export interface Gallery {
+interface Gallery {
   title: string;
   /** The folder that the page is in. */
   folder: string;

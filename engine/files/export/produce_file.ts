@@ -5,7 +5,7 @@ import type { PhotoFile } from "../photo_file.ts";
 import { dngOf, type FileContent, originalOf } from "./copies.ts";
 import { type ExportValues, renderedMetadata } from "./export_metadata.ts";
 
-export interface Product extends FileContent {
+interface Product extends FileContent {
   width: number;
   height: number;
 }

@@ -15,7 +15,7 @@ import { deleteSources, discardCopies, type Filing, type Transfer, TransferPlann
 /** Shots in the first commit and in the largest. Each commit lists its folders afresh, so they grow as work goes on. */
 const [FIRST_BATCH, LARGEST_BATCH] = [25, 3200];
 
-export interface ImportRequest {
+interface ImportRequest {
   paths: string[];
   mode: "add" | "copy" | "move";
   /** Absent when files stay where they are. */

@@ -32,7 +32,7 @@ export interface FoundFile extends FileSize {
   modified: number;
 }
 
-export interface Scan {
+interface Scan {
   /** Real paths, each once, in the order of their names. */
   files: FoundFile[];
   failed: Failure[];

@@ -31,7 +31,7 @@ const PLACES = ["location", "city", "state", "country"] as const;
 /** Lightroom 5 sharpened raws by 25, which is no edit. */
 const START_SETTINGS = /^(detail|optics)\./;
 
-export interface CatalogFile {
+interface CatalogFile {
   path: string;
   bytes: number;
   missing: boolean;

@@ -7,7 +7,7 @@ import { type Bytes, latin, uint, utf8 } from "./bytes.ts";
 export const MOVIE_SIGNATURE = /^.{4}(ftyp|moov|mdat|wide|free|skip)/s;
 
 /** One entry of a movie's metadata. */
-export interface MovieItem {
+interface MovieItem {
   /** Such as `com.apple.quicktime.model`, or an older code such as `©mod`. */
   name: string;
   box: Box;

@@ -124,7 +124,7 @@ export function readColorProfile(tags: TiffDirectory, warnings: string[]): Color
 }
 
 /** A .dcp file. */
-export interface ProfileFile {
+interface ProfileFile {
   /** The make and model that it is for. */
   camera?: string;
   name?: string;

@@ -5,7 +5,7 @@ import type { Size } from "../orientation.ts";
 import { withVips } from "../vips.ts";
 
 /** Both pictures are compared as a grid of cells, which is coarse enough that lens corrections do not matter. */
-export const GRID = { width: 64, height: 48 };
+const GRID = { width: 64, height: 48 };
 const FEWEST_CELLS = 100;
 const ROUNDS = 5;
 

@@ -57,7 +57,7 @@ function gridPlaces(map: GainMap, axis: number, count: number, { active, picture
 }
 
 /** The sensor that LibRaw has demosaiced. */
-export interface DemosaicedSensor {
+interface DemosaicedSensor {
   /** Whether it recorded one colour at each pixel. */
   wasMosaic: boolean;
   /** The colour at a pixel of the active area, if it is a Bayer sensor. */

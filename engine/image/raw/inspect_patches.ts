@@ -19,7 +19,7 @@ interface Patch {
 }
 
 /** A picture that patches can be read from. */
-export interface PatchReader extends Size {
+interface PatchReader extends Size {
   /** `color` is 0 for red or 2 for blue. Returns false if the patch has blown pixels. */
   read(left: number, top: number, color: number, patch: Patch): boolean;
 }

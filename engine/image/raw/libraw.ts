@@ -88,7 +88,7 @@ export function hasBayerPattern(meta: RawMetadata): boolean {
 }
 
 /** Whether we demosaic the sensor ourselves. LibRaw does the rest, and stretches pixels that are not square. */
-export const isPlainMosaic = (meta: RawMetadata): boolean => hasBayerPattern(meta) && meta.pixel_aspect === 1;
+const isPlainMosaic = (meta: RawMetadata): boolean => hasBayerPattern(meta) && meta.pixel_aspect === 1;
 
 const toSrgbOf = ({ color_data }: RawMetadata): number[] => color_data.rgb_cam.flatMap((row) => row.slice(0, 3));
 

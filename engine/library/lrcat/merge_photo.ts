@@ -13,7 +13,7 @@ import { notedValues } from "../sync_baseline.ts";
 import type { ImportedPhoto } from "./earlier_imports.ts";
 
 /** Gives a collection of the catalog's as the library has it now; nothing if the user has deleted it. */
-export type CollectionFinder = (path: TreePath) => TreePath | undefined;
+type CollectionFinder = (path: TreePath) => TreePath | undefined;
 
 /**
  * The catalog's changes since `earlier`, but for values that the library has changed too. `kept` names those. A photo that

@@ -26,7 +26,7 @@ const OTHER_PLACES = [33922, 34264, 0xcd41];
 const MAX_DIRECTORIES = 1000;
 
 /** The EXIF of another kind of file, a whole TIFF or DNG, or a camera's own raw. */
-export type TiffKind = "block" | "file" | "raw";
+type TiffKind = "block" | "file" | "raw";
 
 /** Blanks every directory of a TIFF structure in place, and returns the `[start, end]` of what it blanked. */
 export function blankTiff(tiff: Uint8Array, kind: TiffKind, removal: Removal): number[][] {

@@ -7,7 +7,7 @@ import { isFree, lightroomServers, otherVersion, portTaken } from "../setup/obst
 import { broken, type Finding, note, ok, skipped } from "./finding.ts";
 
 export const BRIDGE_LINKS = ["server", "port", "registration", "doorbell", "permissions"] as const;
-export type BridgeFindings = Partial<Record<typeof BRIDGE_LINKS[number], Finding>>;
+type BridgeFindings = Partial<Record<typeof BRIDGE_LINKS[number], Finding>>;
 
 const ANSWER_MS = 3000;
 const OPEN_LIGHTROOM = "Open Lightroom Classic and click in its window. Under File > Plug-in Manager, Lighthand must " +

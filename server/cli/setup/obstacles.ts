@@ -2,7 +2,7 @@
 import { VERSION } from "../../../engine/version.ts";
 import { type RunFile, runningServers } from "../../http/run_file.ts";
 
-export interface Obstacle {
+interface Obstacle {
   says: string;
   fix: string;
 }

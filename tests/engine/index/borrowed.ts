@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import { ModelStore } from "../../../engine/vision/model_store.ts";
 
-export const CACHE = Deno.env.get("LIGHTHAND_TEST_CACHE") ?? join(tmpdir(), "lighthand-test-cache");
+const CACHE = Deno.env.get("LIGHTHAND_TEST_CACHE") ?? join(tmpdir(), "lighthand-test-cache");
 
 /** The folder that `make` fills. Undefined if it is not cached, unless all tests are to run. */
 export async function cached(name: string, make: (folder: string) => Promise<unknown>): Promise<string | undefined> {

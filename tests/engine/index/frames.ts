@@ -17,7 +17,7 @@ export const CAMERA_SCENES = [
   "nikon-d5000-small",
 ].map((name) => sharedPhoto(`camera/${name}.jpg`));
 
-export interface Scene {
+interface Scene {
   rgb: Uint8Array;
   width: number;
   height: number;

@@ -23,7 +23,7 @@ const OLD_MASK_LISTS = ["GradientBasedCorrections", "CircularGradientBasedCorrec
 export const LOCAL_EDIT_LISTS = [MASK_LIST, ...OLD_MASK_LISTS, "RetouchAreas", "RetouchInfo"];
 
 /** One entry of one of Adobe's lists, with what it is to us or why it is nothing. A hidden mask has neither. */
-export interface ListEntry<Item> {
+interface ListEntry<Item> {
   list: string;
   table: AdobeTable;
   item?: Item;

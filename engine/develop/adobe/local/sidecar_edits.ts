@@ -6,7 +6,7 @@ import { readLocalEdits, sameEdit, writeMasks, writeSpots, type WrittenLists } f
 import type { AdobeTable } from "./table.ts";
 
 export const LOCAL_KEYS = ["masks", "spots"] as const;
-export type LocalKey = (typeof LOCAL_KEYS)[number];
+type LocalKey = (typeof LOCAL_KEYS)[number];
 export type LocalEdit = Mask | Spot;
 
 const SHARED = { masks: "lighthand:SharedMasks", spots: "lighthand:SharedSpots" } as const;

@@ -4,7 +4,7 @@ import type { Size } from "../../../image/orientation.ts";
 import { rounded } from "../../mask_geometry.ts";
 import { type AdobeTable, NoEquivalent, numberIn, sidesOf } from "./table.ts";
 
-export interface Stroke {
+interface Stroke {
   points: number[][];
   /** A share of the long edge. */
   radius: number;

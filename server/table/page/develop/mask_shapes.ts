@@ -42,7 +42,7 @@ export function movedShape(shape: Shape, by: number[]): Shape {
 }
 
 /** A place at which a shape can be taken hold of. */
-export interface Grip {
+interface Grip {
   name: string;
   at: number[];
   moved(by: number[]): Shape;

@@ -14,7 +14,7 @@ export interface Answer<Value> {
   asOf: number;
 }
 
-export interface LiveQuery<Value> {
+interface LiveQuery<Value> {
   /** The last answer, even if it was to another question. `key` stands for its question. */
   latest: ReadonlySignal<Answer<Value> & { key: string } | undefined>;
   /** The answer to the present question, or why there is none. */

@@ -34,7 +34,7 @@ export interface ChangeOptions {
   taskTitle?: string;
 }
 
-export interface Change extends Submission, ChangeOptions {
+interface Change extends Submission, ChangeOptions {
   number: number;
   notBefore: number;
 }

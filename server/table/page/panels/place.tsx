@@ -6,7 +6,7 @@ import { drawerOpen, show, ui } from "../state/window.ts";
 import { Button } from "../widgets/buttons.tsx";
 
 /** A collection, a folder or a result set; with none, all photos. */
-export type Opening = Pick<Source, "collection" | "folder"> & { set?: string };
+type Opening = Pick<Source, "collection" | "folder"> & { set?: string };
 
 export function isOpen({ collection, folder, set }: Opening): boolean {
   if (set || ui.set.value) return set === ui.set.value;

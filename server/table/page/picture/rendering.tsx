@@ -7,7 +7,7 @@ import { Offline, online, request } from "../link/server.ts";
 import { forPeople } from "../widgets/wording.ts";
 
 /** The arguments of `photo.render`. */
-export interface RenderRequest {
+interface RenderRequest {
   id: number;
   size: number;
   region?: number[];

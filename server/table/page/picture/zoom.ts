@@ -11,7 +11,7 @@ const MARGIN = 16;
 const centre = signal([0.5, 0.5]);
 
 /** How a picture is shown in a room. */
-export interface Framing {
+interface Framing {
   style: Record<string, string>;
   box: Size;
   /** The size to render, and the part if not the whole. */

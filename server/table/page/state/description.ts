@@ -10,7 +10,7 @@ import { ui } from "./window.ts";
 /** Enough for the server to tell that there are more than it compares. */
 const MOST_SENT = 2000;
 
-export interface Description extends Omit<SharedDescription, "texts"> {
+interface Description extends Omit<SharedDescription, "texts"> {
   /** Undefined until it is known. */
   texts: Record<string, string | null | undefined>;
 }

@@ -6,7 +6,7 @@ import { announcedChanges, liveQuery, revision } from "../link/live_query.ts";
 import { command, fetchData, WINDOW } from "../link/server.ts";
 
 /** The longest page that commands give. */
-export const PAGE = 1000;
+const PAGE = 1000;
 
 /** What an agent did last. */
 export const agentActivity = signal<Notice | undefined>(undefined);

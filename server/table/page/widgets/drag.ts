@@ -2,7 +2,7 @@
 const CLICK_PIXELS = 2;
 const MODIFIERS = ["Shift", "Control", "Alt", "Meta"];
 
-export interface Drag {
+interface Drag {
   onMove(pointer: PointerEvent): void;
   /** Always called, once, with the last place of the pointer. */
   onEnd(pointer: PointerEvent, moved: boolean): void;

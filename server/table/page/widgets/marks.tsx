@@ -9,7 +9,7 @@ const COLOURS = ["red", "yellow", "green", "blue", "purple"] as const;
 const NAME_END = 8;
 
 export type PhotoMarks = Partial<Pick<PhotoSummary, "rating" | "flag" | "label">>;
-export type MarkedPhoto = Required<PhotoMarks> & Pick<PhotoSummary, "fileName" | "edited">;
+type MarkedPhoto = Required<PhotoMarks> & Pick<PhotoSummary, "fileName" | "edited">;
 
 /** What one of Lightroom's keys does to a photo with these marks. A label's key also takes it off. */
 export function marksForKey(key: string, { label }: PhotoMarks = {}): PhotoMarks | undefined {
