@@ -85,14 +85,15 @@ function markBaselinesUncertain(db: DatabaseSync): void {
 
 /**
  * Raws now start with their lens corrected, which moves the picture under a crop, a mask or a spot. So a raw that has
- * edits, in the library, in a snapshot or in its sidecar, gets the correction switched off there.
+ * edits, in the library, in a snapshot or in its sidecar, gets the correction switched off there. Beside unsaved edits
+ * that is one more unsaved change, so that reading a sidecar of Lightroom's does not take it away.
  */
 function keepEditedRawsUncorrected(db: DatabaseSync): void {
   const raws = "SELECT id FROM photos WHERE file_type IN ('raw', 'dng')";
   const off = `'{"optics.lensProfile":0}'`;
   db.exec(`
-    UPDATE photos SET settings = json_patch(settings, ${off}) WHERE settings != '{}' AND id IN (${raws});
-    UPDATE snapshots SET settings = json_patch(settings, ${off}) WHERE settings != '{}' AND photo IN (${raws});
     UPDATE photos SET synced = json_patch(synced, json_object('settings', json(${off})))
-      WHERE synced -> 'settings' != '{}' AND id IN (${raws})`);
+      WHERE synced -> 'settings' != '{}' AND json(settings) IN ('{}', synced -> 'settings') AND id IN (${raws});
+    UPDATE photos SET settings = json_patch(settings, ${off}) WHERE settings != '{}' AND id IN (${raws});
+    UPDATE snapshots SET settings = json_patch(settings, ${off}) WHERE settings != '{}' AND photo IN (${raws})`);
 }

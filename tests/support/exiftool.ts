@@ -9,9 +9,8 @@ async function run(args: string[]) {
 
 /** Has ExifTool make or change files. It must succeed, or the test would go on with files that it did not mean. */
 export async function writeWithExiftool(...args: string[]): Promise<void> {
-  // Together with `-o`, this option would delete the source, which may be a sample photo.
-  const inPlace = args.includes("-o") ? [] : ["-overwrite_original"];
-  const { success, complaint } = await run([...inPlace, "-m", ...args]);
+  assert(!args.includes("-o"), "With -overwrite_original, -o would delete the source. Change a copy in place.");
+  const { success, complaint } = await run(["-overwrite_original", "-m", ...args]);
   assert(success, complaint);
 }
 

@@ -57,6 +57,8 @@ function withPresetMasks({ settings }: Preset, amount: number, own: Mask[]): { m
   return { masks: withMore("masks", kept, added) };
 }
 
+const LENS_PROFILE = "optics.lensProfile";
+
 /** The patch that takes a photo `amount` percent of the way to a preset, as far as each slider goes. */
 export function presetPatch(
   preset: Preset,
@@ -65,10 +67,13 @@ export function presetPatch(
 ): SettingsPatch {
   if (amount === 0) return {};
   const masks = withPresetMasks(preset, amount, masksOf(photo.settings));
-  if (amount === 100) return { ...preset.settings, ...masks };
+  const settings = { ...preset.settings };
+  // Adobe's "off" is read as following the camera, which must not switch on a correction that the photo has off.
+  if (settings[LENS_PROFILE] === null && photo.settings[LENS_PROFILE] === 0) delete settings[LENS_PROFILE];
+  if (amount === 100) return { ...settings, ...masks };
   const share = amount / 100;
   return Object.fromEntries(
-    Object.entries(preset.settings).map(([key, value]) => {
+    Object.entries(settings).map(([key, value]) => {
       if (key === "masks" && masks) return [key, masks.masks];
       const from = presentValue(photo, key);
       const to = value ?? defaultValue(key, photo.defaults);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseSettings } from "../../../engine/develop/parse_settings.ts";
+import { presetPatch } from "../../../engine/develop/presets/preset.ts";
 import { readPreset } from "../../../engine/develop/adobe/preset.ts";
 import { sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { xmp } from "../library/photos.ts";
@@ -25,6 +26,16 @@ Deno.test("an XMP preset gives its name, its group and the defaults that it sets
   assert.equal(readPreset(xmp('crs:Dehaze="5"'), "Hazy day.XMP").name, "Hazy day");
   assert.throws(() => readPreset(xmp('xmp:Rating="5"'), "a.xmp"), /a\.xmp: it has no develop settings/);
   assert.throws(() => readPreset(xmp('crs:PresetType="Look"'), "a.xmp"), /it is a profile/);
+});
+
+Deno.test("a preset with Adobe's lens profile off takes a profile away, and never switches a correction on", () => {
+  const preset = readPreset(xmp('crs:Dehaze="10" crs:LensProfileEnable="0"'), "a.xmp");
+  for (const amount of [50, 100]) {
+    assert.deepEqual(presetPatch(preset, amount, { settings: { "optics.lensProfile": 0 } }), {
+      "effects.dehaze": amount / 10,
+    });
+  }
+  assert.equal(presetPatch(preset, 100, { settings: { "optics.lensProfile": 1 } })["optics.lensProfile"], null);
 });
 
 Deno.test("a Lua preset is read as data", async () => {

@@ -118,8 +118,8 @@ Deno.test("a JPEG's extended XMP is read with the rest", {
 }, async () => {
   using dir = scratchFolder();
   const [path, caption] = [join(dir.path, "a.jpg"), "é".repeat(50_000)];
-  const args = ["-XMP:Rating=4", `-XMP:Description=${caption}`, "-o", path, sharedPhoto("orientation/landscape-1.jpg")];
-  await writeWithExiftool(...args);
+  Deno.writeFileSync(path, Deno.readFileSync(sharedPhoto("orientation/landscape-1.jpg")));
+  await writeWithExiftool("-XMP:Rating=4", `-XMP:Description=${caption}`, path);
   const packet = XmpPacket.parse((await readPhotoInfo(path)).xmp);
   assert.deepEqual([packet.text("xmp:Rating"), packet.text("dc:description") === caption], ["4", true]);
 });

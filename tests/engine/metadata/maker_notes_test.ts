@@ -104,16 +104,8 @@ Deno.test(
     const expected = { "canon-450d-12mp.jpg": /^EF/, "nikon-d3100-14mp.jpg": /^\d+(-\d+)?mm f\/\d/ };
     for (const [name, lens] of Object.entries(expected)) {
       const [original, stripped] = [sharedPhoto(`camera/${name}`), join(dir.path, name)];
-      const args = [
-        "-ExifIFD:ISO=",
-        "-ExifIFD:LensModel=",
-        "-ExifIFD:LensInfo=",
-        "-XMP:all=",
-        "-o",
-        stripped,
-        original,
-      ];
-      await writeWithExiftool(...args);
+      Deno.writeFileSync(stripped, Deno.readFileSync(original));
+      await writeWithExiftool("-ExifIFD:ISO=", "-ExifIFD:LensModel=", "-ExifIFD:LensInfo=", "-XMP:all=", stripped);
       const info = await readPhotoInfo(stripped);
       assert.match(info.lens, lens);
       assert.equal(info.iso, (await readPhotoInfo(original)).iso);
