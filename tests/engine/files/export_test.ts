@@ -4,12 +4,12 @@ import { Darkroom } from "../../../engine/develop/darkroom.ts";
 import { convertToDng } from "../../../engine/image/dng/convert.ts";
 import { writeOutputFile } from "../../../engine/files/output_file.ts";
 import { exiftool, writeWithExiftool } from "../../support/exiftool.ts";
+import { CR2 } from "../../support/leaks.ts";
 import { missingProgram, sharedPhoto, withoutShared } from "../../support/shared.ts";
 import { xmp } from "../library/photos.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
 
 const noExiftool = missingProgram("exiftool");
-const CR2 = "/usr/share/doc/rawtran/IMG_5952.CR2";
 const DESCRIBED = {
   title: "Tom & <Jerry> 🌅",
   creator: "A. Person",
