@@ -43,7 +43,7 @@ async function* slider(): AsyncGenerator<Row> {
       "effects.clarity": 20,
     },
   });
-  await using table = await openTable(server.table);
+  await using table = await openTable(server.table, { routable: false });
   const { page } = table;
   await page.keyboard.press("d");
   await page.locator(".histogram path").first().waitFor({ state: "attached" });
@@ -87,7 +87,7 @@ async function* grid(): AsyncGenerator<Row> {
       });
     }
     await agent.image("contact_sheet", { ids: Array.from({ length: 20 }, (_, at) => at + 1) });
-    await using table = await openTable(server.table);
+    await using table = await openTable(server.table, { routable: false });
     const { page } = table;
     const open = async () => void (await page.reload(), await page.evaluate(`(${FILLED})()`));
     const scroll = (run: number) =>

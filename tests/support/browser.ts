@@ -8,9 +8,12 @@ export function launchBrowser() {
 }
 
 /** The light table in headless Chromium. `problems` collects what the page or its security policy complains of. */
-export async function openTable(link: string, viewport = { width: 1440, height: 900 }) {
+export async function openTable(link: string, { viewport = { width: 1440, height: 900 }, routable = true } = {}) {
   const browser = await launchBrowser();
-  const page = await (await browser.newContext({ viewport })).newPage();
+  const context = await browser.newContext({ viewport });
+  // A page's first route turns interception on a moment late, and would miss a request that follows at once.
+  if (routable) await context.route("**/api/**", (route) => route.continue());
+  const page = await context.newPage();
   page.setDefaultTimeout(20_000);
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.stack ?? error.message));

@@ -13,7 +13,7 @@ Deno.test("an agent at the light table", { ignore: withoutBrowser }, async (t) =
   await using server = await serveLibrary(["--demo"], { home: home.path });
   await using agent = await stdioAgent(["--connect"], { home: home.path });
   assert.match(await agent.refusal("inspect_ui"), /not open in a browser/);
-  await using table = await openTable(server.table, { width: 1280, height: 640 });
+  await using table = await openTable(server.table, { viewport: { width: 1280, height: 640 } });
   const { page, problems } = table;
   const settings = async () => (await agent.run("develop.get", { id: 2 })).settings;
 
