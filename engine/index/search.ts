@@ -10,7 +10,7 @@ import type { PhotoIndex } from "./photo_index.ts";
 import { workCounter } from "./progress.ts";
 import { queryVectors } from "./query_vectors.ts";
 import { bestFirst, type Hit, topHits } from "./ranking.ts";
-import { dot, vectorsOf, type VectorTable } from "./vectors.ts";
+import { dot, hasVectors, vectorsOf, type VectorTable } from "./vectors.ts";
 
 const FILLERS = new Set("a an the of on in at with and by to from photo photos picture pictures".split(" "));
 /** How many photos' text is read for each place in the answer, before giving up on finding whole words. */
@@ -76,15 +76,22 @@ export async function search(
   { query, among, top, minScore }: Search,
   task: Task,
 ): Promise<Found> {
-  const table = index && await vectorsOf(index, await vision.searchModelName());
   const words = wordsOf(query);
-  const model = table?.size ? await vision.searchModel(workCounter(task, 0)) : undefined;
-  const lookUp = async (): Promise<number[][]> => {
-    // A library answers on this thread, so the query has to reach the worker first.
+  const isIndexed = index && hasVectors(index, await vision.searchModelName());
+  const model = isIndexed ? await vision.searchModel(workCounter(task, 0)) : undefined;
+  const lookUp = async (): Promise<{ table?: VectorTable; photos: number[]; mentioned: number[] }> => {
+    // These are read on this thread, so the query has to reach the worker first.
     await yieldToServer();
-    return [await among(), words.length > 0 ? await catalog.find({ text: words.join(" ") }, NEWEST_FIRST) : []];
+    return {
+      photos: await among(),
+      mentioned: words.length > 0 ? await catalog.find({ text: words.join(" ") }, NEWEST_FIRST) : [],
+      table: model && await vectorsOf(index!, model.name),
+    };
   };
-  const [vectors, [photos, mentioned]] = await Promise.all([model && queryVectors(vision, model, query), lookUp()]);
+  const [vectors, { table, photos, mentioned }] = await Promise.all([
+    model && queryVectors(vision, model, query),
+    lookUp(),
+  ]);
   const indexed = vectors ? photos.filter((id) => table!.has(id)) : [];
   const nearest = vectors ? topHits(indexed, await index!.working(() => scoresOf(table!, vectors, indexed)), top) : [];
   const byContent = nearest.filter(({ score }) => score >= (minScore ?? model!.minScore));

@@ -11,10 +11,10 @@ export function packVector(vector: Float32Array): Uint8Array {
   return new Uint8Array(Int8Array.from(vector, (value) => Math.round(127 * value / largest)).buffer);
 }
 
-export function unpackVector(packed: Uint8Array): Float32Array {
-  const values = new Float32Array(new Int8Array(packed.buffer, packed.byteOffset, packed.length));
-  const length = Math.sqrt(dot(values, values));
-  for (let at = 0; at < values.length; at++) values[at] /= length;
+export function unpackVector(packed: Uint8Array, values: Float32Array = new Float32Array(packed.length)): Float32Array {
+  values.set(new Int8Array(packed.buffer, packed.byteOffset, packed.length));
+  const scale = 1 / Math.sqrt(dot(values, values));
+  for (let at = 0; at < values.length; at++) values[at] *= scale;
   return values;
 }
 
@@ -58,14 +58,10 @@ export class VectorTable {
     }
     this.#width = packed.length;
     const row = (this.#rowOf[photo] ||= ++this.#rows) - 1;
-    const page = this.#pages[Math.floor(row / ROWS_AT_ONCE)] ??= new Float32Array(
+    this.#pages[Math.floor(row / ROWS_AT_ONCE)] ??= new Float32Array(
       new SharedArrayBuffer(4 * ROWS_AT_ONCE * this.#width),
     );
-    page.set(unpackVector(packed), row % ROWS_AT_ONCE * this.#width);
-  }
-
-  get size(): number {
-    return this.#rows;
+    unpackVector(packed, this.get(photo));
   }
 
   has(photo: number): boolean {
@@ -106,6 +102,10 @@ const tables = new WeakMap<PhotoIndex, VectorTable>();
 /** Has the vectors read from the database again at their next use. */
 export function forgetVectors(index: PhotoIndex): void {
   tables.delete(index);
+}
+
+export function hasVectors(index: PhotoIndex, model: string): boolean {
+  return index.db.prepare("SELECT 1 FROM vectors WHERE model = ? LIMIT 1").get(model) !== undefined;
 }
 
 /** The vectors that `model` made, and no others. */
