@@ -1,4 +1,4 @@
-import { adjustmentsSchema, type Mask, maskSchema } from "../develop/masks.ts";
+import { adjustmentsSchema, maskSchema, masksOf } from "../develop/masks.ts";
 import { command } from "../runtime/command.ts";
 import { editList, indexOf, itemId, nextId, POSITIONS } from "./local_edits.ts";
 
@@ -56,7 +56,7 @@ const updateMask = command({
     const given = Object.entries({ name, shapes, invert, adjust }).filter(([, value]) => value !== undefined);
     if (given.length === 0) throw new Error("Give at least one of name, shapes, invert and adjust.");
     const [{ settings }] = await context.catalog.developStates([photo]);
-    const present = (settings.masks ?? []) as Mask[];
+    const present = masksOf(settings);
     const wasInverted = present[indexOf(present, mask, "mask")].invert;
     const { tryShapes } = await import("./handlers/try_shapes.ts");
     const trials = shapes && await tryShapes(context, [photo], shapes, invert ?? wasInverted);

@@ -134,3 +134,5 @@ export type Shape = z.infer<typeof shapeFields>;
 export type Adjustments = z.infer<typeof adjustmentsSchema>;
 export type Mask = z.infer<typeof maskSchema>;
 export type Spot = z.infer<typeof spotSchema>;
+
+export const masksOf = (settings: { masks?: unknown }): Mask[] => (settings.masks ?? []) as Mask[];

@@ -1,7 +1,7 @@
 // What models have found for a photo's masks. It is kept beside the settings, which hold only what was asked for.
 import { inverseOrientation, type Size } from "../image/orientation.ts";
 import { orientShape } from "./mask_geometry.ts";
-import { isContentShape, type Mask, type Shape } from "./masks.ts";
+import { isContentShape, type Mask, masksOf, type Shape } from "./masks.ts";
 import { type Settings, userOrientation } from "./settings.ts";
 
 /**
@@ -18,8 +18,6 @@ export interface Matte extends Size {
 export type Mattes = Record<string, Matte>;
 
 export const NOTHING_FOUND: Matte = { width: 0, height: 0, packed: new Uint8Array(), digest: "nothing" };
-
-export const masksOf = (settings: Settings): Mask[] => (settings.masks ?? []) as Mask[];
 
 /** Stands for what a shape asks for, however the photo is turned. The background is what the subject leaves. */
 export function matteKey(shape: Shape, orientation: number): string {

@@ -1,6 +1,9 @@
 // Loads the SIMD kernels, and hands out the memory that they work in. Each thread has its own.
 import type { Kernels } from "./kernel_types.ts";
 
+/** A symbol names memory that no other user can meet. */
+type ScratchName = string | symbol;
+
 const PAGE = 65536;
 /** Room on both sides of each allocation, since kernels work on whole vectors. */
 const SLACK = 64;
@@ -16,7 +19,7 @@ export const kernels = new WebAssembly.Instance(module, { env: { memory } }).exp
 
 /** The memory has a new buffer object each time it grows. */
 const buffers = new WeakSet<ArrayBufferLike>();
-const named = new Map<string, Float32Array>();
+const named = new Map<ScratchName, Float32Array>();
 let used = CONSTANT_BYTES + SLACK;
 
 /** Floats in the kernels' memory, valid until this thread's job ends. They are not cleared. */
@@ -31,7 +34,7 @@ export function allocate(length: number): Float32Array {
 export const inKernelMemory = (array: ArrayBufferView): boolean => buffers.has(array.buffer);
 
 /** Like `allocate`, but a name gives the same memory each time, which suits work that is repeated for each strip. */
-export function scratch(name: string, length: number): Float32Array {
+export function scratch(name: ScratchName, length: number): Float32Array {
   const known = named.get(name);
   // Growing by a quarter at least keeps the memory that is left behind small.
   if (!known || known.length < length) {
@@ -51,13 +54,13 @@ export function upload(values: ArrayLike<number>): number {
  * Scratch bytes for copying to or from `outside`, with its length and its alignment. V8 copies shared memory byte by
  * byte unless both sides are aligned alike.
  */
-export function scratchLike(name: string, outside: { byteOffset: number; byteLength: number }): Uint8Array {
+export function scratchLike(name: ScratchName, outside: { byteOffset: number; byteLength: number }): Uint8Array {
   const { buffer, byteOffset } = scratch(name, Math.ceil(outside.byteLength / 4) + 2);
   return new Uint8Array(buffer, byteOffset + outside.byteOffset % 8, outside.byteLength);
 }
 
 /** A scratch copy of an array's bytes. */
-export function copyIn(name: string, { buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
+export function copyIn(name: ScratchName, { buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
   const copy = scratchLike(name, { byteOffset, byteLength });
   copy.set(new Uint8Array(buffer, byteOffset, byteLength));
   return copy;

@@ -1,7 +1,7 @@
 // What `photo.render` does.
 import { extname } from "node:path";
 import { type Catalog, whyLacking } from "../../catalog/catalog.ts";
-import { masksOf } from "../../develop/mattes.ts";
+import { masksOf } from "../../develop/masks.ts";
 import { parseSettings } from "../../develop/parse_settings.ts";
 import { applyPatch, type Rect } from "../../develop/settings.ts";
 import { fitToPhoto } from "../../develop/white_balance.ts";

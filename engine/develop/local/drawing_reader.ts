@@ -1,5 +1,5 @@
 import { clamp } from "../../image/clamp.ts";
-import { allocate, kernels, upload } from "../../kernels/kernels.ts";
+import { copyIn, kernels, upload } from "../../kernels/kernels.ts";
 import type { Drawing } from "./layers.ts";
 import { type Positions, RUN } from "./positions.ts";
 
@@ -17,16 +17,14 @@ export function drawingReader(
   const scaleY = height / area.height, offsetY = -area.top * scaleY - 0.5;
   const toPixels = upload([scaleX, offsetX, scaleY, offsetY]);
   const line = width * bits / 8;
-  let memory = allocate(0), band = { address: 0, top: 0, bottom: 0 };
+  const memory = Symbol("band");
+  let band = { address: 0, top: 0, bottom: 0 };
 
   const copyBand = (first: number, last: number): void => {
     const spare = Math.max(SPARE_ROWS, last - first);
     const top = Math.max(0, first - 1), bottom = Math.min(height, last + spare);
     const rows = new Uint8Array(buffer, top * line, (bottom - top) * line);
-    if (memory.byteLength < rows.length + 8) memory = allocate(Math.ceil(0.3 * rows.length) + 2);
-    // Aligned alike, which makes the copy quick.
-    band = { address: memory.byteOffset + rows.byteOffset % 8, top, bottom };
-    new Uint8Array(memory.buffer, band.address, rows.length).set(rows);
+    band = { address: copyIn(memory, rows).byteOffset, top, bottom };
   };
   return ({ u, v }, out) => {
     let [least, most] = [v[out.length - 1], v[out.length - 1]];

@@ -13,10 +13,10 @@ import { isContentShape } from "../masks.ts";
 import { lightingOf } from "../stages/lighting.ts";
 import { hash, newRow } from "../stages/row.ts";
 import { upright } from "../stages/sampling.ts";
+import { lightTables, storedTable, storedValue } from "../stages/source_light.ts";
 import { type BlurGrid, cellsOf, fillBlurGrid, type MaskedPicture } from "./blur_grid.ts";
 import type { Layer } from "./layers.ts";
 import { rowPositions } from "./positions.ts";
-import { lightTables, storedTable, storedValue } from "../stages/source_light.ts";
 import { maskWeights } from "./weights.ts";
 
 /** A finished picture has clipped its highlights, which were at least this much brighter. */

@@ -17,7 +17,7 @@ const softnessOf = ({ feather = 50 }: Shape): number => 0.005 + 0.995 * feather 
 /** The size and place of a drawing of these strokes, for a picture whose long edge has so many pixels. */
 export function planStrokes(strokes: Shape[], photo: Size, longEdge: number): Omit<Drawing, "buffer"> {
   const finest = Math.min(...strokes.map((stroke) => stroke.size! * softnessOf(stroke)));
-  const long = Math.max(16, Math.min(MAX_LONG_EDGE, longEdge, EDGE_PIXELS / finest));
+  const long = clamp(Math.min(longEdge, EDGE_PIXELS / finest), 16, MAX_LONG_EDGE);
   const scale = long / Math.max(photo.width, photo.height);
   const [[left, width], [top, height]] = [photo.width, photo.height].map((length, axis) => {
     const side = length * scale;

@@ -4,8 +4,7 @@ import { withMore } from "../adobe/local/sidecar_edits.ts";
 import { inWords } from "../adobe/unrendered.ts";
 import { controlNamed, onSlider } from "../controls.ts";
 import { spline } from "../curves.ts";
-import { type Mask, MAX_MASKS } from "../masks.ts";
-import { masksOf } from "../mattes.ts";
+import { type Mask, masksOf, MAX_MASKS } from "../masks.ts";
 import { type CurvePoints, defaultValue, type PhotoDefaults, type Settings, type SettingsPatch } from "../settings.ts";
 import { type Light, presentValue } from "../white_balance.ts";
 
@@ -39,7 +38,7 @@ function blendCurves(from: CurvePoints, to: CurvePoints, share: number): CurvePo
 
 /** A preset's masks join the photo's own, as in Lightroom. One with the same shapes is replaced, so applying twice adds nothing. */
 function withPresetMasks({ settings }: Preset, amount: number, own: Mask[]): { masks: Mask[] } | undefined {
-  const masks = (settings.masks ?? []) as Mask[];
+  const masks = masksOf(settings);
   if (masks.length === 0) return undefined;
   const scaled = masks.map((mask) => {
     const values = Object.entries(mask.adjust).map(([name, value]) => {
