@@ -28,8 +28,8 @@ export interface Container {
   /** A raw whose last tenth is zeros, as a failed copy leaves it. It decodes without complaint. */
   endsInZeros?: boolean;
   progressive?: boolean;
-  /** For a raw: the name of a compression that LibRaw cannot unpack. */
-  unreadCompression?: string;
+  /** For a raw: a clause that names what cannot be read in the way that its pixels are stored. */
+  unreadStorage?: string;
   /** For a raw that is built on TIFF. Values are read when asked for, so the file must still be open then. */
   directories?: RawDirectories;
   exif?: Exif;

@@ -1,5 +1,5 @@
 import { attempt } from "../attempt.ts";
-import { unreadCompressionOf } from "../raw/compression.ts";
+import { DNG_VERSION, unreadDngStorage, unreadMakerStorage } from "../raw/storage.ts";
 import { type Bytes, latin, truncated } from "./bytes.ts";
 import type { Container } from "./container.ts";
 import { IPTC_TAGS, iptcAmong } from "./iptc.ts";
@@ -10,7 +10,6 @@ const SUB_DIRECTORIES = 330;
 const EXTRA_SAMPLES = 338;
 const XMP = 700;
 const ICC_PROFILE = 34675;
-const DNG_VERSION = 50706;
 /** Panasonic's own tag for where its pixels start. They run to the end. */
 const RW2_OFFSET = 280;
 /** The tags for offsets and lengths, of strips and of tiles. */
@@ -53,8 +52,8 @@ export function readTiff(source: Bytes, namedRaw: boolean): Container {
     const picture = directories.find((directory) => !tagNumbers(directory, 254)[0]);
     const raw = { main: tags, picture: picture ?? tags };
     const fileType = tags.has(DNG_VERSION) ? "dng" : "raw";
-    const unreadCompression = picture && unreadCompressionOf(source, picture, fileType);
-    return { fileType, width: 0, height: 0, pixelRanges, directories: raw, unreadCompression, ...metadata };
+    const unreadStorage = fileType === "dng" ? unreadDngStorage(raw) : unreadMakerStorage(source, raw.picture);
+    return { fileType, width: 0, height: 0, pixelRanges, directories: raw, unreadStorage, ...metadata };
   }
   const [width = 0, height = 0, bits = 1] = [256, 257, 258].map((tag): number | undefined => tagNumbers(tags, tag)[0]);
   const alpha = tagNumbers(tags, EXTRA_SAMPLES)[0] > 0;

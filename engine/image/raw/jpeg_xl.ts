@@ -7,6 +7,7 @@ import type { Size } from "../orientation.ts";
 import { appendDirectories, keptInPlace, longEntry, shortEntry } from "../tiff_writer.ts";
 import { withVips } from "../vips.ts";
 import { doublesOf, type Opcode, OPCODES, readOpcodes, wordsOf } from "./opcodes.ts";
+import { COLUMN_INTERLEAVE, ROW_INTERLEAVE } from "./storage.ts";
 
 const TAGS = {
   width: 256,
@@ -24,8 +25,8 @@ const TAGS = {
   subDirectories: 330,
   blackLevel: 50714,
   whiteLevel: 50717,
-  rowInterleave: 50975,
-  columnInterleave: 52547,
+  rowInterleave: ROW_INTERLEAVE,
+  columnInterleave: COLUMN_INTERLEAVE,
 };
 
 interface Pixels extends Size {

@@ -124,8 +124,8 @@ function modelOf({ camera_model }: RawMetadata): string | undefined {
 }
 
 /** Why a raw that LibRaw opens would give a wrong picture, or none. */
-function whyUndevelopable(meta: RawMetadata, { unreadCompression }: Container): string | undefined {
-  if (unreadCompression) return `it is compressed with ${unreadCompression}, which is not supported`;
+function whyUndevelopable(meta: RawMetadata, { unreadStorage }: Container): string | undefined {
+  if (unreadStorage) return `${unreadStorage}, which is not supported`;
   if (visibleSize(meta).height > meta.raw_height) {
     return "its sensor's pixels lie diagonally (Fujifilm's Super CCD), which is not supported";
   }

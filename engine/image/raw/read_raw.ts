@@ -10,7 +10,7 @@ import { diagonal, invert, keepWhite, multiply, transform, type Vector } from ".
 import type { Sensor } from "../raster.ts";
 import { fixBadPixels, fixMarkedPixels } from "./bad_pixels.ts";
 import { type ColorProfile, lightOf, matrixProfile } from "./color_profile.ts";
-import { JPEG_XL } from "./compression.ts";
+import { JPEG_XL } from "./storage.ts";
 import { fitMatrix, jpegCells, sensorCells } from "./fit_color.ts";
 import { applyGainMaps, type GainMap, readGainMap } from "./gain_maps.ts";
 import { GAIN_TABLE_TAGS, type GainTable, readGainTable } from "./gain_table.ts";

@@ -178,11 +178,17 @@ Deno.test("a raw that cannot be developed says why from its header, and again wh
   await refused(dng({ 259: shortEntry(52546), 339: shortEntry(3) }), /floating-point JPEG XL/);
   await refused(dng({ 259: shortEntry(8) }), /Deflate/);
   await refused(dng({ 259: shortEntry(9) }), /VC-5/);
+  await refused(dng({ 50711: shortEntry(6) }), /staggered/);
+  await refused(dng({ 50974: shortEntry(2, 2) }), /sub-tiles/);
+  for (const tag of [50975, 52547]) await refused(dng({ [tag]: shortEntry(2) }), /interleaved/);
+  await refused(dng({ 50706: byteEntry(1, 8, 3, 0) }), /needs version 1\.8\.0\.0 of DNG/);
+  await refused(dng({ 50706: byteEntry(1, 8, 0, 0), 50707: byteEntry(1, 7, 2, 0) }), /needs version 1\.7\.2\.0/);
   await refused(nef({}), /does not know the colours of the Chart/);
   const efficient = nef({ 259: shortEntry(34713), 271: textEntry("NIKON"), 272: textEntry("NIKON Z 9") });
   Deno.writeFileSync(efficient, Buffer.from(Deno.readFileSync(efficient)).fill("CONTACT_INTOPIX", 22, 37));
   await refused(efficient, /High Efficiency/);
-  assert.equal((await readFileInfo(dng({}))).cannotDevelop, undefined);
+  const newerButReadable = { 50706: byteEntry(1, 8, 0, 0), 50707: byteEntry(1, 7, 1, 0), 50975: shortEntry(1) };
+  for (const tags of [{}, newerButReadable]) assert.equal((await readFileInfo(dng(tags))).cannotDevelop, undefined);
 });
 
 Deno.test("the masked border of a Canon's crop mode is cut off", () => {
