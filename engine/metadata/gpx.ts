@@ -32,7 +32,7 @@ const degrees = (text: string): number => Number(text.trim() || NaN);
 export async function readTrackPoints(text: string, pause: () => Promise<void>): Promise<TrackPoint[]> {
   const points: TrackPoint[] = [];
   const open: string[] = [];
-  let [lat, lon, time] = ["", "", ""];
+  let point = { lat: "", lon: "", time: "", fix: "" };
 
   // Names go by the prefix of the outermost element. Loggers often fail to declare their extensions' prefixes.
   let prefix = "";
@@ -48,20 +48,24 @@ export async function readTrackPoints(text: string, pause: () => Promise<void>):
       prefix = name.slice(0, -"gpx".length);
     }
     if (open.push(name) > MAX_DEPTH) throw new Error(`its elements are nested more than ${MAX_DEPTH} deep.`);
-    if (name === `${prefix}trkpt`) [lat, lon, time] = [`${attributes.lat ?? ""}`, `${attributes.lon ?? ""}`, ""];
+    if (name !== `${prefix}trkpt`) return;
+    point = { lat: `${attributes.lat ?? ""}`, lon: `${attributes.lon ?? ""}`, time: "", fix: "" };
   };
   parser.ontext = parser.oncdata = (characters) => {
-    if (open.at(-1) === `${prefix}time` && open.at(-2) === `${prefix}trkpt`) time += characters.trim();
+    if (open.at(-2) !== `${prefix}trkpt`) return;
+    if (open.at(-1) === `${prefix}time`) point.time += characters.trim();
+    if (open.at(-1) === `${prefix}fix`) point.fix += characters.trim();
   };
   parser.onclosetag = () => {
+    const { lat, lon, time, fix } = point;
     if (open.pop() !== `${prefix}trkpt` || !time) return;
     const ms = parseTime(time);
     if (Number.isNaN(ms)) throw unreadable(time, "2026-06-14T15:30:00Z");
     const withComma = [lat, lon].find((text) => text.includes(","));
     if (withComma) throw unreadable(withComma, "53.5226");
-    // A logger without a fix writes no place, or an impossible one.
+    // A logger without a fix writes no place, an impossible one, or its last one with a fix of "none".
     const position = checkPosition({ latitude: degrees(lat), longitude: degrees(lon) });
-    if (position) points.push({ ...position, time: ms });
+    if (position && fix !== "none") points.push({ ...position, time: ms });
   };
   for (let at = text.length - text.trimStart().length; at < text.length; at += PIECE_LENGTH) {
     parser.write(text.slice(at, at + PIECE_LENGTH));

@@ -49,3 +49,11 @@ Deno.test("GPX is read under any prefix, and other namespaces' elements are pass
     assert.deepEqual(await readTrackPoints(text, () => {}), [{ latitude: 53.5, longitude: 7, time: 1769940000000 }]);
   }
 });
+
+Deno.test("a point that the logger wrote without a fix is passed over", async () => {
+  const points = ["<fix>3d</fix>", "<fix> none </fix>", "", "<extensions><fix>none</fix></extensions>"].map((fix, i) =>
+    `<trkpt lat="${50 + i}" lon="7"><time>2026-02-01T10:00:0${i}Z</time>${fix}</trkpt>`
+  );
+  const read = await readTrackPoints(`<gpx><trk><trkseg>${points.join("")}</trkseg></trk></gpx>`, () => {});
+  assert.deepEqual(read.map(({ latitude }) => latitude), [50, 52, 53]);
+});
