@@ -104,6 +104,13 @@ Deno.test("a person's input is never lost or misplaced", { ignore: withoutBrowse
     assert.partialDeepStrictEqual(await details(1), { rating: 1, flag: "pick" });
   });
 
+  await step("a list whose answer was dropped is asked for again", async () => {
+    await page.route("**/api/photos?*", (route) => route.abort(), { times: 1 });
+    await page.reload();
+    await becomes(thumbnails, all);
+    await becomes(() => page.getByText(/not running/).count(), 0);
+  });
+
   await step("a refused list of keywords stays in its field, and half a name is not saved", async () => {
     await find("info.keywords").fill("beach, bad|one, dog");
     await press("Enter");

@@ -37,8 +37,8 @@ async function load(): Promise<void> {
 }
 
 async function fetchOne({ key, id, large }: Wish): Promise<string> {
-  const response = await request(`thumbnails/${id}${large ? "?large=true" : ""}`, undefined, "low");
-  urls.set(key, URL.createObjectURL(await response.blob()));
+  const { bytes, headers } = await request(`thumbnails/${id}${large ? "?large=true" : ""}`, undefined, "low");
+  urls.set(key, URL.createObjectURL(new Blob([bytes], { type: headers.get("Content-Type")! })));
   if (urls.size > KEPT) {
     const [oldest, url] = urls.entries().next().value!;
     urls.delete(oldest);

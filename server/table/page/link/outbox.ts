@@ -10,7 +10,7 @@ import { giveBack, type Typed } from "../widgets/drafts.ts";
 import type { PhotoMarks } from "../widgets/marks.tsx";
 import { remarkOn } from "../widgets/wording.ts";
 import { newestOnly } from "./pending.ts";
-import { fetchData, Offline, online, RETRY_MS, serverRun } from "./server.ts";
+import { fetchData, Offline, online, serverRun } from "./server.ts";
 import { stored } from "./stored.ts";
 
 /** Saved changes are remembered for a while, for answers that were asked for before them. */
@@ -94,7 +94,7 @@ const sendAll = newestOnly(async (): Promise<void> => {
     try {
       settle(change, await send(change));
     } catch (error) {
-      if (error instanceof Offline) return void setTimeout(sendAll, RETRY_MS);
+      if (error instanceof Offline) return;
       settle(change, error as Error);
     }
   }

@@ -4,7 +4,7 @@ import type { ServerEvent } from "../../messages.ts";
 import { track } from "./pending.ts";
 import { TOKEN } from "./stored.ts";
 
-export const RETRY_MS = 1000;
+const RETRY_MS = 1000;
 export const WINDOW = crypto.randomUUID();
 
 export const connection = signal<"connecting" | "open" | "lost" | "refused">("connecting");
@@ -15,24 +15,36 @@ export const serverRun = signal("");
 /** There was no answer. Whatever asked is to ask again when the server is back. */
 export class Offline extends Error {}
 
-/** A request to our own server. With a body it is a POST. */
-export async function request(route: string, body?: unknown, priority: RequestPriority = "high"): Promise<Response> {
-  if (!online.peek()) throw new Offline();
-  try {
-    const response = await fetch(`api/${route}${route.includes("?") ? "&" : "?"}window=${WINDOW}`, {
-      headers: { "Lighthand-Table": TOKEN },
-      priority,
-      ...(body !== undefined && { method: "POST", body: JSON.stringify(body) }),
-    });
-    if (response.ok) return response;
-    throw response.status === 503 ? new Offline() : new Error((await response.json()).error);
-  } catch (error) {
-    throw error instanceof TypeError ? new Offline() : error;
-  }
+let socket: WebSocket | undefined;
+
+/** A request can fail while the socket stays open, as when the network changes. Connecting anew makes all ask again. */
+function goOffline(): never {
+  socket?.close();
+  throw new Offline();
 }
 
+/** A request to our own server, and the whole of its answer. With a body it is a POST. */
+export async function request(
+  route: string,
+  body?: unknown,
+  priority: RequestPriority = "high",
+): Promise<{ bytes: ArrayBuffer; headers: Headers }> {
+  if (!online.peek()) throw new Offline();
+  const response = await fetch(`api/${route}${route.includes("?") ? "&" : "?"}window=${WINDOW}`, {
+    headers: { "Lighthand-Table": TOKEN },
+    priority,
+    ...(body !== undefined && { method: "POST", body: JSON.stringify(body) }),
+  }).catch(goOffline);
+  if (response.status === 503) goOffline();
+  const bytes = await response.arrayBuffer().catch(goOffline);
+  if (!response.ok) throw new Error(parseJson<{ error: string }>(bytes).error);
+  return { bytes, headers: response.headers };
+}
+
+const parseJson = <Data>(bytes: ArrayBuffer): Data => JSON.parse(new TextDecoder().decode(bytes));
+
 export function fetchData<Data>(route: string, body?: unknown): Promise<Data> {
-  return track(request(route, body).then((response) => response.json().catch(() => Promise.reject(new Offline()))));
+  return track(request(route, body).then(({ bytes }) => parseJson<Data>(bytes)));
 }
 
 /** For commands that change no photo. Those that do go through the outbox. */
@@ -61,7 +73,8 @@ async function knowsToken(): Promise<boolean> {
 }
 
 function readEvents(onEvent: (event: ServerEvent) => void): Promise<unknown> {
-  const socket = new WebSocket(`ws://${location.host}/table/api/events?window=${WINDOW}`, ["lighthand", TOKEN]);
+  const closed = Promise.withResolvers();
+  socket = new WebSocket(`ws://${location.host}/table/api/events?window=${WINDOW}`, ["lighthand", TOKEN]);
   socket.onmessage = ({ data }) => {
     const event: ServerEvent = JSON.parse(data);
     if (event.kind === "hello") {
@@ -70,5 +83,6 @@ function readEvents(onEvent: (event: ServerEvent) => void): Promise<unknown> {
     }
     onEvent(event);
   };
-  return new Promise((resolve) => socket.onclose = resolve);
+  socket.onclose = closed.resolve;
+  return closed.promise;
 }

@@ -47,8 +47,8 @@ export function Rendering({ wanted, look, name, measured, turn = 0 }: RenderingP
     newestOnly(async (params: RenderRequest, measured?: boolean) => {
       if (!canvas.current) return;
       try {
-        const response = await request("commands/photo.render", { ...params, format: "jpeg" });
-        const bitmap = await createImageBitmap(await response.blob());
+        const { bytes } = await request("commands/photo.render", { ...params, format: "jpeg" });
+        const bitmap = await createImageBitmap(new Blob([bytes]));
         const target = canvas.current;
         if (!target) return;
         if (target.width !== bitmap.width) target.width = bitmap.width;

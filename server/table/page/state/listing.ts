@@ -24,12 +24,12 @@ export function sourceName(): string {
 }
 
 export async function fetchListing(question: Source & { set?: string }): Promise<Listing> {
-  const response = await request("photos", question);
-  const ids = Array.from(new Uint32Array(await response.arrayBuffer()));
+  const { bytes, headers } = await request("photos", question);
+  const ids = Array.from(new Uint32Array(bytes));
   const before = listing.latest.peek()?.value.ids;
   // The same array, so that nothing is worked out again.
   const isSame = before?.length === ids.length && ids.every((id, index) => id === before[index]);
-  return { ids: isSame ? before : ids, filters: JSON.parse(response.headers.get("Lighthand-Marks")!) };
+  return { ids: isSame ? before : ids, filters: JSON.parse(headers.get("Lighthand-Marks")!) };
 }
 
 export const listing = liveQuery(
