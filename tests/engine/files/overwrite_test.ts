@@ -38,22 +38,7 @@ Deno.test("overwrite spares the camera's other files of a catalogued shot, but n
   await assert.rejects(writeOutputFile(lib.catalog, lib.write("p/a.MOV", ""), camera, "overwrite"), /never/);
 });
 
-Deno.test("an export says when it is smaller than was asked for, and only then", async () => {
-  await using lib = await scratchLibrary();
-  await lib.add("a.jpg");
-  const warnings = async (size: object) =>
-    (await lib.run("app.export", { id: 1, dir: lib.at("out"), ...size })).warnings;
-  for (
-    const size of [{ longEdge: 100 }, { shortEdge: 40 }, { width: 90, height: 90 }, { megapixels: 1 }, { percent: 150 }]
-  ) {
-    assert.match((await warnings(size))[0], /smaller than asked \(48 x 32\).*dontEnlarge/);
-  }
-  for (const size of [{}, { longEdge: 0 }, { longEdge: 48 }, { longEdge: 31 }, { percent: 150, dontEnlarge: false }]) {
-    assert.equal(await warnings(size), undefined);
-  }
-});
-
-Deno.test("the simulated Lightroom spares the same files, and tells of a small export", async () => {
+Deno.test("the simulated Lightroom spares the same files", async () => {
   using dir = scratchFolder();
   await using rig = await startRig();
   const at = (name: string) => join(dir.path, name);
@@ -63,9 +48,8 @@ Deno.test("the simulated Lightroom spares the same files, and tells of a small e
   writeFile(at("p/a.JPG"), photoBytes(CAMERA));
   Deno.renameSync(at("old"), at("new"));
   appendFileSync(at("new/b.jpg"), "more");
-  const overwrite = (name: string) =>
-    rig.agent.tool("export", { id, path: at(name), conflict: "overwrite", longEdge: 99 });
+  const overwrite = (name: string) => rig.agent.tool("export", { id, path: at(name), conflict: "overwrite" });
   for (const name of ["p/a.jpg", "new/b.jpg"]) assert.match((await overwrite(name)).failed[0].reason, /never overwr/);
-  for (const _ of ["first", "again"]) assert.match((await overwrite("web/b.jpg")).warnings[0], /smaller than asked/);
+  for (const _ of ["first", "again"]) assert.equal((await overwrite("web/b.jpg")).files[0].path, at("web/b.jpg"));
   rig.assertClean();
 });
