@@ -2,7 +2,7 @@ import { type Size, turnOrientation } from "../image/orientation.ts";
 import { parseAspect } from "./aspect.ts";
 import { developedSize, effectiveCrop, moveRect, tidyRect, turnedSize } from "./crop.ts";
 import { orientShape, orientSpot, pointMover } from "./mask_geometry.ts";
-import type { Mask, Shape, Spot } from "./masks.ts";
+import { masksOf, type Shape, type Spot } from "./masks.ts";
 import { parseSettings } from "./parse_settings.ts";
 import { applyPatch, MIN_CROP_SHARE, type Rect, type Settings, type SettingsPatch, sliderValue } from "./settings.ts";
 
@@ -69,7 +69,7 @@ export function planRotation(settings: Settings, degrees: number): SettingsPatch
     Object.assign(patch, turnGeometry({ ...settings, ...patch } as Settings));
   }
   if (settings.masks) {
-    patch.masks = (settings.masks as Mask[]).map((mask) => ({ ...mask, shapes: turnShapes(mask.shapes) }));
+    patch.masks = masksOf(settings).map((mask) => ({ ...mask, shapes: turnShapes(mask.shapes) }));
   }
   if (settings.spots) {
     patch.spots = (settings.spots as Spot[]).map((spot) => orientSpot(spot, orientation));

@@ -42,7 +42,7 @@ function neededVersion(main: TiffDirectory): number[] {
 
 const versionNumber = (parts: number[]): number => parts.reduce((sum, part) => 256 * sum + part, 0);
 
-/** The same for a camera maker's own raw. */
+/** What cannot be read in a camera maker's own raw, as a clause like those of `unreadDngStorage`. */
 export function unreadMakerStorage(source: Bytes, picture: TiffDirectory): string | undefined {
   if (tagNumbers(picture, COMPRESSION)[0] !== NIKON_COMPRESSED) return undefined;
   const [start] = tagNumbers(picture, STRIP_OFFSETS);
