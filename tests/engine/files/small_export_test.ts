@@ -24,7 +24,9 @@ Deno.test("an export from the simulated Lightroom says so too", async () => {
   using dir = scratchFolder();
   await using rig = await startRig();
   const { set } = await rig.agent.tool("import", { paths: [writeFile(join(dir.path, "a.jpg"), photoBytes())] });
-  const { warnings } = await rig.agent.tool("export", { set, dir: join(dir.path, "out"), longEdge: 99 });
-  assert.match(warnings[0], /smaller than asked/);
+  const small = { set, path: join(dir.path, "web/a.jpg"), conflict: "overwrite", longEdge: 99 };
+  for (const _ of ["first", "again"]) {
+    assert.match((await rig.agent.tool("export", small)).warnings[0], /smaller than asked/);
+  }
   rig.assertClean();
 });
