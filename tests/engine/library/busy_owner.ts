@@ -1,16 +1,12 @@
 /** Works on a library without pause until it is killed, and prints each answer as it gets it. */
 import { join } from "node:path";
+import { killAtWrite } from "./kill_at_write.ts";
 import { openLibrary } from "./scratch_library.ts";
 
-const [folder, round] = Deno.args;
+const [folder, round, writes] = Deno.args;
 const tell = (data: object) => Deno.stdout.writeSync(new TextEncoder().encode(`${JSON.stringify(data)}\n`));
 const { run, catalog } = await openLibrary(join(folder, "library"));
-// Loaded now, so that the kills land in the work and not in loading it.
-await Promise.all(
-  ["files/import/import_files", "library/renaming", "files/export/export_photos", "library/render_files"].map((name) =>
-    import(`../../../engine/${name}.ts`)
-  ),
-);
+killAtWrite(Number(writes), (killedAt) => tell({ killedAt }));
 
 const works: Record<string, (turn: string) => Promise<object>> = {
   edit: async (caption) => {
@@ -30,6 +26,8 @@ const works: Record<string, (turn: string) => Promise<object>> = {
       ids: [1, 2, 3],
       dir: join(folder, "out", round),
       format: "original",
+      // The test knows each photo by its serial number, which only an exact copy keeps.
+      removeLocation: false,
       naming: `${turn}_{seq}`,
     });
     return { exported: files.flatMap(({ path, sidecar }: Record<string, string>) => [path, sidecar]) };

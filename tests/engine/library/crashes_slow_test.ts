@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
 import { NEWEST_FIRST } from "../../../engine/catalog/filter.ts";
 import { XmpPacket } from "../../../engine/metadata/xmp/packet.ts";
@@ -12,6 +11,7 @@ import { filesIn, openLibrary } from "./scratch_library.ts";
 
 const KILLS = 200;
 const KILLS_PER_LIBRARY = 10;
+const RISKY_WRITES = ["edit exec", "move copyFile", "move exec", "move remove", "rename renameSync", "export copyFile"];
 const OWNER = join(import.meta.dirname!, "busy_owner.ts");
 
 /** Each photo's serial number is in its file and in its sidecar. */
@@ -27,16 +27,12 @@ function fillCard(folder: string, name: string): string[] {
   });
 }
 
-async function killDuringWork(folder: string, round: number, afterMs: number) {
-  const args = ["run", "-A", "--quiet", OWNER, folder, `${round}`];
+async function killDuringWork(folder: string, round: number, afterWrites: number) {
+  const args = ["run", "-A", "--quiet", OWNER, folder, `${round}`, `${afterWrites}`];
   const child = new Deno.Command(Deno.execPath(), { args, stdout: "piped", env: { TMPDIR: join(folder, "tmp") } })
     .spawn();
-  const lines = linesOf(child.stdout);
-  const said = [JSON.parse((await lines.next()).value)];
-  await sleep(afterMs);
-  child.kill("SIGKILL");
-  for (let line = await lines.next(); !line.done; line = await lines.next()) said.push(JSON.parse(line.value));
-  assert(!(await child.status).success);
+  const said = await Array.fromAsync(linesOf(child.stdout), (line) => JSON.parse(line));
+  assert(!(await child.status).success && said.at(-1).killedAt, "it ended before it could be killed");
   return said;
 }
 
@@ -71,8 +67,9 @@ async function checkNothingIsLost(folder: string, serials: string[], said: Await
 }
 
 Deno.test(`${KILLS} kills during edits, moves, renames and exports lose nothing`, async () => {
-  const delays = await fc.sample(fc.noBias(fc.nat(60)), { seed: 8, numRuns: KILLS });
+  const writes = await fc.sample(fc.noBias(fc.nat(80)), { seed: 8, numRuns: KILLS });
   const interrupted: Record<string, number> = { edit: 0, move: 0, rename: 0, export: 0 };
+  const reached = new Set<string>();
   let round = 0;
   const lane = async () => {
     while (round < KILLS) {
@@ -86,8 +83,10 @@ Deno.test(`${KILLS} kills during edits, moves, renames and exports lose nothing`
       }
       for (let kill = start; kill < start + KILLS_PER_LIBRARY; kill++) {
         serials.push(...fillCard(dir.path, `${kill}`));
-        const said = await killDuringWork(dir.path, kill, delays[kill]);
-        interrupted[said.findLast((line) => line.doing).doing]++;
+        const said = await killDuringWork(dir.path, kill, writes[kill]);
+        const { doing } = said.findLast((line) => line.doing);
+        interrupted[doing]++;
+        reached.add(`${doing} ${said.at(-1).killedAt}`);
         await checkNothingIsLost(dir.path, serials, said);
       }
     }
@@ -96,4 +95,5 @@ Deno.test(`${KILLS} kills during edits, moves, renames and exports lose nothing`
     if (outcome.status === "rejected") throw outcome.reason;
   }
   assert(Object.values(interrupted).every((count) => count >= 10), JSON.stringify(interrupted));
+  assert.deepEqual(RISKY_WRITES.filter((write) => !reached.has(write)), [], "No kill came at these writes.");
 });
