@@ -45,7 +45,7 @@ export async function lighthand(args: string[], launch: Launch & { input?: strin
   };
 }
 
-export function linesOf(stream: ReadableStream<Uint8Array>): AsyncIterator<string> {
+export function linesOf(stream: ReadableStream<Uint8Array>): AsyncIterableIterator<string> {
   return createInterface({ input: Readable.fromWeb(stream as never) })[Symbol.asyncIterator]();
 }
 
