@@ -29,14 +29,35 @@ export const GALLERY_SCRIPT = `
 const find = (selector) => document.querySelector(selector);
 const boxes = [...document.querySelectorAll("figure input")];
 const chosen = () => boxes.filter((box) => box.checked).map((box) => box.value);
-const key = "favourites " + location.pathname;
 let shown;
+
+// Not localStorage: now and then, Chromium silently drops all that a page opened from disk writes there.
+// Where a browser stores nothing, the marks last until the page closes.
+const database = new Promise((resolve) => {
+  const opening = indexedDB.open("favourites " + location.pathname);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("marks");
+  opening.onsuccess = () => resolve(opening.result);
+});
+
+// Each photo has its own record, so that two tabs do not overwrite each other's marks.
+async function save({ value, checked }) {
+  const marks = (await database).transaction("marks", "readwrite").objectStore("marks");
+  if (checked) marks.put(true, value);
+  else marks.delete(value);
+  marks.transaction.commit();
+}
+
+async function restore() {
+  (await database).transaction("marks").objectStore("marks").getAllKeys().onsuccess = ({ target }) => {
+    const saved = new Set(target.result);
+    for (const box of boxes) box.checked ||= saved.has(box.value);
+    update();
+  };
+}
 
 function update() {
   find("#count").textContent = chosen().length;
   find("#mark").textContent = shown?.querySelector("input").checked ? "\\u2665 Favourite" : "\\u2661 Mark as a favourite";
-  // A private window may keep nothing. The marks then last until the page closes.
-  try { localStorage.setItem(key, JSON.stringify(chosen())); } catch {}
 }
 
 function show(figure) {
@@ -51,13 +72,13 @@ function step(by) {
   show(figures.at((figures.indexOf(shown) + by) % figures.length));
 }
 
-try {
-  const saved = new Set(JSON.parse(localStorage.getItem(key)));
-  for (const box of boxes) box.checked = saved.has(box.value);
-} catch {}
+restore();
 update();
 
-find("main").onchange = update;
+find("main").onchange = ({ target }) => {
+  save(target);
+  update();
+};
 find("main").onclick = (event) => {
   if (!event.target.closest("a")) return;
   event.preventDefault();

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { launchBrowser, withoutBrowser } from "../../support/browser.ts";
+import { eventually } from "../../support/eventually.ts";
 import { movieBytes } from "../../support/videos.ts";
 import { scratchLibrary } from "../library/scratch_library.ts";
 
@@ -33,7 +34,7 @@ Deno.test(
     await page.locator("#mark").click();
     await page.reload();
     await page.locator("#only").check();
-    assert.equal(await page.locator("figure:visible").count(), 2);
+    await eventually(async () => assert.equal(await page.locator("figure:visible").count(), 2));
     await page.locator("#copy").click();
     await page.getByText("The list is copied").waitFor();
     const names = await page.evaluate(() => navigator.clipboard.readText());
@@ -41,3 +42,48 @@ Deno.test(
     assert.deepEqual(problems, []);
   },
 );
+
+Deno.test("a gallery keeps the client's marks", { ignore: withoutBrowser }, async (t) => {
+  await using lib = await scratchLibrary();
+  await lib.add("a.jpg", "b.jpg", "c.jpg");
+  const { gallery } = await lib.run("app.export", { ids: [1, 2, 3], dir: lib.at("client"), gallery: true });
+  await using browser = await launchBrowser();
+  const open = async (context) => {
+    const page = await context.newPage();
+    await page.goto(pathToFileURL(gallery).href);
+    return page;
+  };
+  const box = (page, name) => page.locator(`input[value="${name}"]`);
+  const marked = (page) => page.locator("figure :checked").evaluateAll((boxes) => boxes.map((it) => it.value));
+  const expectAfterReload = async (page, names) => {
+    await page.reload();
+    await eventually(async () => assert.deepEqual(await marked(page), names));
+  };
+
+  await t.step("when Chromium drops what a page from disk writes to localStorage", async () => {
+    await using context = await browser.newContext();
+    await context.addInitScript("Storage.prototype.setItem = () => {}");
+    const page = await open(context);
+    await box(page, "a.jpg").check();
+    await box(page, "b.jpg").check();
+    await box(page, "a.jpg").uncheck();
+    await expectAfterReload(page, ["b.jpg"]);
+  });
+
+  await t.step("from two tabs", async () => {
+    await using context = await browser.newContext();
+    const [first, second] = [await open(context), await open(context)];
+    await box(first, "a.jpg").check();
+    await box(second, "c.jpg").check();
+    await expectAfterReload(first, ["a.jpg", "c.jpg"]);
+  });
+
+  await t.step("until the page closes, in a browser that stores nothing", async () => {
+    await using context = await browser.newContext();
+    await context.addInitScript(`IDBFactory.prototype.open = () => { throw new DOMException("", "SecurityError") }`);
+    const page = await open(context);
+    await box(page, "b.jpg").check();
+    await page.locator("#copy").click();
+    assert.equal(await page.locator("textarea").inputValue(), "b.jpg");
+  });
+});
